@@ -1,0 +1,202 @@
+package haizea.slottable;
+
+import static haizea.slottable.Interval.NEVER;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one host has free, as a step function. A row holds from its time until the next row's. The first row is the
+ * present, the last is the empty host, and neighbours always differ, so equal futures have equal rows.
+ */
+final class Timeline {
+    /** The room for a shape that needs nothing. */
+    private static final int AMPLE = Integer.MAX_VALUE - 1;
+
+    private static final int TENANTS = 1;
+    private static final int FREE = 2;
+
+    private final int stride;
+    private long[] cells;
+    private int head;
+    private int tail;
+
+    Timeline(Resources capacity) {
+        stride = FREE + capacity.kinds();
+        cells = new long[stride];
+        cells[0] = Long.MIN_VALUE;
+        System.arraycopy(capacity.amounts, 0, cells, FREE, capacity.kinds());
+        tail = stride;
+    }
+
+    Timeline(Timeline original) {
+        stride = original.stride;
+        tail = original.tail - original.head;
+        cells = Arrays.copyOfRange(original.cells, original.head, original.tail + 2 * stride);
+    }
+
+    boolean sameAs(Timeline other) {
+        return tail - head == other.tail - other.head
+                && Arrays.equals(cells, head, tail, other.cells, other.head, other.tail);
+    }
+
+    void dropPast(long now) {
+        head = rowAt(now);
+        cells[head] = Long.MIN_VALUE;
+    }
+
+    long firstChange() {
+        return timeOf(head + stride);
+    }
+
+    long changeAfter(long time) {
+        return timeOf(rowAt(time) + stride);
+    }
+
+    int roomNow(Resources shape) {
+        return roomIn(head, shape);
+    }
+
+    int roomWhenEmpty(Resources shape) {
+        return roomIn(tail - stride, shape);
+    }
+
+    /** How many VMs of the shape fit throughout the window. */
+    int room(Resources shape, long start, long end) {
+        int room = AMPLE;
+        for (int row = rowAt(start); room > 0 && timeOf(row) < end; row += stride) {
+            room = Math.min(room, roomIn(row, shape));
+        }
+        return room;
+    }
+
+    @Nullable
+    Vacancy vacancy(Resources shape, Interval window, long now, int firstHost, int hosts) {
+        int first = rowAt(window.start());
+        int room = AMPLE;
+        int row = first;
+        for (; timeOf(row) < window.end(); row += stride) {
+            room = Math.min(room, roomIn(row, shape));
+            if (room == 0) {
+                return null;
+            }
+        }
+        int tenants = (int) cells[first + TENANTS];
+        return new Vacancy(firstHost, hosts, room, tenants, Math.max(now, cells[first]), timeOf(row));
+    }
+
+    /** The first time from {@code start} at which fewer than {@code vms} fit, or {@code limit} if that is sooner. */
+    long holdsUntil(Resources shape, int vms, long start, long limit) {
+        for (int row = rowAt(start); timeOf(row) < limit; row += stride) {
+            if (roomIn(row, shape) < vms) {
+                return Math.max(start, cells[row]);
+            }
+        }
+        return limit;
+    }
+
+    /** The first time from {@code from} at which {@code vms} fit for {@code seconds}, or never. */
+    long earliest(Resources shape, int vms, long from, long seconds) {
+        long start = from;
+        for (int row = rowAt(from); row < tail && cells[row] < start + seconds; row += stride) {
+            if (roomIn(row, shape) < vms) {
+                start = timeOf(row + stride);
+            }
+        }
+        return start;
+    }
+
+    /**
+     * Takes ({@code sign} 1) or returns (-1) a run's share of this host, and tells whether the host is still within
+     * its capacity. A start of {@link Long#MIN_VALUE} is the present.
+     *
+     * <pre>
+     * free   4 4 4 2 2 4 4
+     * take     [1 1 1 1)
+     * free   4 3 3 1 1 4 4
+     * </pre>
+     */
+    boolean change(Run run, int sign, long start, long end) {
+        makeRoomForTwoRows();
+        int first = splitAt(start);
+        int last = splitAt(end);
+        long[] shape = run.shape().amounts;
+        long vms = (long) sign * run.vmsPerHost();
+        long signs = 0;
+        for (int row = first; row < last; row += stride) {
+            cells[row + TENANTS] += sign;
+            signs |= cells[row + TENANTS];
+            for (int kind = 0; kind < shape.length; kind++) {
+                cells[row + FREE + kind] -= vms * shape[kind];
+                signs |= cells[row + FREE + kind];
+            }
+        }
+        dropIfRedundant(last);
+        dropIfRedundant(first);
+        return signs >= 0;
+    }
+
+    private long timeOf(int row) {
+        return row < tail ? cells[row] : NEVER;
+    }
+
+    private int roomIn(int row, Resources shape) {
+        long room = AMPLE;
+        long[] needs = shape.amounts;
+        for (int kind = 0; kind < needs.length; kind++) {
+            long free = cells[row + FREE + kind];
+            long need = needs[kind];
+            if (free < need) {
+                return 0;
+            }
+            if (need > 0) {
+                room = Math.min(room, free < 2 * need ? 1 : free / need);
+            }
+        }
+        return (int) room;
+    }
+
+    private int rowAt(long time) {
+        if (timeOf(head + stride) > time) {
+            return head;
+        }
+        int low = 1;
+        int high = (tail - head) / stride - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (cells[head + middle * stride] <= time) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return head + low * stride;
+    }
+
+    private int splitAt(long time) {
+        int row = rowAt(time);
+        if (cells[row] == time) {
+            return row;
+        }
+        System.arraycopy(cells, row, cells, row + stride, tail - row);
+        tail += stride;
+        cells[row + stride] = time;
+        return row + stride;
+    }
+
+    private void dropIfRedundant(int row) {
+        if (row > head && Arrays.equals(cells, row + 1, row + stride, cells, row - stride + 1, row)) {
+            System.arraycopy(cells, row + stride, cells, row, tail - row - stride);
+            tail -= stride;
+        }
+    }
+
+    private void makeRoomForTwoRows() {
+        if (tail + 2 * stride > cells.length) {
+            int used = tail - head;
+            cells = Arrays.copyOfRange(cells, head, head + used + used / 2 + 2 * stride);
+            head = 0;
+            tail = used;
+        }
+    }
+}
