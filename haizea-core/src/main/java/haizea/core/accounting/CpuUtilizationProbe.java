@@ -1,0 +1,32 @@
+package haizea.core.accounting;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.Site;
+import haizea.core.lease.Stage;
+
+/** The share of the site's CPU that running VMs have. */
+final class CpuUtilizationProbe implements Probe {
+    private final Counter utilization;
+    private final double siteCpu;
+    private long runningCpu;
+
+    CpuUtilizationProbe(Books books, Site site) {
+        utilization = books.counter("CPU utilization", true);
+        siteCpu = (double) Math.max(1, site.hosts().totalCpu());
+    }
+
+    /** By how much a change alters the CPU of running VMs. */
+    static long change(Lease before, Lease after) {
+        int sign = (after.stage() == Stage.RUNNING ? 1 : 0) - (before.stage() == Stage.RUNNING ? 1 : 0);
+        return sign == 0 ? 0 : sign * after.request().nodes().totalCpu();
+    }
+
+    @Override
+    public void leaseChanged(Lease before, Lease after, long now) {
+        long change = change(before, after);
+        if (change != 0) {
+            runningCpu += change;
+            utilization.set((double) runningCpu / siteCpu, now);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package haizea.core.accounting;
+
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Site;
+import haizea.core.scheduling.Overheads;
+import haizea.core.scheduling.SchedulerSettings;
+
+/** The built-in probes. */
+public enum ProbeKind {
+    LEASE,
+    LEASE_EXTRAS,
+    AR,
+    IMMEDIATE,
+    BEST_EFFORT,
+    CPU_UTILIZATION,
+    SCHEDULE;
+
+    Probe create(Books books, Site site, SchedulerSettings settings) {
+        return switch (this) {
+            case LEASE -> new LeaseProbe(books);
+            case LEASE_EXTRAS -> new LeaseExtrasProbe(books);
+            case AR -> new AcceptanceProbe(books, LeaseType.ADVANCE_RESERVATION);
+            case IMMEDIATE -> new AcceptanceProbe(books, LeaseType.IMMEDIATE);
+            case BEST_EFFORT -> new BestEffortProbe(books);
+            case CPU_UTILIZATION -> new CpuUtilizationProbe(books, site);
+            case SCHEDULE -> new ScheduleProbe(books, new Overheads(site, settings));
+        };
+    }
+}

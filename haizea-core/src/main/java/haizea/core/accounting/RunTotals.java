@@ -1,0 +1,104 @@
+package haizea.core.accounting;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseState;
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Site;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+
+/** The few figures that every run has, whatever its probes. */
+@SuppressWarnings("EnumOrdinal") // The counts are only indexed by ordinal, and never stored.
+public final class RunTotals implements Probe {
+    private final long[][] leases = new long[LeaseType.values().length][LeaseState.values().length];
+    private final long[] stagesEntered = new long[Stage.values().length];
+    private final double siteCpu;
+    private final long origin;
+    private long latest;
+    private long runningCpu;
+    private double cpuSeconds;
+    private long restarts;
+    private long waited;
+    private double waitSum;
+    private long longestWait;
+    private double slowdownSum;
+
+    public RunTotals(Site site, long origin) {
+        this.siteCpu = (double) site.hosts().totalCpu();
+        this.origin = origin;
+        this.latest = origin;
+    }
+
+    @Override
+    public void leaseChanged(Lease before, Lease after, long now) {
+        advanceTo(now);
+        runningCpu += CpuUtilizationProbe.change(before, after);
+        if (before.stage() != after.stage()) {
+            stagesEntered[after.stage().ordinal()]++;
+            restarts += after.stage() == Stage.STOPPING && after.slot().ending() == Slot.Ending.RESTART ? 1 : 0;
+        }
+    }
+
+    @Override
+    public void leaseClosed(Lease lease, long now) {
+        leases[lease.type().ordinal()][lease.state().ordinal()]++;
+        if (BestEffortProbe.counts(lease)) {
+            waited++;
+            waitSum += (double) BestEffortProbe.waitSeconds(lease);
+            longestWait = Math.max(longestWait, BestEffortProbe.waitSeconds(lease));
+            slowdownSum += BestEffortProbe.slowdown(lease);
+        }
+    }
+
+    @Override
+    public void runEnded(long now) {
+        advanceTo(now);
+    }
+
+    private void advanceTo(long now) {
+        cpuSeconds += (double) runningCpu * (double) (now - latest);
+        latest = now;
+    }
+
+    /** How many leases were closed in this state. */
+    public long count(LeaseType type, LeaseState state) {
+        return leases[type.ordinal()][state.ordinal()];
+    }
+
+    public long count(LeaseState state) {
+        long count = 0;
+        for (long[] ofType : leases) {
+            count += ofType[state.ordinal()];
+        }
+        return count;
+    }
+
+    public long timesEntered(Stage stage) {
+        return stagesEntered[stage.ordinal()];
+    }
+
+    public long restarts() {
+        return restarts;
+    }
+
+    public long seconds() {
+        return latest - origin;
+    }
+
+    /** Over the completed best-effort leases, as are the next two; not a number if there is none. */
+    public double meanWaitSeconds() {
+        return waitSum / (double) waited;
+    }
+
+    public double meanSlowdown() {
+        return slowdownSum / (double) waited;
+    }
+
+    public long longestWaitSeconds() {
+        return longestWait;
+    }
+
+    public double meanCpuUtilization() {
+        return cpuSeconds == 0 ? 0 : cpuSeconds / siteCpu / (double) seconds();
+    }
+}

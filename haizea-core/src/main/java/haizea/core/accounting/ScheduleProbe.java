@@ -1,0 +1,104 @@
+package haizea.core.accounting;
+
+import static java.util.Objects.requireNonNull;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.core.scheduling.Overheads;
+import haizea.slottable.Run;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Records what each VM really did. A lease's steps are held until it closes, because a restart relabels its runs. */
+final class ScheduleProbe implements Probe {
+    private static final class History {
+        final List<Step> steps = new ArrayList<>();
+        long stageBegan;
+    }
+
+    private final Books books;
+    private final Overheads overheads;
+    private final Map<Integer, History> histories = new HashMap<>();
+
+    ScheduleProbe(Books books, Overheads overheads) {
+        this.books = books;
+        this.overheads = overheads;
+        books.ledger().recordsSchedule();
+    }
+
+    @Override
+    public void leaseChanged(Lease before, Lease after, long now) {
+        if (before.stage() == after.stage()) {
+            return;
+        }
+        History history = histories.computeIfAbsent(after.id(), id -> new History());
+        if (before.stage() != Stage.MIGRATING || after.stage() == Stage.RESUMING) {
+            recordStage(history, before, books.sinceStart(now));
+        }
+        history.stageBegan = books.sinceStart(now);
+        if (after.stage() == Stage.STOPPING && after.slot().ending() == Slot.Ending.RESTART) {
+            if (before.stage() == Stage.RESUMING) {
+                // An empty run marks the moment at which the half-resumed VMs left memory.
+                recordTogether(history, before, Phase.RUN, history.stageBegan);
+            }
+            history.steps.replaceAll(Step::thrownAway);
+        }
+    }
+
+    @Override
+    public void leaseClosed(Lease lease, long now) {
+        History history = histories.remove(lease.id());
+        if (history != null) {
+            recordStage(history, lease, books.sinceStart(now));
+            history.steps.forEach(books.ledger()::step);
+        }
+    }
+
+    private void recordStage(History history, Lease lease, long end) {
+        if (end == history.stageBegan) {
+            return;
+        }
+        switch (lease.stage()) {
+            case RUNNING -> recordTogether(history, lease, Phase.RUN, end);
+            case STOPPING -> recordTogether(history, lease, Phase.SHUTDOWN, end);
+            case SUSPENDING -> overheads.suspend(lease.slot().placement(), turns(history, lease, Phase.SUSPEND, end));
+            case RESUMING -> overheads.resume(lease.slot().placement(), turns(history, lease, Phase.RESUME, end));
+            case MIGRATING ->
+                overheads.migrate(
+                        requireNonNull(lease.progress().savedOn()),
+                        lease.slot().placement(),
+                        turns(history, lease, Phase.MIGRATE, end));
+            default -> {}
+        }
+    }
+
+    private static void recordTogether(History history, Lease lease, Phase phase, long end) {
+        int vm = 0;
+        for (Run run : lease.slot().placement().runs()) {
+            history.steps.add(new Step(
+                    lease.id(), phase, vm, run.firstHost(), run.hosts(), run.vmsPerHost(), history.stageBegan, end));
+            vm += run.vms();
+        }
+    }
+
+    private static Overheads.Turns turns(History history, Lease lease, Phase phase, long stageEnd) {
+        List<Step> steps = history.steps;
+        return (vm, host, start, end) -> {
+            long began = history.stageBegan + start;
+            if (began < stageEnd) {
+                Step step = new Step(
+                        lease.id(), phase, vm, host, 1, 1, began, Math.min(history.stageBegan + end, stageEnd));
+                Step joined =
+                        steps.isEmpty() ? null : steps.get(steps.size() - 1).joinedWith(step);
+                if (joined == null) {
+                    steps.add(step);
+                } else {
+                    steps.set(steps.size() - 1, joined);
+                }
+            }
+        };
+    }
+}

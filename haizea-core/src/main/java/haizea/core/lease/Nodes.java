@@ -1,0 +1,73 @@
+package haizea.core.lease;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The VMs of a lease or the hosts of a site, numbered through their sets in order. */
+public final class Nodes {
+    public static final int MAX_COUNT = 1_000_000;
+    public static final int MAX_SETS = 10_000;
+
+    private final List<NodeSet> sets;
+    private final int count;
+    private final long totalCpu;
+    private final int hash;
+
+    public Nodes(List<NodeSet> sets) {
+        long sum = 0;
+        long cpu = 0;
+        for (NodeSet set : sets) {
+            sum += set.count();
+            cpu += set.count() * set.each().amount(Capacity.CPU);
+        }
+        if (sum < 1 || sum > MAX_COUNT) {
+            throw new IllegalArgumentException("there are " + sum + " nodes; give from 1 to " + MAX_COUNT);
+        }
+        if (sets.size() > MAX_SETS) {
+            throw new IllegalArgumentException("there are " + sets.size() + " node-sets; the limit is " + MAX_SETS);
+        }
+        this.sets = List.copyOf(sets);
+        this.count = (int) sum;
+        this.totalCpu = cpu;
+        this.hash = sets.hashCode();
+    }
+
+    public static Nodes of(int count, Capacity each) {
+        return new Nodes(List.of(new NodeSet(count, each)));
+    }
+
+    public List<NodeSet> sets() {
+        return sets;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public long totalCpu() {
+        return totalCpu;
+    }
+
+    /** The same nodes, each with this amount of one resource. */
+    public Nodes with(String resource, long amount) {
+        return new Nodes(sets.stream()
+                .map(set -> new NodeSet(set.count(), set.each().with(resource, amount)))
+                .toList());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Nodes nodes && sets.equals(nodes.sets);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return sets.stream().map(set -> set.count() + " " + set.each()).collect(Collectors.joining(" + "));
+    }
+}

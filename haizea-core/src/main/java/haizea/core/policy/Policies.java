@@ -1,0 +1,3 @@
+package haizea.core.policy;
+
+public record Policies(AdmissionPolicy admission, PreemptionPolicy preemption, HostSelectionPolicy hostSelection) {}

@@ -1,0 +1,20 @@
+package haizea.core.scheduling;
+
+import haizea.slottable.Group;
+import haizea.slottable.Resources;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lease's VMs in the slot table's terms, with what follows from their shapes alone.
+ *
+ * @param leastSuspend a lower bound in seconds over all placements, as are the other two
+ * @param misfit why the site could never hold these VMs, or null if it can
+ */
+record Gang(
+        List<Group> groups,
+        Resources total,
+        long leastSuspend,
+        long leastResume,
+        long leastMigrate,
+        @Nullable String misfit) {}

@@ -1,0 +1,198 @@
+package haizea.core.scheduling;
+
+import haizea.core.lease.LeaseRequest;
+import haizea.core.policy.HostSelection;
+import haizea.core.policy.HostSelectionPolicy;
+import haizea.slottable.Group;
+import haizea.slottable.Interval;
+import haizea.slottable.Placement;
+import haizea.slottable.Run;
+import haizea.slottable.SlotTable;
+import haizea.slottable.Vacancy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides where: finds hosts for a gang in a given window. It leaves the table as it found it. */
+final class HostPicker {
+    /** Packing unlike VMs is a hard problem; this bounds the orders tried. */
+    private static final int MOST_ORDERS = 4;
+
+    private static final int MOVING = -1;
+
+    private final SlotTable table;
+    private final HostSelectionPolicy policy;
+
+    HostPicker(SlotTable table, HostSelectionPolicy policy) {
+        this.table = table;
+        this.policy = policy;
+    }
+
+    static long room(List<Vacancy> vacancies) {
+        long room = 0;
+        for (Vacancy vacancy : vacancies) {
+            room += vacancy.vms();
+        }
+        return room;
+    }
+
+    @Nullable
+    Placement pick(LeaseRequest request, List<Group> groups, Interval window) {
+        if (groups.size() == 1) {
+            List<Run> runs = fill(request, groups.get(0), window, false);
+            return runs.isEmpty() ? null : new Placement(runs);
+        }
+        Placement placement = pack(request, groups, window, false);
+        if (placement == null) {
+            placement = pack(request, groups, window, true);
+        }
+        // Admission proved a packing in host order, so with these tries an accepted lease cannot wait for ever.
+        if (placement == null && policy != HostSelection.IN_ORDER) {
+            placement = new HostPicker(table, HostSelection.IN_ORDER).pick(request, groups, window);
+        }
+        return placement;
+    }
+
+    /** As {@link #pick}, but each VM whose own host has room stays there. */
+    @Nullable
+    Placement pickNear(Placement home, LeaseRequest request, List<Group> groups, Interval window) {
+        for (Group group : groups) {
+            if (room(table.hosts().vacancies(group.each(), window)) < group.count()) {
+                return null;
+            }
+        }
+        int mark = table.mark();
+        int[] hostOfVm = keepThoseWithRoom(home, window);
+        List<Group> movers = movers(groups, hostOfVm);
+        Placement moved = movers.isEmpty() ? home : pick(request, movers, window);
+        table.rollBackTo(mark);
+        if (moved == null) {
+            return pick(request, groups, window);
+        }
+        int[] newHosts = moved.hostOfEachVm();
+        int next = 0;
+        for (int vm = 0; vm < hostOfVm.length; vm++) {
+            if (hostOfVm[vm] == MOVING) {
+                hostOfVm[vm] = newHosts[next++];
+            }
+        }
+        return Placement.of(groups, hostOfVm);
+    }
+
+    private int[] keepThoseWithRoom(Placement home, Interval window) {
+        int[] hostOfVm = new int[home.vms()];
+        Arrays.fill(hostOfVm, MOVING);
+        int firstVm = 0;
+        for (Run run : home.runs()) {
+            for (Vacancy vacancy : table.hosts().vacanciesUnder(run, window)) {
+                int staying = Math.min(vacancy.vmsPerHost(), run.vmsPerHost());
+                Run kept = new Run(vacancy.firstHost(), vacancy.hosts(), staying, run.shape());
+                table.reserve(new Placement(List.of(kept)), window);
+                for (int host = kept.firstHost(); host < kept.endHost(); host++) {
+                    int vm = firstVm + (host - run.firstHost()) * run.vmsPerHost();
+                    Arrays.fill(hostOfVm, vm, vm + staying, host);
+                }
+            }
+            firstVm += run.vms();
+        }
+        return hostOfVm;
+    }
+
+    private static List<Group> movers(List<Group> groups, int[] hostOfVm) {
+        List<Group> movers = new ArrayList<>();
+        int vm = 0;
+        for (Group group : groups) {
+            int moving = 0;
+            for (int end = vm + group.count(); vm < end; vm++) {
+                moving += hostOfVm[vm] == MOVING ? 1 : 0;
+            }
+            if (moving > 0) {
+                movers.add(new Group(moving, group.each()));
+            }
+        }
+        return movers;
+    }
+
+    /** Places one group after another, the shape with the least room first. One that fails goes first next time. */
+    private @Nullable Placement pack(LeaseRequest request, List<Group> groups, Interval window, boolean spread) {
+        long[] room = groups.stream()
+                .mapToLong(group -> room(table.hosts().vacancies(group.each(), window)))
+                .toArray();
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, groups.size()).boxed().toList());
+        order.sort(Comparator.comparingLong(group -> room[group]));
+        for (int attempt = 0; attempt < MOST_ORDERS; attempt++) {
+            SortedMap<Integer, List<Run>> placed = new TreeMap<>();
+            int mark = table.mark();
+            for (int group : order) {
+                List<Run> runs = fill(request, groups.get(group), window, spread);
+                if (runs.isEmpty()) {
+                    break;
+                }
+                table.reserve(new Placement(runs), window);
+                placed.put(group, runs);
+            }
+            table.rollBackTo(mark);
+            if (placed.size() == groups.size()) {
+                return new Placement(
+                        placed.values().stream().flatMap(List::stream).toList());
+            }
+            if (placed.isEmpty()) {
+                break;
+            }
+            order.add(0, order.remove(placed.size()));
+        }
+        return null;
+    }
+
+    /** The runs for one group in host order, or none if it does not fit. */
+    private List<Run> fill(LeaseRequest request, Group group, Interval window, boolean spread) {
+        List<Vacancy> vacancies = table.hosts().vacancies(group.each(), window);
+        if (room(vacancies) < group.count()) {
+            return List.of();
+        }
+        policy.rank(request, vacancies);
+        int mostPerHost = spread ? evenShare(group.count(), vacancies) : group.count();
+        List<Run> runs = new ArrayList<>();
+        int left = group.count();
+        for (int i = 0; left > 0; i++) {
+            Vacancy vacancy = vacancies.get(i);
+            int perHost = Math.min(vacancy.vmsPerHost(), mostPerHost);
+            int hosts = Math.min(vacancy.hosts(), left / perHost);
+            if (hosts > 0) {
+                runs.add(new Run(vacancy.firstHost(), hosts, perHost, group.each()));
+                left -= hosts * perHost;
+            }
+            if (left > 0 && hosts < vacancy.hosts()) {
+                runs.add(new Run(vacancy.firstHost() + hosts, 1, left, group.each()));
+                left = 0;
+            }
+        }
+        runs.sort((a, b) -> Integer.compare(a.firstHost(), b.firstHost()));
+        return runs;
+    }
+
+    /** The fewest VMs a host with which all still fit. */
+    private static int evenShare(int vms, List<Vacancy> vacancies) {
+        int low = 1;
+        int high = vms;
+        while (low < high) {
+            int share = (low + high) >>> 1;
+            long room = 0;
+            for (Vacancy vacancy : vacancies) {
+                room += (long) vacancy.hosts() * Math.min(vacancy.vmsPerHost(), share);
+            }
+            if (room >= vms) {
+                high = share;
+            } else {
+                low = share + 1;
+            }
+        }
+        return low;
+    }
+}

@@ -1,0 +1,66 @@
+package haizea.core.scheduling;
+
+import static java.util.Objects.requireNonNullElse;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.Outcome;
+import haizea.core.lease.Progress;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import java.util.List;
+
+/** Takes a lease through its plan, one stage at a time. */
+final class Lifecycle {
+    private Lifecycle() {}
+
+    /** The lease just after its {@link Lease#nextEvent}. */
+    static Lease step(Lease lease) {
+        Slot slot = lease.slot();
+        return switch (lease.stage()) {
+            case PLANNED -> lease.with(firstStage(lease), lease.plan());
+            case MIGRATING -> lease.with(Stage.RESUMING, lease.plan());
+            case RESUMING ->
+                slot.runSeconds() == 0 ? afterRun(lease, lease.plan()) : lease.with(Stage.RUNNING, lease.plan());
+            case RUNNING -> afterRun(lease, lease.plan());
+            case SUSPENDING, STOPPING -> afterSlot(lease);
+            case SUBMITTED, QUEUED, FINISHED ->
+                throw new IllegalArgumentException("Lease " + lease.id() + " has no next event");
+        };
+    }
+
+    /** The lease with the VMs that it has on hosts told to stop now, and no further slots. */
+    static Lease stopped(Lease lease, Slot.Ending ending, long now, long end) {
+        Slot slot = lease.slot();
+
+        return afterRun(lease, List.of(slot.endingWith(ending, Math.min(slot.runEnd(), now), end)));
+    }
+
+    private static Stage firstStage(Lease lease) {
+        if (!lease.isSuspended()) {
+            return Stage.RUNNING;
+        }
+        return lease.slot().migrationStart() < lease.slot().start() ? Stage.MIGRATING : Stage.RESUMING;
+    }
+
+    private static Lease afterRun(Lease lease, List<Slot> plan) {
+        Slot slot = plan.get(0);
+        return lease.with(
+                slot.ending() == Slot.Ending.SUSPEND ? Stage.SUSPENDING : Stage.STOPPING,
+                plan,
+                slot.ending() == Slot.Ending.RESTART ? Progress.NONE : lease.progressAt(slot.runEnd()));
+    }
+
+    private static Lease afterSlot(Lease lease) {
+        Slot slot = lease.slot();
+        return switch (slot.ending()) {
+            case FINISH, ABORT -> lease.finished(requireNonNullElse(lease.outcome(), Outcome.DONE));
+            case SUSPEND -> waiting(lease, lease.progress().withSavedOn(slot.placement()));
+            case RESTART -> waiting(lease, Progress.NONE);
+        };
+    }
+
+    private static Lease waiting(Lease lease, Progress progress) {
+        List<Slot> rest = List.copyOf(lease.plan().subList(1, lease.plan().size()));
+        return lease.with(rest.isEmpty() ? Stage.QUEUED : Stage.PLANNED, rest, progress);
+    }
+}

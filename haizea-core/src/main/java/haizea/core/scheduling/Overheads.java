@@ -1,0 +1,157 @@
+package haizea.core.scheduling;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Site;
+import haizea.slottable.Group;
+import haizea.slottable.Placement;
+import haizea.slottable.Resources;
+import haizea.slottable.Run;
+import java.util.Arrays;
+import java.util.List;
+
+/** Lays out, VM by VM, the work around a run. The planner reserves the total; the schedule export lists the parts. */
+public final class Overheads {
+    /** Told when each VM has its turn, in seconds from the start of the whole operation. */
+    public interface Turns {
+        void turn(int vm, int host, long start, long end);
+    }
+
+    private static final Turns UNWATCHED = (vm, host, start, end) -> {};
+
+    private final OverheadRates rates;
+    private final boolean migrationCopies;
+    private final int memoryKind;
+
+    /** Scratch space, all zero between calls: when each host's disk or link is next free. */
+    private final long[] busyUntil;
+
+    public Overheads(Site site, SchedulerSettings settings) {
+        rates = settings.rates();
+        migrationCopies = settings.migration() == SchedulerSettings.Migration.YES;
+        memoryKind = site.kindOf(Capacity.MEMORY);
+        busyUntil = new long[site.hosts().count()];
+    }
+
+    long shutdown(int vms) {
+        return rates.shutdownSeconds() + vms * rates.commandSeconds();
+    }
+
+    long suspend(Placement placement) {
+        return suspend(placement, UNWATCHED);
+    }
+
+    public long suspend(Placement placement, Turns turns) {
+        return throughDisks(rates.suspend(), placement, turns);
+    }
+
+    long resume(Placement placement) {
+        return resume(placement, UNWATCHED);
+    }
+
+    public long resume(Placement placement, Turns turns) {
+        return throughDisks(rates.resume(), placement, turns);
+    }
+
+    long migrate(Placement from, Placement to) {
+        return migrationCopies ? migrate(from, to, UNWATCHED) : 0;
+    }
+
+    /** Each host sends or receives one VM at a time. VMs that stay have no turn. */
+    public long migrate(Placement from, Placement to, Turns turns) {
+        int[] sources = from.hostOfEachVm();
+        int vm = 0;
+        long total = 0;
+        for (Run run : to.runs()) {
+            long seconds = copySeconds(run.shape());
+            for (int i = 0; i < run.vms(); i++, vm++) {
+                int target = run.firstHost() + i / run.vmsPerHost();
+                if (sources[vm] != target) {
+                    long end = Math.max(busyUntil[sources[vm]], busyUntil[target]) + seconds;
+                    busyUntil[sources[vm]] = end;
+                    busyUntil[target] = end;
+                    turns.turn(vm, target, end - seconds, end);
+                    total = Math.max(total, end);
+                }
+            }
+        }
+        clear(from);
+        clear(to);
+        return total;
+    }
+
+    /** No placement of these VMs is suspended faster. */
+    long leastSuspend(List<Group> vms) {
+        return leastThroughDisks(rates.suspend(), vms);
+    }
+
+    long leastResume(List<Group> vms) {
+        return leastThroughDisks(rates.resume(), vms);
+    }
+
+    /** The time to move the smallest of these VMs. */
+    long leastMigrate(List<Group> vms) {
+        long least = NEVER;
+        for (Group group : vms) {
+            least = Math.min(least, copySeconds(group.each()));
+        }
+        return least;
+    }
+
+    private long copySeconds(Resources shape) {
+        return migrationCopies ? rates.linkSeconds(shape.amount(memoryKind)) : 0;
+    }
+
+    /**
+     * Commands go out one after another, and a disk serves one VM at a time.
+     *
+     * <pre>
+     * host 1   c=====c=====
+     * host 2          c=====c=====
+     * </pre>
+     */
+    private long throughDisks(OverheadRates.DiskRate rate, Placement placement, Turns turns) {
+        int firstVm = 0;
+        long nextCommand = 0;
+        long total = 0;
+        for (Run run : placement.runs()) {
+            long seconds = rates.seconds(rate, run.shape().amount(memoryKind));
+            // One VM of each host before the next of any, so that no command waits behind a busy disk.
+            for (int layer = 0; layer < run.vmsPerHost(); layer++) {
+                for (int host = run.firstHost(); host < run.endHost(); host++) {
+                    long start = Math.max(nextCommand, rates.oneDisk() ? total : busyUntil[host]);
+                    nextCommand = rates.commandSeconds() == 0 ? 0 : start + rates.commandSeconds();
+                    busyUntil[host] = start + seconds;
+                    total = Math.max(total, start + seconds);
+                    int vm = firstVm + (host - run.firstHost()) * run.vmsPerHost() + layer;
+                    turns.turn(vm, host, start, start + seconds);
+                }
+            }
+            firstVm += run.vms();
+        }
+        clear(placement);
+        return total;
+    }
+
+    private long leastThroughDisks(OverheadRates.DiskRate rate, List<Group> vms) {
+        long sum = 0;
+        long longest = 0;
+        long shortest = NEVER;
+        long count = 0;
+        for (Group group : vms) {
+            long seconds = rates.seconds(rate, group.each().amount(memoryKind));
+            sum += seconds * group.count();
+            longest = Math.max(longest, seconds);
+            shortest = Math.min(shortest, seconds);
+            count += group.count();
+        }
+        return rates.oneDisk() ? sum : Math.max(longest, (count - 1) * rates.commandSeconds() + shortest);
+    }
+
+    private void clear(Placement placement) {
+        for (Run run : placement.runs()) {
+            Arrays.fill(busyUntil, run.firstHost(), run.endHost(), 0);
+        }
+    }
+}

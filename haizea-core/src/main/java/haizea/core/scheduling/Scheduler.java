@@ -1,0 +1,157 @@
+package haizea.core.scheduling;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Outcome;
+import haizea.core.lease.Site;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.core.policy.AdmissionPolicy;
+import haizea.slottable.SlotTable;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The engine that the simulator and the server drive. Its driver owns the clock, and at each instant calls, in this
+ * order: {@link #advanceTo}, {@link #endEarly}, {@link #submit} and {@link #cancel}, then {@link #settle}. All that
+ * follows is reported to the listener. The same calls always give the same changes. Not thread-safe.
+ */
+public final class Scheduler {
+    private final SlotTable table;
+    private final Overheads overheads;
+    private final Gangs gangs;
+    private final WaitQueue queue;
+    private final LeaseBook book;
+    private final QueuePlanner queuePlanner;
+    private final ReservationPlanner reservationPlanner;
+    private final AdmissionPolicy admission;
+    private long arrivals;
+    private boolean roomFreed;
+
+    public Scheduler(Site site, SchedulerSettings settings, long now, LeaseListener listener) {
+        table = new SlotTable(site.groups(site.hosts()), now);
+        overheads = new Overheads(site, settings);
+        gangs = new Gangs(site, overheads);
+        SlotPlanner planner = new SlotPlanner(table, settings, overheads, gangs);
+        queue = new WaitQueue(gangs, planner);
+        book = new LeaseBook(table, queue, listener);
+        queuePlanner = new QueuePlanner(table, book, queue, planner, gangs, settings.futureReservations());
+        Preemptor preemptor =
+                new Preemptor(table, book, planner, settings.policies().preemption());
+        reservationPlanner = new ReservationPlanner(site, table, planner, preemptor);
+        admission = settings.policies().admission();
+    }
+
+    public long now() {
+        return table.now();
+    }
+
+    /** When something next happens by itself, or {@link Interval#NEVER}. */
+    public long nextEvent() {
+        return book.agenda().nextTime();
+    }
+
+    /** Does all that is due before the time, and makes it the present. */
+    public void advanceTo(long time) {
+        while (nextEvent() < time) {
+            table.advanceTo(nextEvent());
+            settle();
+        }
+        table.advanceTo(time);
+    }
+
+    /** Decides on a new lease, or queues it, and returns it as it then stands. */
+    public Lease submit(LeaseRequest request) {
+        if (book.find(request.id()) != null) {
+            throw new IllegalArgumentException("There is already a lease " + request.id());
+        }
+        runDueEvents();
+        Lease lease = Lease.submitted(request, arrivals++);
+        String objection = admission.objection(request).orElse(gangs.of(request).misfit());
+        if (objection != null || request.type() == LeaseType.BEST_EFFORT) {
+            Lease decided = objection == null ? lease.queued() : lease.finished(Outcome.rejected(objection));
+            book.publish(lease, decided);
+            return decided;
+        }
+        Draft draft = book.draft();
+        Lease decided = reservationPlanner.decide(draft, lease);
+        roomFreed |= draft.changes().size() > 1;
+        book.commit(draft);
+        return decided;
+    }
+
+    /** A running lease's VMs have ended by themselves. Tells whether there was such a lease. */
+    public boolean endEarly(int id) {
+        Lease lease = book.find(id);
+        if (lease == null || lease.stage() != Stage.RUNNING) {
+            return false;
+        }
+        book.commit(lease, Lifecycle.stopped(lease, Slot.Ending.FINISH, now(), now()));
+        roomFreed = true;
+        return true;
+    }
+
+    /** Cancels a lease in any state. Its VMs keep their hosts while they shut down. Tells whether there was one. */
+    public boolean cancel(int id) {
+        Lease lease = book.find(id);
+        if (lease == null || lease.outcome() != null) {
+            return false;
+        }
+        if (lease.stage().occupiesHosts()) {
+            long end = Math.min(
+                    lease.slot().end(),
+                    now() + overheads.shutdown(lease.slot().placement().vms()));
+            book.commit(
+                    lease,
+                    Lifecycle.stopped(lease, Slot.Ending.ABORT, now(), end).with(Outcome.CANCELLED));
+        } else {
+            book.commit(lease, lease.finished(Outcome.CANCELLED));
+        }
+        roomFreed = true;
+        return true;
+    }
+
+    /** Does what is due now, then serves the queue. */
+    public void settle() {
+        do {
+            runDueEvents();
+            if (roomFreed) {
+                roomFreed = false;
+                queuePlanner.improveSlots();
+            }
+            queuePlanner.planQueue();
+        } while (nextEvent() <= now());
+    }
+
+    /** The lease, unless it has finished. */
+    public Optional<Lease> find(int id) {
+        return Optional.ofNullable(book.find(id));
+    }
+
+    public int unfinishedCount() {
+        return book.size();
+    }
+
+    /** The unfinished leases in order of arrival. */
+    public List<Lease> unfinished() {
+        return book.leases().sorted(Comparator.comparingLong(Lease::arrival)).toList();
+    }
+
+    /** The leases that wait without a reservation, in order. */
+    public List<Lease> queue() {
+        return List.copyOf(queue.inOrder());
+    }
+
+    public int queueLength() {
+        return queue.inOrder().size();
+    }
+
+    private void runDueEvents() {
+        while (nextEvent() <= now()) {
+            Lease lease = book.agenda().next();
+            book.publish(lease, Lifecycle.step(lease));
+        }
+    }
+}

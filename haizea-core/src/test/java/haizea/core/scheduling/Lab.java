@@ -1,0 +1,165 @@
+package haizea.core.scheduling;
+
+import static haizea.slottable.Interval.NEVER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import haizea.core.accounting.Accounting;
+import haizea.core.accounting.LeaseRow;
+import haizea.core.accounting.Ledger;
+import haizea.core.accounting.Observers;
+import haizea.core.accounting.Probe;
+import haizea.core.accounting.ProbeKind;
+import haizea.core.accounting.Step;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseState;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
+import haizea.core.lease.Timing;
+import haizea.core.policy.Admission;
+import haizea.core.policy.HostSelection;
+import haizea.core.policy.Policies;
+import haizea.core.policy.Preemption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+
+/** A site for tests: set its fields, then drive it. Records what happened through the real accounting. */
+final class Lab implements Ledger {
+    static final Capacity VM = Capacity.of(100, 1024);
+
+    Nodes hosts = Nodes.of(4, VM);
+    int reservations = 1;
+    SchedulerSettings.Suspension suspension = SchedulerSettings.Suspension.ALL;
+    SchedulerSettings.Migration migration = SchedulerSettings.Migration.YES;
+    OptionalLong forcedThreshold = OptionalLong.empty();
+    boolean oneDisk;
+    long commandSeconds;
+    long shutdownSeconds;
+    Admission admission = Admission.ACCEPT_ALL;
+    Preemption preemption = Preemption.RESERVATIONS_PREEMPT;
+    HostSelection hostSelection = HostSelection.GREEDY;
+
+    final List<Step> steps = new ArrayList<>();
+    final Map<Integer, Lease> leases = new TreeMap<>();
+    final List<Probe> watchers = new ArrayList<>();
+    private Scheduler scheduler;
+
+    SchedulerSettings settings() {
+        OverheadRates.DiskRate disk = new OverheadRates.DiskRate(32, OptionalLong.empty());
+        return new SchedulerSettings(
+                reservations,
+                suspension,
+                new SchedulerSettings.GapThreshold(1, forcedThreshold),
+                migration,
+                new OverheadRates(disk, disk, oneDisk, commandSeconds, shutdownSeconds, 100),
+                new Policies(admission, preemption, hostSelection));
+    }
+
+    Scheduler scheduler() {
+        if (scheduler == null) {
+            Site site = new Site(hosts);
+            watchers.add(new Accounting(this, List.of(ProbeKind.SCHEDULE), site, settings(), 0));
+            Observers observers = new Observers(watchers);
+            scheduler = new Scheduler(site, settings(), 0, (before, after, now) -> {
+                leases.put(after.id(), after);
+                observers.leaseChanged(before, after, now);
+            });
+        }
+        return scheduler;
+    }
+
+    Lab at(long time) {
+        scheduler().advanceTo(time);
+        scheduler().settle();
+        return this;
+    }
+
+    Lease submit(Timing timing, Nodes vms, boolean preemptible) {
+        int id = leases.size() + 1;
+        scheduler().submit(LeaseRequest.of(id, timing, vms, preemptible));
+        scheduler().settle();
+        return leases.get(id);
+    }
+
+    Lease bestEffort(int vms, long seconds) {
+        return submit(Timing.bestEffort(scheduler().now(), seconds), Nodes.of(vms, VM), true);
+    }
+
+    Lease reserve(int vms, long start, long seconds) {
+        return submit(Timing.reservation(scheduler().now(), start, seconds), Nodes.of(vms, VM), false);
+    }
+
+    void endEarly(int id) {
+        assertThat(scheduler().endEarly(id)).isTrue();
+        scheduler().settle();
+    }
+
+    void cancel(int id) {
+        assertThat(scheduler().cancel(id)).isTrue();
+        scheduler().settle();
+    }
+
+    Lab finish() {
+        while (scheduler().nextEvent() != NEVER) {
+            at(scheduler().nextEvent());
+        }
+        return this;
+    }
+
+    LeaseState state(int id) {
+        return leases.get(id).state();
+    }
+
+    /** Each lease's first start, in order of id. */
+    List<Long> starts() {
+        return finish().leases.values().stream()
+                .map(lease -> lease.progress().firstStart())
+                .toList();
+    }
+
+    /** Such as {@code run 0-1768}, without saying which VMs. */
+    List<String> story(int id) {
+        return finish().steps.stream()
+                .filter(step -> step.lease() == id)
+                .map(step -> step.phase().label() + " " + step.start() + "-" + step.end())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public void step(Step step) {
+        steps.add(step);
+    }
+
+    @Override
+    public int counter(String name, boolean timeWeighted) {
+        return 0;
+    }
+
+    @Override
+    public void sample(int counter, long time, double value) {}
+
+    @Override
+    public int column(String name) {
+        return 0;
+    }
+
+    @Override
+    public void leaseFigure(int lease, int column, double value) {}
+
+    @Override
+    public void leaseText(int lease, int column, String value) {}
+
+    @Override
+    public void runFigure(String name, double value) {}
+
+    @Override
+    public void lease(LeaseRow row) {}
+
+    @Override
+    public void recordsSchedule() {}
+}

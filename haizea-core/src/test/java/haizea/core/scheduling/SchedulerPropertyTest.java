@@ -1,0 +1,117 @@
+package haizea.core.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import haizea.core.accounting.Phase;
+import haizea.core.accounting.Probe;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
+import haizea.core.lease.Stage;
+import haizea.core.lease.Timing;
+import haizea.core.policy.Preemption;
+import haizea.slottable.SlotTable;
+import java.util.EnumSet;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SchedulerPropertyTest {
+    /** More seeds with {@code -Dseeds=N}. */
+    static IntStream seeds() {
+        return IntStream.range(0, Integer.getInteger("seeds", 250));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void randomWorkloadsKeepEveryPromise(int seed) {
+        RandomLab random = new RandomLab(seed);
+
+        new Audit(random.play(100), random.endedEarly).check();
+        assertThat(new RandomLab(seed).play(100).steps).isEqualTo(random.lab.steps);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void withoutPreemptionNoReservationEverMovesLater(int seed) {
+        RandomLab random = new RandomLab(seed);
+        random.lab.preemption = Preemption.NONE;
+        random.lab.watchers.add(new Probe() {
+            @Override
+            public void leaseChanged(Lease before, Lease after, long now) {
+                if (before.stage() == Stage.PLANNED && after.outcome() == null) {
+                    assertThat(after.slot().start())
+                            .isLessThanOrEqualTo(before.slot().start());
+                }
+            }
+        });
+
+        assertThat(random.play(100).scheduler().unfinished()).isEmpty();
+    }
+
+    /** Backfilling skips leases by lanes and gaps. A search that skips nothing must find nobody left to start. */
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void shortcutsLeaveNoLeaseWaitingThatCouldStart(int seed) {
+        RandomLab random = new RandomLab(seed);
+        random.lab.reservations = 1 + seed % 2;
+        Site site = new Site(random.lab.hosts);
+        SchedulerSettings settings = random.lab.settings();
+        Overheads overheads = new Overheads(site, settings);
+        for (int i = 0; i < 60; i++) {
+            random.step();
+            Scheduler scheduler = random.lab.scheduler();
+            SlotTable table = new SlotTable(site.groups(site.hosts()), scheduler.now());
+            scheduler
+                    .unfinished()
+                    .forEach(lease -> lease.plan().forEach(slot -> table.reserve(slot.placement(), slot.held())));
+            SlotPlanner planner = new SlotPlanner(table, settings, overheads, new Gangs(site, overheads));
+
+            // Whether other leases fit also depends on which hosts are picked, which changes as the queue is served.
+            assertThat(scheduler.queue())
+                    .filteredOn(lease -> lease.request().nodes().sets().size() == 1 && !lease.isSuspended())
+                    .filteredOn(lease -> lease.request().nodes().count() == 1 || !settings.maySuspend(lease.request()))
+                    .allMatch(lease -> planner.earliest(lease, scheduler.now(), scheduler.now(), true) == null);
+        }
+    }
+
+    @Test
+    void theWorkloadsReachEveryPhase() {
+        Set<Phase> seen = EnumSet.noneOf(Phase.class);
+        IntStream.range(0, 40)
+                .forEach(seed -> new RandomLab(seed).play(100).steps.forEach(step -> seen.add(step.phase())));
+
+        assertThat(seen).containsExactly(Phase.values());
+    }
+
+    @Test
+    void aLaneFindsWhatAScanWould() {
+        Random random = new Random(1);
+        Lane lane = new Lane(null);
+        NavigableMap<Long, Lease> plain = new TreeMap<>();
+        for (int i = 0; i < 5000; i++) {
+            long arrival = random.nextInt(200);
+            if (plain.containsKey(arrival)) {
+                lane.remove(plain.remove(arrival));
+            } else {
+                Timing timing = Timing.bestEffort(0, 1 + random.nextInt(100));
+                plain.put(arrival, Lease.submitted(LeaseRequest.of(i, timing, Nodes.of(1, Lab.VM), true), arrival));
+                lane.add(plain.get(arrival), timing.duration());
+            }
+            long after = random.nextInt(200);
+            long gap = random.nextInt(20);
+
+            assertThat(lane.firstAfter(after, gap))
+                    .isSameAs(plain.tailMap(after, false).values().stream()
+                            .filter(lease -> lease.remainingSeconds() <= gap)
+                            .findFirst()
+                            .orElse(null));
+        }
+    }
+}
