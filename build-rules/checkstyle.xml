@@ -4,7 +4,11 @@
 <!-- Layout is the formatter's job. These rules are about size, names and habits. -->
 <module name="Checker">
   <module name="FileLength"><property name="max" value="400"/></module>
-  <module name="LineLength"><property name="max" value="120"/></module>
+  <module name="LineLength">
+    <property name="max" value="120"/>
+    <!-- A message stays in one piece, so that it can be searched for. -->
+    <property name="ignorePattern" value="^\s*(\+ |\? |: )?&quot;.*&quot;[,;)]*$"/>
+  </module>
   <module name="TreeWalker">
     <module name="MethodLength"><property name="max" value="60"/></module>
     <module name="CyclomaticComplexity">

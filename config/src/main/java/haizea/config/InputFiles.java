@@ -1,0 +1,53 @@
+package haizea.config;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.XmlStreamReader;
+
+/** Opens users' files. */
+public final class InputFiles {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    private InputFiles() {}
+
+    /** Unpacks a file whose name ends in {@code .gz}. */
+    public static InputStream bytes(Path file) throws IOException {
+        InputStream in = Files.newInputStream(file);
+        try {
+            return lowerCaseName(file).endsWith(".gz") ? new GZIPInputStream(in, BUFFER_BYTES) : in;
+        } catch (IOException e) {
+            in.close();
+            throw e;
+        }
+    }
+
+    /** UTF-8, or what a byte order mark says. */
+    public static Reader text(Path file) throws IOException {
+        return XmlStreamReader.builder().setInputStream(bytes(file)).get();
+    }
+
+    public static String lowerCaseName(Path file) {
+        return String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    }
+
+    public static String sha256(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            byte[] buffer = new byte[BUFFER_BYTES];
+            for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+                digest.update(buffer, 0, length);
+            }
+            return HexFormat.of().formatHex(digest.digest());
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JRE has SHA-256", e);
+        }
+    }
+}

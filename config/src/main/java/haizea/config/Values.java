@@ -1,0 +1,68 @@
+package haizea.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** Reads single values as users write them. A bad one throws an exception whose message says what is expected. */
+public final class Values {
+    private Values() {}
+
+    public static long whole(String text, long least, long most) {
+        try {
+            long value = Long.parseLong(text.strip());
+            if (value >= least && value <= most) {
+                return value;
+            }
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException(expectedWhole(least, most), e);
+        }
+        throw new IllegalArgumentException(expectedWhole(least, most));
+    }
+
+    private static String expectedWhole(long least, long most) {
+        return "expected a whole number from " + least + " to " + most;
+    }
+
+    public static double decimal(String text, double least, double most) {
+        try {
+            double value = new BigDecimal(text.strip()).doubleValue();
+            if (value >= least && value <= most) {
+                return value;
+            }
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException(expectedDecimal(least, most), e);
+        }
+        throw new IllegalArgumentException(expectedDecimal(least, most));
+    }
+
+    private static String expectedDecimal(double least, double most) {
+        return "expected a number from " + plain(least) + " to " + plain(most) + ", with a point before any decimals";
+    }
+
+    /** Without an exponent, and without decimals if it is whole. */
+    public static String plain(double number) {
+        return number == (double) (long) number
+                ? Long.toString((long) number)
+                : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+    }
+
+    public static boolean yesOrNo(String text) {
+        return switch (text.strip().toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0" -> false;
+            default -> throw new IllegalArgumentException("expected true or false, yes or no");
+        };
+    }
+
+    /** A path, with a leading {@code ~} for the home folder. */
+    public static Path path(String text) {
+        if (text.equals("~") || text.startsWith("~/")) {
+            return Path.of(
+                    requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), text.substring(1));
+        }
+        return Path.of(text);
+    }
+}

@@ -1,0 +1,107 @@
+package haizea.config.options;
+
+import static java.util.Objects.requireNonNull;
+
+import haizea.config.InputException;
+import haizea.config.Place;
+import haizea.config.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A configuration file whose every name and value has been checked. */
+public final class Configuration {
+    private record Setting(String text, Object value, Place place) {}
+
+    private final Path file;
+    private final Map<String, Setting> settings = new HashMap<>();
+
+    private Configuration(Path file, IniFile ini, Consumer<String> warnings) {
+        this.file = file;
+        Map<String, IniFile.Entry> entries = new OptionNames(ini, warnings).match();
+        for (Option<?> option : Options.all()) {
+            IniFile.Entry entry = entries.get(option.name());
+            String text = entry == null ? "" : ini.expand(entry, option.section());
+            if (entry != null && !text.isEmpty()) {
+                set(option, text, entry.place());
+            } else if (option.byDefault() != null) {
+                set(option, option.byDefault(), new Place(file, 0));
+            }
+        }
+        Setting probes = requireNonNull(settings.get(Options.PROBES.name()));
+        if (List.of(probes.text.replace('\n', ' ').split(" ", -1)).contains("utilization")) {
+            warnings.accept(probes.place + ": the probe utilization is now called cpu-utilization");
+        }
+    }
+
+    public static Configuration read(Path file, Consumer<String> warnings) {
+        return new Configuration(file, IniFile.read(file, warnings), warnings);
+    }
+
+    private void set(Option<?> option, String text, Place place) {
+        try {
+            settings.put(option.name(), new Setting(text, option.type().parser().apply(text), place));
+        } catch (IllegalArgumentException e) {
+            String hint = text.contains("\n")
+                    ? " (an indented line continues the value above it)"
+                    : text.contains(" #") ? " (a comment after a value begins with ' ;')" : "";
+            String value = Words.quote(text) + (place.line() == 0 ? " by default" : "");
+            throw new InputException(place, option.name() + " is " + value + ": " + e.getMessage() + hint);
+        }
+    }
+
+    public Path file() {
+        return file;
+    }
+
+    @SuppressWarnings("unchecked") // The value came from this option's parser.
+    public <T> Optional<T> find(Option<T> option) {
+        Setting setting = settings.get(option.name());
+        return setting == null ? Optional.empty() : Optional.of((T) setting.value);
+    }
+
+    /** The value or the default; an error if there is neither. */
+    public <T> T get(Option<T> option) {
+        Optional<T> value = find(option);
+        if (value.isEmpty()) {
+            throw problem(option, "[" + option.section() + "] needs " + option.name() + ". " + option.help());
+        }
+        return value.get();
+    }
+
+    /** An error at the option's line. */
+    public InputException problem(Option<?> option, String problem) {
+        Setting setting = settings.get(option.name());
+        return new InputException(setting == null ? new Place(file, 0) : setting.place, problem);
+    }
+
+    /** Finds a file that the option names: from the working directory, or else beside the configuration. */
+    public Path inputFile(Option<?> option, Path written) {
+        Path found = Files.exists(written) ? written : file.resolveSibling(written);
+        if (!Files.isRegularFile(found)) {
+            String looked = written.isAbsolute() ? "" : ", here or beside the configuration";
+            throw problem(
+                    option,
+                    option.name() + " is '" + written + "': "
+                            + (Files.exists(found) ? "it is not a plain file" : "no such file" + looked));
+        }
+        return found;
+    }
+
+    /** Every option that has a value, defaults included, by its full name. */
+    public Map<String, String> resolved() {
+        Map<String, String> resolved = new LinkedHashMap<>();
+        for (Option<?> option : Options.all()) {
+            Setting setting = settings.get(option.name());
+            if (setting != null) {
+                resolved.put(option.fullName(), setting.text);
+            }
+        }
+        return resolved;
+    }
+}

@@ -1,0 +1,150 @@
+package haizea.config.options;
+
+import haizea.config.InputException;
+import haizea.config.InputFiles;
+import haizea.config.Place;
+import haizea.config.Words;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A file in the dialect of Python's ConfigParser, with the line of everything in it. Names are in lower case. */
+public final class IniFile {
+    public static final String DEFAULTS = "default";
+
+    private static final int MAX_CHARACTERS = 1 << 20;
+    private static final int MAX_SUBSTITUTION_DEPTH = 10;
+
+    /** One option as written. */
+    public record Entry(String section, String name, String value, Place place) {}
+
+    private final Map<String, Map<String, Entry>> sections = new LinkedHashMap<>();
+    private final Map<String, Place> headers = new LinkedHashMap<>();
+    private final Consumer<String> warnings;
+    private @Nullable String section;
+    private @Nullable Entry last;
+    private int lastIndent;
+
+    IniFile(String source, String text, Consumer<String> warnings) {
+        this.warnings = warnings;
+        int number = 0;
+        for (String line : text.lines().toList()) {
+            parse(line.replace('\u00a0', ' '), new Place(source, ++number));
+        }
+    }
+
+    public static IniFile read(Path file, Consumer<String> warnings) {
+        try (Reader reader = InputFiles.text(file)) {
+            StringWriter text = new StringWriter();
+            if (IOUtils.copyLarge(reader, text, 0, MAX_CHARACTERS + 1L) > MAX_CHARACTERS) {
+                throw new InputException(
+                        new Place(file, 0), "a configuration may have " + MAX_CHARACTERS + " characters at most");
+            }
+            return new IniFile(file.toString(), text.toString(), warnings);
+        } catch (IOException e) {
+            throw InputException.cannot("read the configuration", file, e);
+        }
+    }
+
+    /** Where each section first begins. */
+    public Map<String, Place> sections() {
+        return headers;
+    }
+
+    /** A section's own entries, without the defaults. */
+    public Map<String, Entry> entries(String name) {
+        return sections.getOrDefault(name, Map.of());
+    }
+
+    /** Whether any value has {@code %(name)s}. */
+    public boolean isSubstituted(String name) {
+        String reference = "%(" + name + ")s";
+        return sections.values().stream()
+                .flatMap(entries -> entries.values().stream())
+                .anyMatch(entry -> entry.value.toLowerCase(Locale.ROOT).contains(reference));
+    }
+
+    /** The entry's value with each {@code %(name)s} replaced from a section, or else from the defaults. */
+    public String expand(Entry entry, String inSection) {
+        StringBuilder result = new StringBuilder();
+        expand(entry, inSection, 0, result, new int[1]);
+        return result.toString();
+    }
+
+    private void expand(Entry entry, String inSection, int depth, StringBuilder result, int[] steps) {
+        String value = entry.value;
+        for (int at = 0; at < value.length(); at++) {
+            if (depth > MAX_SUBSTITUTION_DEPTH || ++steps[0] > MAX_CHARACTERS) {
+                throw new InputException(
+                        entry.place, "the %(...)s in " + entry.name + " go round in a circle, or too far");
+            }
+            int close = value.startsWith("%(", at) ? value.indexOf(")s", at) : -1;
+            if (close < 0) {
+                result.append(value.charAt(at));
+                at += value.startsWith("%%", at) ? 1 : 0;
+                continue;
+            }
+            String name = value.substring(at + 2, close).toLowerCase(Locale.ROOT);
+            Entry source =
+                    entries(inSection).getOrDefault(name, entries(DEFAULTS).get(name));
+            if (source == null) {
+                throw new InputException(
+                        entry.place, Words.quote(name) + " is set neither in [" + inSection + "] nor in [DEFAULT]");
+            }
+            expand(source, inSection, depth + 1, result, steps);
+            at = close + 1;
+        }
+    }
+
+    private void parse(String line, Place place) {
+        String text = line.strip();
+        if (text.isEmpty() || text.startsWith("#") || text.startsWith(";")) {
+            return;
+        }
+        int indent = line.length() - line.stripLeading().length();
+        if (last != null && indent > lastIndent) {
+            store(new Entry(last.section, last.name, (last.value + "\n" + withoutComment(text)).strip(), last.place));
+        } else if (text.startsWith("[") && text.indexOf(']') > 0) {
+            section = text.substring(1, text.indexOf(']')).strip().toLowerCase(Locale.ROOT);
+            headers.putIfAbsent(section, place);
+            last = null;
+        } else {
+            lastIndent = indent;
+            parseOption(text, place);
+        }
+    }
+
+    private void parseOption(String text, Place place) {
+        int separator = text.replace('=', ':').indexOf(':');
+        if (separator <= 0) {
+            throw new InputException(place, "expected 'name: value' or '[section]', not " + Words.quote(text));
+        }
+        if (section == null) {
+            throw new InputException(place, Words.quote(text) + " comes before any [section]");
+        }
+        String name = text.substring(0, separator).strip().toLowerCase(Locale.ROOT);
+        Entry earlier = entries(section).get(name);
+        if (earlier != null) {
+            warnings.accept(
+                    place + ": " + name + " was already set on line " + earlier.place.line() + "; this one counts");
+        }
+        store(new Entry(section, name, withoutComment(text.substring(separator + 1)), place));
+    }
+
+    private void store(Entry entry) {
+        sections.computeIfAbsent(entry.section, name -> new LinkedHashMap<>()).put(entry.name, entry);
+        last = entry;
+    }
+
+    private static String withoutComment(String value) {
+        int comment = value.replace('\t', ' ').indexOf(" ;");
+        return (comment < 0 ? value : value.substring(0, comment)).strip();
+    }
+}

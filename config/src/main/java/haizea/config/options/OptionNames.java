@@ -1,0 +1,88 @@
+package haizea.config.options;
+
+import haizea.config.InputException;
+import haizea.config.Place;
+import haizea.config.Words;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Matches the names in a file with the declared options. A name that matches none is refused, never ignored. */
+final class OptionNames {
+    /** Names from Haizea's manual that Haizea itself no longer reads. */
+    private static final Map<String, List<String>> RENAMED = Map.of(
+            "lease-deployment", List.of("lease-preparation"),
+            "suspendresume-rate", List.of("suspend-rate", "resume-rate"));
+
+    private static final Map<String, String> DROPPED =
+            Map.of("imagefile", "annotationfile", "basedatadir", "datafile, or datadir in [multi]");
+
+    private final IniFile ini;
+    private final Consumer<String> warnings;
+    private final Map<String, Option<?>> options = new LinkedHashMap<>();
+    private final Set<String> sections = new LinkedHashSet<>();
+    private final Map<String, IniFile.Entry> matched = new HashMap<>();
+
+    OptionNames(IniFile ini, Consumer<String> warnings) {
+        this.ini = ini;
+        this.warnings = warnings;
+        for (Option<?> option : Options.all()) {
+            options.put(option.name(), option);
+            sections.add(option.section());
+        }
+    }
+
+    /** The entry that sets each option, by the option's name. */
+    Map<String, IniFile.Entry> match() {
+        for (Map.Entry<String, Place> section : ini.sections().entrySet()) {
+            if (!section.getKey().equals(IniFile.DEFAULTS)) {
+                matchSection(section.getKey(), section.getValue());
+            }
+        }
+        for (IniFile.Entry entry : ini.entries(IniFile.DEFAULTS).values()) {
+            match(entry);
+        }
+        return matched;
+    }
+
+    private void matchSection(String name, Place place) {
+        if (Options.NOT_BUILT.contains(name)) {
+            if (!ini.entries(name).isEmpty()) {
+                throw new InputException(place, "this version does not have the options of [" + name + "] yet");
+            }
+        } else if (!sections.contains(name)) {
+            throw new InputException(place, "unknown section " + Words.quote(name) + Words.suggestion(name, sections));
+        }
+        for (IniFile.Entry entry : ini.entries(name).values()) {
+            match(entry);
+        }
+    }
+
+    private void match(IniFile.Entry entry) {
+        String name = entry.name();
+        Option<?> option = options.get(name);
+        if (option != null && option.section().equals(entry.section())) {
+            matched.put(name, entry);
+        } else if (option != null) {
+            if (!entry.section().equals(IniFile.DEFAULTS)) {
+                warnings.accept(entry.place() + ": " + name + " belongs in [" + option.section() + "]");
+            }
+            matched.putIfAbsent(name, entry);
+        } else if (RENAMED.containsKey(name)) {
+            warnings.accept(entry.place() + ": " + name + " is now called " + String.join(" and ", RENAMED.get(name)));
+            RENAMED.get(name).forEach(today -> matched.putIfAbsent(today, entry));
+        } else if (DROPPED.containsKey(name)) {
+            warnings.accept(
+                    entry.place() + ": " + name + " is ignored, as in Haizea; today's option is " + DROPPED.get(name));
+        } else if (Options.NOT_BUILT.contains(name)) {
+            throw new InputException(entry.place(), "this version does not have " + name + " yet");
+        } else if (!ini.isSubstituted(name)) {
+            throw new InputException(
+                    entry.place(), "unknown option " + Words.quote(name) + Words.suggestion(name, options.keySet()));
+        }
+    }
+}

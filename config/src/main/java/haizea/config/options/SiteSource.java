@@ -1,0 +1,61 @@
+package haizea.config.options;
+
+import haizea.config.Values;
+import haizea.config.Words;
+import haizea.config.xml.SiteXml;
+import haizea.config.xml.XmlBinder;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Where the hosts are described. */
+public sealed interface SiteSource {
+    record InTrace() implements SiteSource {}
+
+    record InFile(Path file) implements SiteSource {}
+
+    record Given(Site site) implements SiteSource {}
+
+    /** The site, unless it is left to the trace. */
+    default Optional<Site> load(Configuration config, Consumer<String> warnings) {
+        if (this instanceof InFile source) {
+            Path file = config.inputFile(Options.RESOURCES, source.file);
+            return Optional.of(new XmlBinder(file.toString(), warnings)
+                    .read(file, SiteXml.class)
+                    .toSite());
+        }
+        return this instanceof Given given ? Optional.of(given.site) : Optional.empty();
+    }
+
+    static SiteSource parse(String text) {
+        String lowerCase = text.toLowerCase(Locale.ROOT);
+        if (lowerCase.equals("in-tracefile")) {
+            return new InTrace();
+        }
+        if (lowerCase.startsWith("file:")) {
+            return new InFile(Values.path(text.substring("file:".length()).strip()));
+        }
+        String[] words = text.replaceAll("\\s*:\\s*", ":").split("[\\s,]+", 0);
+        Map<String, Long> amounts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (int i = 1; i < words.length; i++) {
+            int colon = words[i].indexOf(':');
+            if (colon <= 0) {
+                throw new IllegalArgumentException("expected NAME:AMOUNT, not " + Words.quote(words[i]));
+            }
+            String name = words[i].substring(0, colon);
+            if (amounts.put(name, Values.whole(words[i].substring(colon + 1), 0, Capacity.MAX_AMOUNT)) != null) {
+                throw new IllegalArgumentException(name + " is given twice");
+            }
+        }
+        if (amounts.isEmpty()) {
+            throw new IllegalArgumentException("expected in-tracefile, file:PATH, or such as 4 CPU:100 Memory:1024");
+        }
+        return new Given(new Site(Nodes.of((int) Values.whole(words[0], 1, Nodes.MAX_COUNT), new Capacity(amounts))));
+    }
+}

@@ -1,0 +1,48 @@
+package haizea.config.options;
+
+import haizea.config.Times;
+import haizea.config.Values;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * How an option's value is read.
+ *
+ * @param description for the manual
+ * @param parser throws {@link IllegalArgumentException} with what it expected
+ */
+public record Type<T>(String description, Function<String, T> parser) {
+    static final Type<String> TEXT = new Type<>("text", text -> text);
+    static final Type<Path> PATH = new Type<>("path", Values::path);
+    static final Type<Boolean> BOOLEAN = new Type<>("yes or no", Values::yesOrNo);
+    static final Type<Long> SECONDS = new Type<>("seconds", Times::secondsOrSpan);
+    static final Type<LocalDateTime> DATE_TIME = new Type<>("date and time", Times::dateTime);
+    static final Type<Double> RATE = decimal(0.001, 1e9);
+    static final Type<Map<String, String>> PAIRS = new Type<>("name=value, ...", Type::pairs);
+
+    static Type<Long> whole(long least, long most) {
+        return new Type<>("whole number", text -> Values.whole(text, least, most));
+    }
+
+    static Type<Double> decimal(double least, double most) {
+        return new Type<>("number", text -> Values.decimal(text, least, most));
+    }
+
+    private static Map<String, String> pairs(String text) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        for (String pair : text.split(",", -1)) {
+            int equals = pair.indexOf('=');
+            if (equals > 0) {
+                pairs.put(
+                        pair.substring(0, equals).strip(),
+                        pair.substring(equals + 1).strip());
+            } else if (!pair.isBlank()) {
+                throw new IllegalArgumentException("expected name=value pairs with commas between them");
+            }
+        }
+        return pairs;
+    }
+}

@@ -1,0 +1,34 @@
+package haizea.config.xml;
+
+import jakarta.xml.bind.annotation.XmlAttribute;
+import jakarta.xml.bind.annotation.XmlElement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Names with values: a lease's {@code <extra>}, or a workload's {@code <attributes>}. */
+final class AttributesXml extends XmlNode {
+    static final class Attribute extends XmlNode {
+        @XmlAttribute
+        @Nullable
+        String name;
+
+        @XmlAttribute
+        @Nullable
+        String value;
+    }
+
+    @XmlElement(name = "attr", type = Attribute.class)
+    List<Attribute> attributes = new ArrayList<>();
+
+    Map<String, String> toMap() {
+        Map<String, String> map = new LinkedHashMap<>();
+        for (Attribute attribute : attributes) {
+            map.put(attribute.required(attribute.name, "a name"), attribute.required(attribute.value, "a value"));
+        }
+        return Collections.unmodifiableMap(map);
+    }
+}

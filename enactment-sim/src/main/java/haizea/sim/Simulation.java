@@ -1,0 +1,105 @@
+package haizea.sim;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.config.Console;
+import haizea.config.data.DataFileWriter;
+import haizea.config.data.Provenance;
+import haizea.config.log.LeaseLog;
+import haizea.config.log.Log;
+import haizea.config.log.LogLevel;
+import haizea.config.log.StatusLog;
+import haizea.config.options.Configuration;
+import haizea.config.options.Options;
+import haizea.config.options.SchedulingOptions;
+import haizea.config.trace.Workload;
+import haizea.config.trace.WorkloadFiles;
+import haizea.core.accounting.Accounting;
+import haizea.core.accounting.Probe;
+import haizea.core.accounting.RunTotals;
+import haizea.core.lease.Stage;
+import haizea.core.scheduling.SchedulerSettings;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs one configuration from its files to its data file, log and summary. */
+public final class Simulation {
+    private static final int INSTANTS_BETWEEN_GLANCES = 256;
+    private static final long PROGRESS_NANOS = 250_000_000;
+
+    private final Configuration config;
+    private final Console console;
+    private final Log log;
+
+    public Simulation(Configuration config, Console console) {
+        this.config = config;
+        this.console = console;
+        LocalDateTime start = config.get(Options.STARTTIME);
+        log = new Log(console.err(), config.get(Options.LOGLEVEL), start::plusSeconds);
+    }
+
+    public void run() {
+        SchedulerSettings settings = SchedulingOptions.settings(config);
+        WorkloadFiles files = WorkloadFiles.of(config);
+        Path dataFile = config.find(Options.DATAFILE).orElse(null);
+        if (dataFile == null) {
+            replay(Workload.read(config, files, console::warn), settings, List.of(), () -> {});
+            return;
+        }
+        Provenance provenance = new Provenance(config, files.byOption());
+        provenance.refuseToOverwrite(dataFile);
+        Workload workload = Workload.read(config, files, console::warn);
+        try (DataFileWriter data = new DataFileWriter(dataFile)) {
+            Accounting accounting = new Accounting(data, config.get(Options.PROBES), workload.site(), settings, 0);
+            replay(workload, settings, List.of(accounting), () -> data.commit(provenance.describe()));
+        }
+        console.out().println("The results are in " + dataFile + "; haizea-convert-data turns them into CSV.");
+    }
+
+    private void replay(Workload workload, SchedulerSettings settings, List<Probe> recorders, Runnable save) {
+        RunTotals totals = new RunTotals(workload.site(), 0);
+        Summary summary = new Summary(totals);
+        List<Probe> probes = new ArrayList<>(List.of(totals, summary, new LeaseLog(log)));
+        probes.addAll(recorders);
+        if (config.get(Options.SANITY_CHECK)) {
+            probes.add(new SanityCheck(workload.site()));
+        }
+        Options.StopWhen condition = config.get(Options.STOP_WHEN);
+        long stopTime = condition == Options.StopWhen.EXACT ? config.get(Options.STOP_WHEN_TIME) : NEVER;
+        Replay replay = new Replay(workload, settings, new StopRule(condition, stopTime, workload.entries()), probes);
+        try {
+            log.write(LogLevel.STATUS, 0, "CLOCK", "Starting simulated clock");
+            playToTheEnd(replay, totals, workload.entries().size());
+            log.write(LogLevel.STATUS, replay.scheduler().now(), "CLOCK", "Simulated clock has stopped");
+            StatusLog.write(log, replay.scheduler(), totals);
+        } finally {
+            log.flush();
+        }
+        replay.end();
+        save.run();
+        summary.print(workload, console.out());
+    }
+
+    private void playToTheEnd(Replay replay, RunTotals totals, int leases) {
+        long statusSeconds = 60 * config.find(Options.STATUS_INTERVAL).orElse(0L);
+        long nextStatus = statusSeconds == 0 ? NEVER : statusSeconds;
+        long nextProgress = System.nanoTime() + PROGRESS_NANOS;
+        long instants = 0;
+        for (long now = 0; replay.play(now); now = replay.nextInstant()) {
+            if (now >= nextStatus) {
+                StatusLog.write(log, replay.scheduler(), totals);
+                nextStatus = (now / statusSeconds + 1) * statusSeconds;
+            }
+            if (console.isTerminal()
+                    && ++instants % INSTANTS_BETWEEN_GLANCES == 0
+                    && System.nanoTime() > nextProgress) {
+                long finished = totals.timesEntered(Stage.FINISHED);
+                log.progress(100 * finished / Math.max(1, leases) + "%  " + finished + " of " + leases
+                        + " leases finished, " + replay.scheduler().queueLength() + " queued, at " + log.date(now));
+                nextProgress = System.nanoTime() + PROGRESS_NANOS;
+            }
+        }
+    }
+}

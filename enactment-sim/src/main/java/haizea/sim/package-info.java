@@ -1,0 +1,5 @@
+/** Replays a workload through the scheduler on a simulated clock. */
+@NullMarked
+package haizea.sim;
+
+import org.jspecify.annotations.NullMarked;

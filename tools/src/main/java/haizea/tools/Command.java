@@ -1,0 +1,17 @@
+package haizea.tools;
+
+import haizea.config.Console;
+import org.apache.commons.cli.CommandLine;
+
+/** One of the programs in {@code bin/}. */
+interface Command {
+    /** What follows the command's name in its usage line. */
+    String synopsis();
+
+    String purpose();
+
+    Flags flags();
+
+    /** Returns the exit status. A user's mistake is an {@link InputException}. */
+    int run(CommandLine line, Console console);
+}

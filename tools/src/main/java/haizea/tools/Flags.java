@@ -1,0 +1,61 @@
+package haizea.tools;
+
+import haizea.config.InputException;
+import haizea.config.Words;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** A command's flags. */
+final class Flags {
+    private final org.apache.commons.cli.Options options = new org.apache.commons.cli.Options();
+
+    Flags() {
+        toggle("h", "help", "Show this help.");
+        toggle(null, "version", "Show the version.");
+    }
+
+    Flags toggle(@Nullable String letter, String name, String help) {
+        options.addOption(letter, name, false, help);
+        return this;
+    }
+
+    Flags value(@Nullable String letter, String name, String placeholder, String help) {
+        options.addOption(letter, name, true, help).getOption(name).setArgName(placeholder);
+        return this;
+    }
+
+    CommandLine parse(String[] arguments) {
+        try {
+            return DefaultParser.builder()
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get()
+                    .parse(options, arguments);
+        } catch (ParseException e) {
+            throw new InputException(e.getMessage() + "; see --help");
+        }
+    }
+
+    void printHelp(PrintWriter out) {
+        Map<String, String> lines = new LinkedHashMap<>();
+        for (org.apache.commons.cli.Option option : options.getOptions()) {
+            String letter = option.getOpt() == null ? "    " : "-" + option.getOpt() + ", ";
+            lines.put(
+                    letter + "--" + option.getLongOpt() + (option.hasArg() ? " " + option.getArgName() : ""),
+                    option.getDescription());
+        }
+        int width = lines.keySet().stream().mapToInt(String::length).max().orElse(0);
+        lines.forEach((flag, help) -> out.println("  " + flag + " ".repeat(width - flag.length() + 2) + help));
+    }
+
+    static void refuseArguments(CommandLine line) {
+        if (!line.getArgList().isEmpty()) {
+            throw new InputException(
+                    "unexpected argument " + Words.quote(line.getArgList().get(0)) + "; see --help");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package haizea.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import haizea.config.Console;
+import haizea.config.InputException;
+import haizea.config.Version;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
+import java.util.Arrays;
+import org.apache.commons.cli.CommandLine;
+
+/** The entry point of every launcher. The first argument is the command's name. */
+public final class Main {
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int FAILED = 1;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Console console = new Console(
+                writer(FileDescriptor.out), writer(FileDescriptor.err), Boolean.getBoolean("haizea.terminal"));
+        System.exit(run(console, arguments));
+    }
+
+    static int run(Console console, String... arguments) {
+        String name = arguments.length == 0 ? "haizea" : arguments[0];
+        int status = FAILED;
+        try {
+            status = run(
+                    name,
+                    command(name),
+                    Arrays.copyOfRange(arguments, Math.min(1, arguments.length), arguments.length),
+                    console);
+            if (console.out().checkError()) {
+                throw new InputException("cannot write the output");
+            }
+        } catch (InputException | InvalidPathException e) {
+            console.err().println(name + ": " + e.getMessage());
+            status = FAILED;
+        } catch (OutOfMemoryError e) {
+            console.err().println(name + ": out of memory; allow more with, for example, HAIZEA_JAVA_OPTS=-Xmx8g");
+        } finally {
+            console.out().flush();
+            console.err().flush();
+        }
+        return status;
+    }
+
+    private static int run(String name, Command command, String[] arguments, Console console) {
+        Flags flags = command.flags();
+        CommandLine line = flags.parse(arguments);
+        if (line.hasOption("help")) {
+            console.out().println("Usage: " + name + " " + command.synopsis() + "\n\n" + command.purpose() + "\n");
+            flags.printHelp(console.out());
+            return 0;
+        }
+        if (line.hasOption("version")) {
+            console.out().println(name + " " + Version.current());
+            return 0;
+        }
+        return command.run(line, console);
+    }
+
+    private static Command command(String name) {
+        return switch (name) {
+            case "haizea" -> new HaizeaCommand();
+            case "haizea-convert-data" -> new ConvertDataCommand();
+            default -> throw new InputException("there is no such command");
+        };
+    }
+
+    private static PrintWriter writer(FileDescriptor descriptor) {
+        return new PrintWriter(
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8), BUFFER_BYTES));
+    }
+}

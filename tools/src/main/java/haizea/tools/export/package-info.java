@@ -1,0 +1,5 @@
+/** Tables made from data files. */
+@NullMarked
+package haizea.tools.export;
+
+import org.jspecify.annotations.NullMarked;
