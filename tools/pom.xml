@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>haizea</groupId>
+      <artifactId>haizea-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
       <artifactId>enactment-sim</artifactId>
     </dependency>
     <dependency>
@@ -55,7 +59,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
             </configuration>
           </execution>
         </executions>

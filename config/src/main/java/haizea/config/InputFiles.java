@@ -3,6 +3,7 @@ package haizea.config;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -10,6 +11,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 
 /** Opens users' files. */
@@ -34,18 +36,38 @@ public final class InputFiles {
         return XmlStreamReader.builder().setInputStream(bytes(file)).get();
     }
 
+    /** All of a small file, such as a "configuration". */
+    public static String wholeText(Path file, String kind, int mostCharacters) {
+        try (Reader reader = text(file)) {
+            StringWriter text = new StringWriter();
+            if (IOUtils.copyLarge(reader, text, 0, mostCharacters + 1L) > mostCharacters) {
+                throw new InputException(
+                        new Place(file, 0), "a " + kind + " may have " + mostCharacters + " characters at most");
+            }
+            return text.toString();
+        } catch (IOException e) {
+            throw InputException.cannot("read the " + kind, file, e);
+        }
+    }
+
     public static String lowerCaseName(Path file) {
         return String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
     }
 
     public static String sha256(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            MessageDigest digest = newSha256();
             byte[] buffer = new byte[BUFFER_BYTES];
             for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
                 digest.update(buffer, 0, length);
             }
             return HexFormat.of().formatHex(digest.digest());
+        }
+    }
+
+    public static MessageDigest newSha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JRE has SHA-256", e);
         }

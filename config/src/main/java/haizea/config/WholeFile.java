@@ -1,5 +1,6 @@
 package haizea.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
@@ -12,6 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 
 /** A file that appears whole or not at all: it is written beside its place, synced, and renamed. */
 public final class WholeFile implements Closeable {
@@ -19,7 +23,7 @@ public final class WholeFile implements Closeable {
     private final Path partial;
     private final FileChannel channel;
 
-    public WholeFile(Path file) throws IOException {
+    public WholeFile(Path file, FileAttribute<?>... attributes) throws IOException {
         target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw new FileSystemException(file.toString(), null, "it is not a plain file");
@@ -27,8 +31,30 @@ public final class WholeFile implements Closeable {
         Files.createDirectories(requireNonNull(target.getParent()));
         partial =
                 target.resolveSibling("." + target.getFileName() + "." + Long.toHexString(System.nanoTime()) + ".part");
-        channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        channel =
+                FileChannel.open(partial, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), attributes);
+    }
+
+    /** For a file that takes long to write: an interrupted command then leaves nothing behind. */
+    public WholeFile removedOnExit() {
         partial.toFile().deleteOnExit();
+        return this;
+    }
+
+    /** Writes a short text whole, for its owner's eyes only. */
+    public static void writePrivate(Path file, String text) throws IOException {
+        try (WholeFile whole = new WholeFile(
+                file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+            whole.stream().write(text.getBytes(UTF_8));
+            whole.commit();
+        }
+    }
+
+    /** Makes a folder's list of names durable. */
+    public static void syncFolder(Path folder) throws IOException {
+        try (FileChannel names = FileChannel.open(folder, StandardOpenOption.READ)) {
+            names.force(true);
+        }
     }
 
     /** Unbuffered. Closing it is left to this object. */
@@ -40,6 +66,7 @@ public final class WholeFile implements Closeable {
         channel.force(false);
         channel.close();
         Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        syncFolder(requireNonNull(target.getParent()));
     }
 
     /** Without a commit, leaves what was there before. */

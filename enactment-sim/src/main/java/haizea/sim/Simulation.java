@@ -87,7 +87,9 @@ public final class Simulation {
         long nextStatus = statusSeconds == 0 ? NEVER : statusSeconds;
         long nextProgress = System.nanoTime() + PROGRESS_NANOS;
         long instants = 0;
-        for (long now = 0; replay.play(now); now = replay.nextInstant()) {
+        for (long now = 0;
+                replay.play(now);
+                now = Math.min(replay.nextInstant(), replay.scheduler().unfinishedCount() > 0 ? nextStatus : NEVER)) {
             if (now >= nextStatus) {
                 StatusLog.write(log, replay.scheduler(), totals);
                 nextStatus = (now / statusSeconds + 1) * statusSeconds;

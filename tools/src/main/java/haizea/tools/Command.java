@@ -4,9 +4,11 @@ import haizea.config.Console;
 import org.apache.commons.cli.CommandLine;
 
 /** One of the programs in {@code bin/}. */
-interface Command {
+public interface Command {
     /** What follows the command's name in its usage line. */
-    String synopsis();
+    default String synopsis() {
+        return "[OPTION...]";
+    }
 
     String purpose();
 

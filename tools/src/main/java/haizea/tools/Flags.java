@@ -5,26 +5,27 @@ import haizea.config.Words;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
 /** A command's flags. */
-final class Flags {
+public final class Flags {
     private final org.apache.commons.cli.Options options = new org.apache.commons.cli.Options();
 
-    Flags() {
+    public Flags() {
         toggle("h", "help", "Show this help.");
         toggle(null, "version", "Show the version.");
     }
 
-    Flags toggle(@Nullable String letter, String name, String help) {
+    public Flags toggle(@Nullable String letter, String name, String help) {
         options.addOption(letter, name, false, help);
         return this;
     }
 
-    Flags value(@Nullable String letter, String name, String placeholder, String help) {
+    public Flags value(@Nullable String letter, String name, String placeholder, String help) {
         options.addOption(letter, name, true, help).getOption(name).setArgName(placeholder);
         return this;
     }
@@ -52,10 +53,23 @@ final class Flags {
         lines.forEach((flag, help) -> out.println("  " + flag + " ".repeat(width - flag.length() + 2) + help));
     }
 
-    static void refuseArguments(CommandLine line) {
+    public static void refuseArguments(CommandLine line) {
         if (!line.getArgList().isEmpty()) {
             throw new InputException(
                     "unexpected argument " + Words.quote(line.getArgList().get(0)) + "; see --help");
+        }
+    }
+
+    /** A flag's value, as the parser reads it. Without a default, the flag is required. */
+    public static <T> T read(CommandLine line, String flag, @Nullable String byDefault, Function<String, T> parser) {
+        String text = line.getOptionValue(flag, byDefault);
+        if (text == null) {
+            throw new InputException("give --" + flag + "; see --help");
+        }
+        try {
+            return parser.apply(text);
+        } catch (IllegalArgumentException e) {
+            throw new InputException("--" + flag + " is " + Words.quote(text) + ": " + e.getMessage());
         }
     }
 }

@@ -5,13 +5,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Version;
+import haizea.tools.benchmark.BenchmarkCommand;
+import haizea.tools.client.CancelLeaseCommand;
+import haizea.tools.client.ListHostsCommand;
+import haizea.tools.client.ListLeasesCommand;
+import haizea.tools.client.RequestLeaseCommand;
+import haizea.tools.export.ConvertDataCommand;
+import haizea.tools.operator.BackupCommand;
+import haizea.tools.operator.HaizeaCommand;
+import haizea.tools.operator.TokenCommand;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.commons.cli.CommandLine;
 
 /** The entry point of every launcher. The first argument is the command's name. */
@@ -66,10 +79,29 @@ public final class Main {
         return command.run(line, console);
     }
 
+    /** What starts one of the commands in another JVM that is like this one. */
+    public static List<String> commandLine(List<String> moreJvmOptions, String... arguments) {
+        List<String> words = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        words.addAll(moreJvmOptions);
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        words.addAll(List.of(arguments));
+        return words;
+    }
+
     private static Command command(String name) {
         return switch (name) {
             case "haizea" -> new HaizeaCommand();
             case "haizea-convert-data" -> new ConvertDataCommand();
+            case "haizea-request-lease" -> new RequestLeaseCommand();
+            case "haizea-cancel-lease" -> new CancelLeaseCommand();
+            case "haizea-list-leases" -> new ListLeasesCommand(false);
+            case "haizea-show-queue" -> new ListLeasesCommand(true);
+            case "haizea-list-hosts" -> new ListHostsCommand();
+            case "haizea-token" -> new TokenCommand();
+            case "haizea-backup" -> new BackupCommand();
+            case "haizea-benchmark" -> new BenchmarkCommand();
             default -> throw new InputException("there is no such command");
         };
     }

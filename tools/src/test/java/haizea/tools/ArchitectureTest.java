@@ -17,10 +17,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ArchitectureTest {
     /** What each module may use. Everything points toward the slot table, and no adapter knows another. */
     private static final Map<String, List<String>> MAY_USE = Map.of(
-            "slot-table", List.of("slottable"),
-            "haizea-core", List.of("slottable", "core"),
-            "config", List.of("slottable", "core", "config"),
-            "enactment-sim", List.of("slottable", "core", "config", "sim"));
+            "slot-table",
+            List.of("slottable"),
+            "haizea-core",
+            List.of("slottable", "core"),
+            "config",
+            List.of("slottable", "core", "config"),
+            "enactment-sim",
+            List.of("slottable", "core", "config", "sim"),
+            "xmlrpc",
+            List.of("xmlrpc"),
+            "haizea-server",
+            List.of("slottable", "core", "config", "xmlrpc", "server"));
 
     private static List<String> matches(String module, String pattern) throws IOException {
         List<String> found = new ArrayList<>();

@@ -31,7 +31,7 @@ public final class DataFileWriter implements Ledger, AutoCloseable {
     public DataFileWriter(Path path) {
         this.path = path;
         try {
-            file = new WholeFile(path);
+            file = new WholeFile(path).removedOnExit();
             out = new CBORFactory().createGenerator(new BufferedOutputStream(file.stream(), BUFFER_BYTES));
             out.writeString(DataFormat.SIGNATURE);
             out.writeNumber(DataFormat.VERSION);

@@ -43,7 +43,8 @@ public final class LeaseLog implements Probe {
                     now,
                     LEASES,
                     "Lease " + after.id() + (after.slot().end() < before.slot().end() ? " is preempted, and" : "")
-                            + " will now run until " + log.date(after.slot().runEnd()) + ".");
+                            + " will now leave its hosts at "
+                            + log.date(after.slot().end()) + ".");
         }
         if (log.shows(LogLevel.DEBUG)) {
             logDetail(before, after, now);

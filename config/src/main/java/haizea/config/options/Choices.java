@@ -80,7 +80,7 @@ final class Choices<T> {
             throw new IllegalArgumentException("this version does not have " + word + " yet");
         }
         throw new IllegalArgumentException(
-                (text.indexOf('.') > 0 ? "this version cannot load your own classes yet; " : "") + "expected one of "
-                        + String.join(", ", listed) + Words.suggestion(word, listed));
+                (text.matches("\\w+(\\.\\w+)+") ? "this version cannot load your own classes yet; " : "")
+                        + "expected one of " + String.join(", ", listed) + Words.suggestion(word, listed));
     }
 }

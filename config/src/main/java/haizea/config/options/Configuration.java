@@ -33,6 +33,16 @@ public final class Configuration {
                 set(option, option.byDefault(), new Place(file, 0));
             }
         }
+        warnIfIdle(
+                Options.BACKFILLING_RESERVATIONS,
+                get(Options.BACKFILLING) == Options.Backfilling.INTERMEDIATE,
+                "backfilling: intermediate",
+                warnings);
+        warnIfIdle(
+                Options.STOP_WHEN_TIME, get(Options.STOP_WHEN) == Options.StopWhen.EXACT, "stop-when: exact", warnings);
+        for (Option<?> overhead : List.of(Options.RUNTIME_SLOWDOWN, Options.BOOT_OVERHEAD)) {
+            warnIfIdle(overhead, get(Options.ADD_OVERHEAD) != Options.AddOverhead.NONE, "add-overhead", warnings);
+        }
         Setting probes = requireNonNull(settings.get(Options.PROBES.name()));
         if (List.of(probes.text.replace('\n', ' ').split(" ", -1)).contains("utilization")) {
             warnings.accept(probes.place + ": the probe utilization is now called cpu-utilization");
@@ -41,6 +51,18 @@ public final class Configuration {
 
     public static Configuration read(Path file, Consumer<String> warnings) {
         return new Configuration(file, IniFile.read(file, warnings), warnings);
+    }
+
+    /** Every option at its default. */
+    public static Configuration defaults() {
+        return new Configuration(Path.of("defaults"), new IniFile("", "", warning -> {}), warning -> {});
+    }
+
+    private void warnIfIdle(Option<?> option, boolean counts, String needed, Consumer<String> warnings) {
+        Setting setting = settings.get(option.name());
+        if (!counts && setting != null && !setting.text.equals(option.byDefault())) {
+            warnings.accept(setting.place + ": " + option.name() + " has no effect without " + needed);
+        }
     }
 
     private void set(Option<?> option, String text, Place place) {
@@ -69,7 +91,10 @@ public final class Configuration {
     public <T> T get(Option<T> option) {
         Optional<T> value = find(option);
         if (value.isEmpty()) {
-            throw problem(option, "[" + option.section() + "] needs " + option.name() + ". " + option.help());
+            throw problem(
+                    option,
+                    "[" + option.section() + "] needs " + option.name() + ". "
+                            + option.help().replace("`", ""));
         }
         return value.get();
     }

@@ -4,15 +4,11 @@ import haizea.config.InputException;
 import haizea.config.InputFiles;
 import haizea.config.Place;
 import haizea.config.Words;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A file in the dialect of Python's ConfigParser, with the line of everything in it. Names are in lower case. */
@@ -41,16 +37,7 @@ public final class IniFile {
     }
 
     public static IniFile read(Path file, Consumer<String> warnings) {
-        try (Reader reader = InputFiles.text(file)) {
-            StringWriter text = new StringWriter();
-            if (IOUtils.copyLarge(reader, text, 0, MAX_CHARACTERS + 1L) > MAX_CHARACTERS) {
-                throw new InputException(
-                        new Place(file, 0), "a configuration may have " + MAX_CHARACTERS + " characters at most");
-            }
-            return new IniFile(file.toString(), text.toString(), warnings);
-        } catch (IOException e) {
-            throw InputException.cannot("read the configuration", file, e);
-        }
+        return new IniFile(file.toString(), InputFiles.wholeText(file, "configuration", MAX_CHARACTERS), warnings);
     }
 
     /** Where each section first begins. */

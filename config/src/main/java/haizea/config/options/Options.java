@@ -3,6 +3,7 @@ package haizea.config.options;
 import haizea.config.log.LogLevel;
 import haizea.core.accounting.ProbeKind;
 import haizea.core.lease.Capacity;
+import haizea.core.lease.Nodes;
 import haizea.core.policy.Admission;
 import haizea.core.policy.HostSelection;
 import haizea.core.policy.Preemption;
@@ -24,6 +25,7 @@ public final class Options {
     private static final String SIMULATION = "simulation";
     private static final String TRACE = "tracefile";
     private static final String ACCOUNTING = "accounting";
+    private static final String SERVER = "server";
 
     /** Haizea's sections and options for features that this version lacks. */
     static final Set<String> NOT_BUILT = Set.of(
@@ -63,8 +65,12 @@ public final class Options {
             "What runs the VMs.");
     public static final Option<LogLevel> LOGLEVEL =
             declare(GENERAL, "loglevel", Choices.of(LogLevel.values()).one(), "info", "How much is logged.");
-    public static final Option<Path> LOGFILE =
-            declare(GENERAL, "logfile", Type.PATH, null, "A daemon's log. A replay logs to standard error.");
+    public static final Option<Path> LOGFILE = declare(
+            GENERAL,
+            "logfile",
+            Type.PATH,
+            "~/.haizea/haizea.log",
+            "The daemon's log. With `--fg`, and in a replay, the log is standard error.");
     public static final Option<String> LEASE_PREPARATION = declare(
             GENERAL,
             "lease-preparation",
@@ -76,13 +82,13 @@ public final class Options {
             "lease-failure-handling",
             Choices.words("cancel", "exit", "exit-raise").one(),
             "cancel",
-            "What a failed lease leads to. None fails in a replay.");
+            "What a failure of a VM leads to. Simulated VMs never fail.");
     public static final Option<Path> PERSISTENCE_FILE = declare(
             GENERAL,
             "persistence-file",
             Type.PATH,
             "~/.haizea/leases.dat",
-            "Where a server keeps leases, or `none`. A replay never opens it.");
+            "The server's store is the folder of this name with `.d` added; `none` keeps leases in memory only.");
 
     public static final Option<String> MAPPER = declare(
             SCHEDULING,
@@ -218,7 +224,7 @@ public final class Options {
             "clock",
             new Choices<Boolean>().add("real", true).add("simulated", false).one(),
             "real",
-            "`simulated` replays a trace as fast as it can.");
+            "`real` runs the server; `simulated` replays a trace as fast as it can.");
     public static final Option<LocalDateTime> STARTTIME = declare(
             SIMULATION,
             "starttime",
@@ -246,7 +252,7 @@ public final class Options {
             "status-message-interval",
             Type.whole(0, Integer.MAX_VALUE),
             null,
-            "Simulated minutes between status summaries in the log.");
+            "Minutes between status summaries in the log.");
     public static final Option<Boolean> SANITY_CHECK = declare(
             SIMULATION,
             "sanity-check",
@@ -310,6 +316,51 @@ public final class Options {
             Type.PAIRS,
             null,
             "Labels for this run, which become the first columns of its CSV.");
+
+    public static final Option<String> BIND = declare(
+            SERVER, "bind", Type.TEXT, "127.0.0.1", "The address to listen on. Any but loopback needs TLS and tokens.");
+    public static final Option<Long> SERVER_PORT =
+            declare(SERVER, "port", Type.whole(0, 65_535), "42493", "The port to listen on; 0 takes any free one.");
+    public static final Option<Path> TLS_CERTIFICATE =
+            declare(SERVER, "tls-certificate", Type.PATH, null, "The certificate chain, as PEM.");
+    public static final Option<Path> TLS_KEY =
+            declare(SERVER, "tls-key", Type.PATH, null, "Its private key, as unencrypted PKCS#8 PEM.");
+    public static final Option<String> HOST_NAMES = declare(
+            SERVER,
+            "host-names",
+            Type.TEXT,
+            null,
+            "Names that clients may call the server by, besides `localhost` and the certificate's.");
+    public static final Option<Path> TOKEN_FILE = declare(
+            SERVER,
+            "token-file",
+            Type.PATH,
+            "~/.haizea/tokens",
+            "The hashed tokens. Once it exists, every request needs one.");
+    public static final Option<Path> PID_FILE =
+            declare(SERVER, "pid-file", Type.PATH, "~/.haizea/haizea.pid", "Where the daemon writes its process id.");
+    public static final Option<Long> MAX_CONNECTIONS = declare(
+            SERVER,
+            "max-connections",
+            Type.whole(1, 100_000),
+            "512",
+            "Open connections, and so also requests in progress.");
+    public static final Option<Long> MAX_LEASES =
+            declare(SERVER, "max-leases", Type.whole(1, 100_000_000), "500000", "Unfinished leases.");
+    public static final Option<Long> MAX_VMS =
+            declare(SERVER, "max-vms-per-lease", Type.whole(1, Nodes.MAX_COUNT), "10000", "VMs in one lease.");
+    public static final Option<Long> REQUEST_TIMEOUT = declare(
+            SERVER,
+            "request-timeout",
+            Type.whole(1, 3600),
+            "30",
+            "Seconds for a client to send a whole request, or to take the next part of an answer.");
+    public static final Option<Long> JOURNAL_SIZE = declare(
+            SERVER,
+            "journal-size",
+            Type.whole(1, 1_000_000),
+            "8192",
+            "KB of journal after which a checkpoint is written.");
 
     private Options() {}
 

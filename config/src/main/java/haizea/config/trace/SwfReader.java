@@ -2,6 +2,7 @@ package haizea.config.trace;
 
 import haizea.config.InputException;
 import haizea.config.InputFiles;
+import haizea.config.Place;
 import haizea.config.Times;
 import haizea.config.Words;
 import haizea.core.lease.Capacity;
@@ -47,6 +48,9 @@ final class SwfReader {
             SwfReader reader = new SwfReader(new SwfScanner(file, text));
             while (reader.job.next()) {
                 reader.addJob();
+            }
+            if (reader.entries.isEmpty() && reader.skipped == 0) {
+                throw new InputException(new Place(file, 0), "the log has no jobs");
             }
             return new Trace(file, reader.entries, null, reader.notes());
         } catch (IOException e) {

@@ -115,7 +115,7 @@ final class SwfScanner {
 
     private long decimal(String text, int index) {
         try {
-            return (long) Values.decimal(text, -1e16, 1e16);
+            return (long) Values.decimal(text, -1e300, 1e300);
         } catch (IllegalArgumentException e) {
             throw problem("field " + (index + 1) + " is " + Words.quote(text)
                     + ": expected a number; spaces or tabs part the fields, and a comment begins with ';'");

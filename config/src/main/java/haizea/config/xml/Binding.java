@@ -7,6 +7,7 @@ import java.lang.reflect.Field;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What the JAXB annotations of one class say: its attributes and child elements by name. */
@@ -45,6 +46,16 @@ final class Binding {
 
     XmlNode create() throws ReflectiveOperationException {
         return (XmlNode) constructor.newInstance();
+    }
+
+    /** Whether the name means something here or further down. Names as common as these two prove nothing. */
+    boolean knowsAnywhere(String name) {
+        return !Set.of("name", "description").contains(name)
+                && (attributes.containsKey(name)
+                        || children.containsKey(name)
+                        || children.values().stream()
+                                .anyMatch(child -> child.type != String.class
+                                        && of(child.type).knowsAnywhere(name)));
     }
 
     private static String nameOf(Field field, String annotated) {

@@ -1,5 +1,7 @@
 package haizea.config.xml;
 
+import static java.util.Objects.requireNonNullElse;
+
 import haizea.config.Times;
 import haizea.config.Values;
 import haizea.core.lease.LeaseRequest;
@@ -34,6 +36,11 @@ public final class LeaseXml extends XmlNode {
     @Nullable
     String user;
 
+    /** Ours. Haizea's client takes only a number as {@code user}. */
+    @XmlAttribute
+    @Nullable
+    String owner;
+
     @XmlElement
     @Nullable
     NodesXml nodes;
@@ -58,6 +65,11 @@ public final class LeaseXml extends XmlNode {
     @Nullable
     AttributesXml extra;
 
+    /** Ours, and only from a server. */
+    @XmlElement
+    @Nullable
+    DecisionXml decision;
+
     LeaseXml() {}
 
     public OptionalInt id() {
@@ -74,7 +86,7 @@ public final class LeaseXml extends XmlNode {
                 StartXml.timing(start, deadline, submit, seconds, times),
                 required(nodes, "<nodes>").toNodes(),
                 preemptible != null && parse("preemptible", preemptible, Values::yesOrNo),
-                user == null ? "" : user.strip(),
+                requireNonNullElse(owner, requireNonNullElse(user, "")).strip(),
                 software == null ? null : software.toImage(),
                 extra == null ? Map.of() : extra.toMap());
     }

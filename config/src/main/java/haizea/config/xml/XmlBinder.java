@@ -10,6 +10,7 @@ import haizea.config.Words;
 import jakarta.xml.bind.annotation.XmlRootElement;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -31,10 +32,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class XmlBinder {
     private static final int MAX_DEPTH = 50;
+    private static final XMLInputFactory FACTORY = factory();
 
     private final String source;
     private final Consumer<String> warnings;
     private final Set<String> warnedAbout = new HashSet<>();
+    private boolean checksNames = true;
+    private Class<?> rootType = EmptyXml.class;
     private Class<?> streamedType = Void.class;
     private Consumer<XmlNode> streamedTo = node -> {};
 
@@ -52,12 +56,26 @@ public final class XmlBinder {
 
     public <T extends XmlNode> T read(Path file, Class<T> root) {
         try (InputStream in = InputFiles.bytes(file)) {
-            return read(factory().createXMLStreamReader(in), root);
+            return read(FACTORY.createXMLStreamReader(in), root);
         } catch (IOException e) {
             throw InputException.cannot("read it", file, e);
         } catch (XMLStreamException e) {
             throw broken(e);
         }
+    }
+
+    public <T extends XmlNode> T read(String text, Class<T> root) {
+        try {
+            return read(FACTORY.createXMLStreamReader(new StringReader(text)), root);
+        } catch (XMLStreamException e) {
+            throw broken(e);
+        }
+    }
+
+    /** For what a server sent: a later one may say more than we know of. */
+    public XmlBinder ignoringUnknownNames() {
+        checksNames = false;
+        return this;
     }
 
     private static XMLInputFactory factory() {
@@ -72,10 +90,14 @@ public final class XmlBinder {
     private InputException broken(XMLStreamException e) {
         int line = e.getLocation() == null ? 0 : e.getLocation().getLineNumber();
         String problem = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-        return new InputException(new Place(source, line), "broken XML: " + problem);
+        boolean notXml = rootType == WorkloadXml.class && problem.contains("in prolog");
+        return new InputException(
+                new Place(source, line),
+                "broken XML: " + problem + (notXml ? " (an SWF log's name must end in .swf)" : ""));
     }
 
     private <T extends XmlNode> T read(XMLStreamReader xml, Class<T> root) throws XMLStreamException {
+        rootType = root;
         String expected =
                 requireNonNull(root.getAnnotation(XmlRootElement.class)).name();
         while (!xml.isStartElement()) {
@@ -89,6 +111,7 @@ public final class XmlBinder {
             while (xml.hasNext()) {
                 xml.next();
             }
+            xml.close();
             return document;
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("Cannot bind " + root, e);
@@ -147,15 +170,21 @@ public final class XmlBinder {
         if (found == null) {
             found = known.get(name.toLowerCase(Locale.ROOT));
         }
-        if (found == null && warnedAbout.add(parent.tag + " " + name)) {
+        if (found == null && checksNames && warnedAbout.add(parent.tag + " " + name)) {
             String problem = "<" + parent.tag + "> has no " + kind + " " + Words.quote(name);
-            String suggestion = Words.suggestion(name, known.keySet());
+            String suggestion = Binding.of(rootType).knowsAnywhere(name.toLowerCase(Locale.ROOT))
+                    ? "; that belongs elsewhere" + expected(known)
+                    : Words.suggestion(name, known.keySet());
             if (!suggestion.isEmpty()) {
                 throw new InputException(place(xml), problem + suggestion);
             }
             warnings.accept(place(xml) + ": " + problem + "; it is ignored");
         }
         return found;
+    }
+
+    private static String expected(Map<String, ?> known) {
+        return known.isEmpty() ? "" : ". It may have " + String.join(", ", known.keySet());
     }
 
     private void skip(XMLStreamReader xml) throws XMLStreamException {

@@ -114,6 +114,7 @@ class TraceTest {
             <realduration | <realduraton   | a.lwf:3: <lease-request> has no element 'realduraton'; did you mean
             </nodes>      | </node>        | a.lwf:10: broken XML
             <start>       | <start>now     | <start> cannot hold the text 'now'
+            <start>       | <start time="1"> | <start> has no attribute 'time'; that belongs elsewhere
             <software>    | <start/><software> | <lease> has a second <start>
             "Yes"         | "maybe"        | a.lwf:4: <lease> has preemptible='maybe'
             """)

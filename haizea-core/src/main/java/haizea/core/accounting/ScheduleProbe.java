@@ -39,11 +39,11 @@ final class ScheduleProbe implements Probe {
             recordStage(history, before, books.sinceStart(now));
         }
         history.stageBegan = books.sinceStart(now);
-        if (after.stage() == Stage.STOPPING && after.slot().ending() == Slot.Ending.RESTART) {
-            if (before.stage() == Stage.RESUMING) {
-                // An empty run marks the moment at which the half-resumed VMs left memory.
-                recordTogether(history, before, Phase.RUN, history.stageBegan);
-            }
+        if (after.stage() == Stage.STOPPING && after.slot().ending() == Slot.Ending.RETREAT) {
+            // It takes no time, and marks the moment at which the half-resumed VMs left memory.
+            recordTogether(history, before, Phase.SUSPEND, history.stageBegan);
+        } else if (after.stage() == Stage.STOPPING && after.slot().ending() == Slot.Ending.RESTART) {
+
             history.steps.replaceAll(Step::thrownAway);
         }
     }

@@ -32,4 +32,8 @@ public record LeaseRequest(
     public LeaseRequest withId(int newId) {
         return new LeaseRequest(newId, timing, nodes, preemptible, user, image, extras);
     }
+
+    public LeaseRequest ownedBy(String newUser) {
+        return new LeaseRequest(id, timing, nodes, preemptible, newUser, image, extras);
+    }
 }

@@ -37,4 +37,13 @@ public enum LeaseState {
     public String label() {
         return label;
     }
+
+    public static LeaseState numbered(int number) {
+        for (LeaseState state : values()) {
+            if (state.number == number) {
+                return state;
+            }
+        }
+        throw new IllegalArgumentException("there is no such state");
+    }
 }

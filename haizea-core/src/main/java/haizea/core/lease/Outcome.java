@@ -18,6 +18,10 @@ public record Outcome(LeaseState state, String reason, long alternative) {
         return new Outcome(LeaseState.REJECTED, reason, NEVER);
     }
 
+    public static Outcome failed(String reason) {
+        return new Outcome(LeaseState.FAIL, reason, NEVER);
+    }
+
     /** The reason and the alternative in one sentence. */
     public String explain(LongFunction<String> timeFormat) {
         return alternative == NEVER ? reason : reason + "; it would fit from " + timeFormat.apply(alternative);

@@ -26,6 +26,10 @@ public record Progress(
         return end == start ? this : new Progress(ranSeconds + end - start, Math.min(firstStart, start), end, savedOn);
     }
 
+    public Progress shiftedBy(long seconds) {
+        return hasRun() ? new Progress(ranSeconds, firstStart + seconds, lastEnd + seconds, savedOn) : this;
+    }
+
     public Progress withSavedOn(@Nullable Placement placement) {
         return new Progress(ranSeconds, firstStart, lastEnd, placement);
     }

@@ -22,6 +22,8 @@ public record Slot(
         FINISH,
         /** The VMs are saved, to go on later. */
         SUSPEND,
+        /** The resumption is given up before the run, so what was saved still holds. */
+        RETREAT,
         /** The VMs are stopped, and the lease starts over. */
         RESTART,
         /** The VMs are stopped for good, before their time. */
@@ -46,5 +48,16 @@ public record Slot(
     /** The same beginning with another ending. Stopping before the run begins cuts the resumption short. */
     public Slot endingWith(Ending newEnding, long newRunEnd, long newEnd) {
         return new Slot(placement, migrationStart, start, Math.min(runStart, newRunEnd), newRunEnd, newEnd, newEnding);
+    }
+
+    public Slot shiftedBy(long seconds) {
+        return new Slot(
+                placement,
+                migrationStart + seconds,
+                start + seconds,
+                runStart + seconds,
+                runEnd + seconds,
+                end + seconds,
+                ending);
     }
 }

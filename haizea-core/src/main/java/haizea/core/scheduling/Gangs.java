@@ -8,6 +8,8 @@ import haizea.core.lease.Site;
 import haizea.core.policy.HostSelection;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
+import haizea.slottable.OverbookingException;
+import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
 import java.util.HashMap;
 import java.util.List;
@@ -49,6 +51,17 @@ final class Gangs {
             known.put(request.nodes(), gang);
         }
         return gang;
+    }
+
+    /** Whether these very hosts exist and are large enough. */
+    boolean siteHolds(Placement placement) {
+        try {
+            emptySite.reserve(placement, ANY_TIME);
+            emptySite.rollBackTo(0);
+            return true;
+        } catch (OverbookingException e) {
+            return false;
+        }
     }
 
     private @Nullable String misfit(LeaseRequest request, List<Group> groups) {

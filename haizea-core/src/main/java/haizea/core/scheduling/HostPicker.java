@@ -23,6 +23,7 @@ final class HostPicker {
     /** Packing unlike VMs is a hard problem; this bounds the orders tried. */
     private static final int MOST_ORDERS = 4;
 
+    private static final int MOST_VMS_SEARCHED = 16;
     private static final int MOVING = -1;
 
     private final SlotTable table;
@@ -47,9 +48,15 @@ final class HostPicker {
             List<Run> runs = fill(request, groups.get(0), window, false);
             return runs.isEmpty() ? null : new Placement(runs);
         }
+        if (!eachFitsAlone(groups, window)) {
+            return null;
+        }
         Placement placement = pack(request, groups, window, false);
         if (placement == null) {
             placement = pack(request, groups, window, true);
+        }
+        if (placement == null && request.nodes().count() <= MOST_VMS_SEARCHED) {
+            placement = new PackingSearch(table, groups, window).find();
         }
         // Admission proved a packing in host order, so with these tries an accepted lease cannot wait for ever.
         if (placement == null && policy != HostSelection.IN_ORDER) {
@@ -61,10 +68,8 @@ final class HostPicker {
     /** As {@link #pick}, but each VM whose own host has room stays there. */
     @Nullable
     Placement pickNear(Placement home, LeaseRequest request, List<Group> groups, Interval window) {
-        for (Group group : groups) {
-            if (room(table.hosts().vacancies(group.each(), window)) < group.count()) {
-                return null;
-            }
+        if (!eachFitsAlone(groups, window)) {
+            return null;
         }
         int mark = table.mark();
         int[] hostOfVm = keepThoseWithRoom(home, window);
@@ -82,6 +87,15 @@ final class HostPicker {
             }
         }
         return Placement.of(groups, hostOfVm);
+    }
+
+    private boolean eachFitsAlone(List<Group> groups, Interval window) {
+        for (Group group : groups) {
+            if (room(table.hosts().vacancies(group.each(), window)) < group.count()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private int[] keepThoseWithRoom(Placement home, Interval window) {

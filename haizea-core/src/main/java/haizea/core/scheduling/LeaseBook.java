@@ -6,6 +6,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.slottable.OverbookingException;
 import haizea.slottable.SlotTable;
 import java.util.Collection;
 import java.util.HashMap;
@@ -92,6 +93,12 @@ final class LeaseBook {
         }
         Map<Integer, Lease> originals = new HashMap<>();
         Map<Integer, Lease> results = new LinkedHashMap<>();
+        // A log reads best with the newcomer before those that made way for it.
+        for (Draft.Change change : changes) {
+            if (change.before().stage() == Stage.SUBMITTED) {
+                results.put(change.after().id(), change.after());
+            }
+        }
         for (Draft.Change change : changes) {
             originals.putIfAbsent(change.before().id(), change.before());
             results.put(change.after().id(), change.after());
@@ -110,6 +117,24 @@ final class LeaseBook {
             throw new IllegalStateException(
                     "Lease " + after.id() + " cannot go from " + before.stage() + " to " + after.stage());
         }
+        enter(before, after);
+        listener.leaseChanged(before, after, table.now());
+    }
+
+    /** Takes in a lease that was stored before, with its slots, unless they do not fit. Nobody is told. */
+    boolean adopt(Lease lease) {
+        Lease unknown = Lease.submitted(lease.request(), lease.arrival());
+        try {
+            draft().replace(unknown, lease);
+        } catch (OverbookingException e) {
+            return false;
+        }
+        table.commit();
+        enter(unknown, lease);
+        return true;
+    }
+
+    private void enter(Lease before, Lease after) {
         Agenda.Entry entry = live.get(after.id());
         if (entry == null) {
             entry = new Agenda.Entry(before);
@@ -118,7 +143,6 @@ final class LeaseBook {
         entry.lease = after;
         agenda.update(entry);
         reindex(entry, before, after);
-        listener.leaseChanged(before, after, table.now());
     }
 
     private void reindex(Agenda.Entry entry, Lease before, Lease after) {

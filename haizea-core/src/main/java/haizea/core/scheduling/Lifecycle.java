@@ -54,7 +54,7 @@ final class Lifecycle {
         Slot slot = lease.slot();
         return switch (slot.ending()) {
             case FINISH, ABORT -> lease.finished(requireNonNullElse(lease.outcome(), Outcome.DONE));
-            case SUSPEND -> waiting(lease, lease.progress().withSavedOn(slot.placement()));
+            case SUSPEND, RETREAT -> waiting(lease, lease.progress().withSavedOn(slot.placement()));
             case RESTART -> waiting(lease, Progress.NONE);
         };
     }

@@ -13,6 +13,7 @@ import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Accepts or rejects, at submission, the leases that are promised an exact start. */
 final class ReservationPlanner {
@@ -37,14 +38,18 @@ final class ReservationPlanner {
         if (start < table.now()) {
             decided = lease.finished(Outcome.rejected("its start was " + (table.now() - start) + " s ago"));
         } else {
-            Slot slot = planner.exactly(lease, start);
-            if (slot == null) {
-                slot = preemptor.makeRoom(draft, lease, start);
-            }
+            Slot slot = slotAt(draft, lease, start);
             decided = slot != null ? lease.planned(slot) : refuse(draft, lease, start);
         }
         draft.replace(lease, decided);
         return decided;
+    }
+
+    /** A slot from exactly then, with any leases that must give way to it in the draft. */
+    @Nullable
+    Slot slotAt(Draft draft, Lease lease, long start) {
+        Slot slot = planner.exactly(lease, start);
+        return slot != null ? slot : preemptor.makeRoom(draft, lease, start);
     }
 
     private Lease refuse(Draft draft, Lease lease, long start) {

@@ -9,9 +9,11 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.policy.AdmissionPolicy;
 import haizea.slottable.SlotTable;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 
 /**
  * The engine that the simulator and the server drive. Its driver owns the clock, and at each instant calls, in this
@@ -27,6 +29,7 @@ public final class Scheduler {
     private final QueuePlanner queuePlanner;
     private final ReservationPlanner reservationPlanner;
     private final AdmissionPolicy admission;
+    private final Recovery recovery;
     private long arrivals;
     private boolean roomFreed;
 
@@ -42,6 +45,19 @@ public final class Scheduler {
                 new Preemptor(table, book, planner, settings.policies().preemption());
         reservationPlanner = new ReservationPlanner(site, table, planner, preemptor);
         admission = settings.policies().admission();
+        recovery = new Recovery(table, book, gangs, reservationPlanner, listener);
+    }
+
+    /**
+     * Takes over the unfinished leases of an earlier scheduler, before any other call. Time may have passed or gone
+     * back since {@code storedAt}, and the site may differ. Returns, by id, what that did to leases beyond their plans.
+     */
+    public SortedMap<Integer, String> restore(Collection<Lease> leases, long storedAt) {
+        for (Lease lease : leases) {
+            arrivals = Math.max(arrivals, lease.arrival() + 1);
+        }
+        roomFreed = true;
+        return recovery.restore(leases, storedAt);
     }
 
     public long now() {

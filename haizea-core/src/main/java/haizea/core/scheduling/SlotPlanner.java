@@ -77,6 +77,10 @@ final class SlotPlanner {
                 return slot.endingWith(Slot.Ending.SUSPEND, runEnd, runEnd + suspend);
             }
         }
+        if (lease.stage() == Stage.RESUMING) {
+            long leaving = Math.min(end, slot.runStart());
+            return slot.endingWith(Slot.Ending.RETREAT, leaving, leaving);
+        }
         long runEnd = Math.max(table.now(), Math.min(end - shutdown, finish - 1));
         return slot.endingWith(Slot.Ending.RESTART, runEnd, Math.min(end, runEnd + shutdown));
     }

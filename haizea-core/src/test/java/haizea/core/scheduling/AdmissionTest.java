@@ -97,4 +97,14 @@ class AdmissionTest {
         assertThat(lab.reserve(1, 20, 100).state()).isEqualTo(LeaseState.REJECTED);
         assertThat(lab.bestEffort(1, 100).state()).isEqualTo(LeaseState.ACTIVE);
     }
+
+    @Test
+    void aSmallLeaseIsPackedIfItCanBe() {
+        NodeSet narrow = new NodeSet(1, Capacity.of(100, 4096));
+        lab.hosts = new Nodes(List.of(narrow, new NodeSet(1, Capacity.of(200, 1024)), narrow));
+
+        Lease lease = bestEffort(new NodeSet(2, Capacity.of(100, 128)), new NodeSet(2, Lab.VM));
+
+        assertThat(lease.slot().placement().hostOfEachVm()).containsExactly(1, 1, 0, 2);
+    }
 }

@@ -51,7 +51,7 @@ final class Audit {
     private void checkVm(Lease lease, Capacity vm, List<Act> acts) {
         List<Act> runs = acts.stream().filter(act -> act.phase == Phase.RUN).toList();
         acts.stream()
-                .filter(act -> IN_MEMORY.contains(act.phase))
+                .filter(act -> IN_MEMORY.contains(act.phase) && act.end > act.start)
                 .forEach(act -> stays.add(new Stay(act.host, act.start, act.end, vm)));
         assertThat(runs.stream().mapToLong(run -> run.end - run.start).sum())
                 .isEqualTo(lease.progress().ranSeconds());
@@ -103,7 +103,7 @@ final class Audit {
         List<Act> writes = IntStream.range(0, lease.request().nodes().count())
                 .boxed()
                 .flatMap(vm -> acts(lease, vm).stream())
-                .filter(act -> act.phase == Phase.SUSPEND || act.phase == Phase.RESUME)
+                .filter(act -> act.end > act.start && (act.phase == Phase.SUSPEND || act.phase == Phase.RESUME))
                 .toList();
         for (Act one : writes) {
             assertThat(writes)

@@ -124,4 +124,13 @@ class PreemptionTest {
                 .filteredOn(step -> step.phase() == Phase.MIGRATE)
                 .containsExactly(new Step(2, Phase.MIGRATE, 0, 0, 1, 1, 518, 600));
     }
+
+    @Test
+    void aLeaseThatIsPreemptedWhileItResumesKeepsWhatWasSaved() {
+        lab.bestEffort(4, 1000);
+        lab.reserve(4, 500, 100);
+        lab.at(610).reserve(4, 620, 100);
+
+        assertThat(lab.story(1)).endsWith("resume 600-620", "suspend 620-620", "resume 720-752", "run 752-1284");
+    }
 }

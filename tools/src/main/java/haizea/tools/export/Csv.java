@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Writes rows. */
-public final class Csv {
+final class Csv {
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+(\\.\\d*)?([eE][-+]?\\d+)?");
 
     private final CsvWriter writer;
 
-    public Csv(Writer out) {
+    Csv(Writer out) {
         writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
     }
 
@@ -38,7 +38,7 @@ public final class Csv {
         writer.writeRecord(cells);
     }
 
-    public void flush() {
+    void flush() {
         try {
             writer.flush();
         } catch (IOException e) {

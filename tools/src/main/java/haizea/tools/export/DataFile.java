@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A data file that has been read through once, so that it is known to be whole before any of it is printed. */
-public final class DataFile {
+final class DataFile {
     private final Path path;
     private final RunDescription run;
     private final Map<String, Boolean> counters = new LinkedHashMap<>();
@@ -20,7 +20,7 @@ public final class DataFile {
     private final Map<String, Double> figures = new LinkedHashMap<>();
     private boolean hasSchedule;
 
-    public DataFile(Path path) {
+    DataFile(Path path) {
         this.path = path;
         run = DataFileReader.read(path, new DataVisitor() {
             @Override
@@ -46,7 +46,7 @@ public final class DataFile {
     }
 
     /** Each counter's name, and whether it is time-weighted. */
-    public Map<String, Boolean> counters() {
+    Map<String, Boolean> counters() {
         return counters;
     }
 

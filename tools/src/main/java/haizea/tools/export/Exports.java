@@ -8,10 +8,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /** The tables that describe one run in full. Hosts and VMs count from 1 here. */
-public final class Exports {
+final class Exports {
     private Exports() {}
 
-    public static void leases(DataFile file, Csv csv) {
+    static void leases(DataFile file, Csv csv) {
         List<LeaseRow> rows = new ArrayList<>();
         file.visit(new DataVisitor() {
             @Override
@@ -37,7 +37,7 @@ public final class Exports {
         }
     }
 
-    public static void schedule(DataFile file, Csv csv) {
+    static void schedule(DataFile file, Csv csv) {
         if (!file.hasSchedule()) {
             throw file.problem(
                     "the run did not record its schedule; add 'schedule' to [accounting] probes and run it again");
@@ -63,7 +63,7 @@ public final class Exports {
         });
     }
 
-    public static void options(DataFile file, Csv csv) {
+    static void options(DataFile file, Csv csv) {
         csv.row("name", "value");
         csv.row("version", file.run().version());
         file.run().inputHashes().forEach((option, hash) -> csv.row("sha256." + option, hash));

@@ -13,18 +13,18 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Haizea's three tables. Each begins with the runs' attributes, and has the columns of all the files. */
-public final class RunTables {
+final class RunTables {
     private final List<DataFile> files;
     private final Csv csv;
     private final List<String> attributes;
 
-    public RunTables(List<DataFile> files, Csv csv) {
+    RunTables(List<DataFile> files, Csv csv) {
         this.files = files;
         this.csv = csv;
         attributes = union(file -> file.run().attributes().keySet());
     }
 
-    public void perRun() {
+    void perRun() {
         List<String> figures = union(file -> file.figures().keySet());
         header(figures);
         for (DataFile file : files) {
@@ -36,7 +36,7 @@ public final class RunTables {
         }
     }
 
-    public void perLease() {
+    void perLease() {
         List<String> columns = new ArrayList<>(List.of("lease_id"));
         columns.addAll(union(DataFile::columns));
         header(columns);
@@ -63,7 +63,7 @@ public final class RunTables {
         }
     }
 
-    public void counter(String wanted) {
+    void counter(String wanted) {
         String name = files.get(0).counters().keySet().stream()
                 .filter(wanted::equalsIgnoreCase)
                 .findFirst()

@@ -1,19 +1,17 @@
-package haizea.tools;
+package haizea.tools.export;
 
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Values;
 import haizea.config.Words;
-import haizea.tools.export.Csv;
-import haizea.tools.export.DataFile;
-import haizea.tools.export.Exports;
-import haizea.tools.export.RunTables;
+import haizea.tools.Command;
+import haizea.tools.Flags;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.cli.CommandLine;
 
 /** {@code haizea-convert-data}: data files to CSV. */
-final class ConvertDataCommand implements Command {
+public final class ConvertDataCommand implements Command {
     private static final List<String> TYPES =
             List.of("per-run", "per-lease", "counter", "leases", "schedule", "options");
 

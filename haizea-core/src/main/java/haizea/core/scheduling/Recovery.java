@@ -1,0 +1,186 @@
+package haizea.core.scheduling;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Outcome;
+import haizea.core.lease.Progress;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.slottable.Placement;
+import haizea.slottable.SlotTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Puts stored leases back in the slot table, and settles what an outage, a clock step or a changed site did to
+ * them.
+ */
+final class Recovery {
+    private final SlotTable table;
+    private final LeaseBook book;
+    private final Gangs gangs;
+    private final ReservationPlanner reservations;
+    private final LeaseListener listener;
+    private final Map<Integer, Lease> stored = new HashMap<>();
+    private final SortedMap<Integer, String> report = new TreeMap<>();
+
+    Recovery(SlotTable table, LeaseBook book, Gangs gangs, ReservationPlanner reservations, LeaseListener listener) {
+        this.table = table;
+        this.book = book;
+        this.gangs = gangs;
+        this.reservations = reservations;
+        this.listener = listener;
+    }
+
+    /** VMs that are up keep their hosts first, then promises, then promises that must move, then the queue. */
+    SortedMap<Integer, String> restore(Collection<Lease> leases, long storedAt) {
+        List<Lease> current = new ArrayList<>();
+        for (Lease lease : leases) {
+            stored.put(lease.id(), lease);
+            current.add(onThisSite(storedAt > table.now() ? rewound(lease, table.now() - storedAt) : caughtUp(lease)));
+        }
+        current.sort(Comparator.comparing((Lease lease) -> !lease.stage().occupiesHosts())
+                .thenComparingLong(Lease::arrival));
+        List<Lease> displaced = new ArrayList<>();
+        List<Lease> waiting = new ArrayList<>();
+        for (Lease lease : current) {
+            if (lease.type() == LeaseType.BEST_EFFORT && !lease.stage().occupiesHosts()) {
+                waiting.add(lease);
+            } else if (!adopt(lease)) {
+                displaced.add(lease);
+            }
+        }
+        displaced.forEach(this::replace);
+        for (Lease lease : waiting) {
+            if (!adopt(lease)) {
+                adopt(lease.queued());
+            }
+        }
+        stored.clear();
+        return report;
+    }
+
+    /** After the clock went back, VMs that are up still get just the time that they had left. */
+    private static Lease rewound(Lease lease, long step) {
+        List<Slot> plan = new ArrayList<>(lease.plan());
+        if (lease.stage().occupiesHosts()) {
+            plan.set(0, lease.slot().shiftedBy(step));
+        }
+        return lease.with(lease.stage(), List.copyOf(plan), lease.progress().shiftedBy(step));
+    }
+
+    /** VMs that were up followed their plan. Nothing started while nobody was there to start it. */
+    private Lease caughtUp(Lease before) {
+        long now = table.now();
+        Lease lease = before;
+        while (lease.stage().occupiesHosts() && lease.nextEvent() < now) {
+            lease = Lifecycle.step(lease);
+        }
+        if (lease.nextEvent() >= now) {
+            return lease;
+        }
+        if (lease.type() == LeaseType.BEST_EFFORT) {
+            return lease.queued();
+        }
+        Slot slot = lease.slot();
+        if (slot.runEnd() <= now) {
+            return fail(lease, "its time passed while the server was down");
+        }
+        report.put(
+                lease.id(),
+                "starts " + (now - slot.start()) + " s late, because the server was down, and keeps its end");
+        return lease.planned(new Slot(slot.placement(), now, now, now, slot.runEnd(), slot.end(), slot.ending()));
+    }
+
+    private Lease onThisSite(Lease lease) {
+        if (lease.stage() == Stage.FINISHED) {
+            return lease;
+        }
+        String misfit = gangs.of(lease.request()).misfit();
+        if (misfit != null) {
+            return isOver(lease) ? over(lease) : fail(lease, "the site has changed: " + misfit);
+        }
+        Placement savedOn = lease.progress().savedOn();
+        if (savedOn == null || gangs.siteHolds(savedOn)) {
+            return lease;
+        }
+        return lease.stage().occupiesHosts()
+                ? lease.with(
+                        lease.stage(),
+                        lease.plan(),
+                        lease.progress().withSavedOn(lease.slot().placement()))
+                : startingOver(lease);
+    }
+
+    /** For a lease whose hosts are gone or smaller. */
+    private void replace(Lease lease) {
+        if (isOver(lease)) {
+            adopt(over(lease));
+        } else if (lease.type() == LeaseType.BEST_EFFORT) {
+            adopt(startingOver(lease));
+        } else {
+            adopt(moved(lease));
+        }
+    }
+
+    private Lease moved(Lease lease) {
+        long start = Math.max(table.now(), lease.slot().runStart());
+        LeaseRequest request = lease.request();
+        LeaseRequest rest = request.with(request.timing().lasting(lease.slot().runEnd() - start), request.nodes());
+        Draft draft = book.draft();
+        Slot slot = reservations.slotAt(draft, Lease.submitted(rest, lease.arrival()), start);
+        if (slot == null) {
+            draft.discard();
+            return fail(lease, "the site has changed, and has no room for it at its time");
+        }
+        book.commit(draft);
+        report.put(lease.id(), "moves to other hosts, because the site has changed");
+        return lease.with(Stage.PLANNED, List.of(slot), lease.progressAt(table.now()));
+    }
+
+    private boolean isOver(Lease lease) {
+        Slot.Ending ending = lease.stage().occupiesHosts() ? lease.slot().ending() : Slot.Ending.SUSPEND;
+        return (ending == Slot.Ending.FINISH || ending == Slot.Ending.ABORT)
+                && lease.slot().runEnd() <= table.now();
+    }
+
+    private Lease over(Lease lease) {
+        return stopped(lease).finished(requireNonNullElse(lease.outcome(), Outcome.DONE));
+    }
+
+    private Lease fail(Lease lease, String reason) {
+        report.put(lease.id(), "has failed: " + reason);
+        return stopped(lease).finished(Outcome.failed(reason));
+    }
+
+    private Lease stopped(Lease lease) {
+        return lease.with(Stage.STOPPING, lease.plan(), lease.progressAt(table.now()));
+    }
+
+    private Lease startingOver(Lease lease) {
+        report.put(lease.id(), "starts over, because the site has changed");
+        return lease.with(Stage.QUEUED, List.of(), Progress.NONE);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A lease that nothing touched is still the stored object.
+    private boolean adopt(Lease lease) {
+        if (!book.adopt(lease)) {
+            return false;
+        }
+        Lease before = requireNonNull(stored.get(lease.id()));
+        if (before != lease) {
+            listener.leaseChanged(before, lease, table.now());
+        }
+        return true;
+    }
+}

@@ -1,0 +1,175 @@
+package haizea.server;
+
+import haizea.config.Console;
+import haizea.config.InputException;
+import haizea.config.Values;
+import haizea.config.WallClockTimes;
+import haizea.config.Words;
+import haizea.config.data.DataFileWriter;
+import haizea.config.data.Provenance;
+import haizea.config.log.Log;
+import haizea.config.options.Configuration;
+import haizea.config.options.Options;
+import haizea.config.options.SchedulingOptions;
+import haizea.core.accounting.Accounting;
+import haizea.core.lease.Site;
+import haizea.core.scheduling.SchedulerSettings;
+import haizea.server.access.Authenticator;
+import haizea.server.access.TokenFile;
+import haizea.server.engine.DurableScheduler;
+import haizea.server.engine.Engine;
+import haizea.server.engine.LeaseService;
+import haizea.server.engine.Reporting;
+import haizea.server.http.Endpoint;
+import haizea.server.http.ForgeryGuard;
+import haizea.server.http.HttpFront;
+import haizea.server.http.Router;
+import haizea.server.http.RpcMethods;
+import haizea.server.store.DiskStore;
+import haizea.server.store.LeaseStore;
+import haizea.server.store.MemoryStore;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A running server. */
+public final class Server implements AutoCloseable {
+    private final Configuration config;
+    private final Console console;
+    private final Clock clock;
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final Reporting reporting;
+    private final Site site;
+    private CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
+    private String url = "";
+
+    private Server(Configuration config, Console console, PrintWriter logOutput, Clock clock) {
+        this.config = config;
+        this.console = console;
+        this.clock = clock;
+        site = ServerOptions.site(config, console::warn);
+        Log log = new Log(logOutput, config.get(Options.LOGLEVEL), time -> WallClockTimes.local(time, clock.getZone()));
+        reporting = new Reporting(
+                log, site, now(), 60 * config.find(Options.STATUS_INTERVAL).orElse(0L));
+    }
+
+    /** Returns once it answers requests. What the operator should see at once goes to the console. */
+    public static Server start(Configuration config, Console console, PrintWriter logOutput, Clock clock) {
+        Server server = new Server(config, console, logOutput, clock);
+        try {
+            server.start();
+            return server;
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    public String url() {
+        return url;
+    }
+
+    /** Completes when the engine has ended: with the cause, if it could not go on. */
+    public CompletableFuture<@Nullable Void> stopped() {
+        return stopped;
+    }
+
+    private void start() {
+        SchedulerSettings settings = SchedulingOptions.settings(config);
+        Endpoint endpoint = Endpoint.of(config);
+        LeaseStore store = openStore();
+        parts.push(store);
+        Authenticator authenticator = authenticator(endpoint);
+        Engine engine = new Engine(reporting, clock);
+        LeaseService.Limits limits =
+                new LeaseService.Limits(config.get(Options.MAX_LEASES), config.get(Options.MAX_VMS));
+        RpcMethods rpc =
+                new RpcMethods(new LeaseService(engine, store, limits, clock.getZone()), site, clock.getZone());
+        // The port comes before recovery, so that a start that fails has changed no lease.
+        HttpFront front = listen(
+                endpoint, new Router(new ForgeryGuard(endpoint.names(), endpoint.isLoopback()), authenticator, rpc));
+        parts.push(front);
+        config.find(Options.DATAFILE).ifPresent(file -> account(file, settings));
+        engine.start(new DurableScheduler(site, settings, store, reporting, now()));
+        parts.push(engine);
+        stopped = engine.stopped();
+        front.open();
+        url = endpoint.url(front.port());
+        reporting.problem(
+                now(),
+                "Listening on " + url + ", with " + Words.count(site.hosts().count(), "simulated host") + " and "
+                        + Words.count(store.snapshot().live().size(), "unfinished lease"));
+    }
+
+    private LeaseStore openStore() {
+        Path folder = ServerOptions.storeFolder(config).orElse(null);
+        if (folder == null) {
+            return new MemoryStore();
+        }
+        try {
+            return DiskStore.open(
+                    folder,
+                    site,
+                    1024 * config.get(Options.JOURNAL_SIZE),
+                    problem -> reporting.problem(now(), problem));
+        } catch (IOException e) {
+            throw InputException.cannot("open the store", folder, e);
+        }
+    }
+
+    private Authenticator authenticator(Endpoint endpoint) {
+        TokenFile tokens = new TokenFile(config.get(Options.TOKEN_FILE));
+        try {
+            if (!endpoint.isLoopback() && !tokens.exists()) {
+                console.err()
+                        .println("Requests need tokens. An admin token is in "
+                                + tokens.begin(Values.path(TokenFile.OWN_TOKEN)) + ".");
+            }
+            return new Authenticator(tokens);
+        } catch (IOException e) {
+            throw InputException.cannot("use the token file", tokens.path(), e);
+        }
+    }
+
+    private HttpFront listen(Endpoint endpoint, Router router) {
+        try {
+            return new HttpFront(endpoint, router, defect -> reporting.defect(now(), defect));
+        } catch (IOException e) {
+            throw config.problem(
+                    Options.SERVER_PORT,
+                    "cannot listen on " + endpoint.url(endpoint.address().getPort()) + ": " + e.getMessage());
+        }
+    }
+
+    private void account(Path file, SchedulerSettings settings) {
+        Provenance provenance = new Provenance(config, Map.of());
+        provenance.refuseToOverwrite(file);
+        DataFileWriter data = new DataFileWriter(file);
+        parts.push(data);
+        reporting.account(
+                new Accounting(data, config.get(Options.PROBES), site, settings, now()),
+                () -> data.commit(provenance.describe()));
+    }
+
+    private long now() {
+        return clock.instant().getEpochSecond();
+    }
+
+    /** Answers the requests that it has, and saves the accounts. Leases stay as they are, for the next start. */
+    @Override
+    public synchronized void close() {
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                reporting.defect(now(), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package haizea.server.engine;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.config.InputException;
+import haizea.core.lease.Lease;
+import haizea.core.lease.Site;
+import haizea.core.scheduling.Scheduler;
+import haizea.core.scheduling.SchedulerSettings;
+import haizea.server.store.LeaseStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The scheduler on the real clock, with its store: nothing is answered or reported before it is stored. One thread. */
+public final class DurableScheduler {
+    /** A smaller step back is waited out. */
+    private static final long STEP_BACK_SECONDS = 2;
+
+    /** A longer gap between looks at the clock is an outage: a step forward, or a frozen process. */
+    private static final long OUTAGE_SECONDS = 60;
+
+    private record Change(Lease before, Lease after, long time) {}
+
+    private final Site site;
+    private final SchedulerSettings settings;
+    private final LeaseStore store;
+    private final Reporting reporting;
+    private final List<Change> unstored = new ArrayList<>();
+    private Scheduler scheduler;
+    private int nextId;
+    private boolean complained;
+
+    /** Recovers the store's leases. */
+    public DurableScheduler(Site site, SchedulerSettings settings, LeaseStore store, Reporting reporting, long now) {
+        this.site = site;
+        this.settings = settings;
+        this.store = store;
+        this.reporting = reporting;
+        nextId = store.snapshot().nextId();
+        reporting.recovered(store.snapshot().live().values(), now);
+        scheduler = restored(now, store.snapshot().time());
+        advanceTo(now);
+    }
+
+    long nextEvent() {
+        return unstored.isEmpty() ? scheduler.nextEvent() : NEVER;
+    }
+
+    /** Does what is due, and stores it. If the disk refuses, that waits for the next call, and so do all orders. */
+    void advanceTo(long now) {
+        long last = scheduler.now();
+        if (now < last - STEP_BACK_SECONDS || now > last + OUTAGE_SECONDS) {
+            reporting.problem(now, "The clock has jumped by " + (now - last) + " s");
+            scheduler = restored(now, last);
+        }
+        scheduler.advanceTo(Math.max(now, scheduler.now()));
+        scheduler.settle();
+        try {
+            flush(true);
+        } catch (IOException e) {
+            complain(e);
+        }
+        reporting.timePassed(scheduler);
+    }
+
+    /** Runs the orders as one batch, and answers each. */
+    void run(List<Order> orders) {
+        boolean hasRoom = unstored.isEmpty() && orders.stream().anyMatch(Order::isNewWork) && store.hasRoom();
+        List<Runnable> answers = new ArrayList<>();
+        boolean blocked = !unstored.isEmpty();
+        for (Order order : orders) {
+            if (blocked || (order.isNewWork() && !hasRoom)) {
+                complain(new IOException("the disk is full"));
+                order.answer()
+                        .completeExceptionally(new Refusal(
+                                Refusal.Kind.UNAVAILABLE, "the server's disk is full or failing; nothing was changed"));
+            } else {
+                answers.add(apply(order));
+            }
+        }
+        if (blocked) {
+            return;
+        }
+        scheduler.settle();
+        try {
+            flush(!hasRoom);
+            answers.forEach(Runnable::run);
+            complained &= !hasRoom;
+        } catch (IOException e) {
+            complain(e);
+            rollBack();
+            Refusal refusal = new Refusal(
+                    Refusal.Kind.UNAVAILABLE,
+                    "the server cannot write to its disk (" + InputException.describe(e) + "); nothing was changed");
+            orders.forEach(order -> order.answer().completeExceptionally(refusal));
+        }
+    }
+
+    /** Returns to the last stored batch. */
+    void rollBack() {
+        scheduler = restored(scheduler.now(), scheduler.now());
+    }
+
+    void close() {
+        reporting.close(scheduler);
+    }
+
+    private Runnable apply(Order order) {
+        try {
+            int id = order.action().apply(scheduler, nextId);
+            nextId += order.isNewWork() ? 1 : 0;
+            return () -> order.answer().complete(id);
+        } catch (Refusal refusal) {
+            return () -> order.answer().completeExceptionally(refusal);
+        }
+    }
+
+    private Scheduler restored(long now, long storedAt) {
+        unstored.clear();
+        Scheduler fresh = new Scheduler(
+                site, settings, now, (before, after, time) -> unstored.add(new Change(before, after, time)));
+        fresh.restore(store.snapshot().live().values(), storedAt)
+                .forEach((id, what) -> reporting.problem(now, "Lease #" + id + " " + what));
+        return fresh;
+    }
+
+    private void flush(boolean owed) throws IOException {
+        if (unstored.isEmpty()) {
+            return;
+        }
+        Map<Integer, Lease> latest = new LinkedHashMap<>();
+        unstored.forEach(change -> latest.put(change.after.id(), change.after));
+        store.append(latest.values(), scheduler.now(), owed);
+        unstored.forEach(change -> reporting.leaseChanged(change.before, change.after, change.time));
+        unstored.clear();
+        reporting.flush();
+    }
+
+    private void complain(IOException cause) {
+        if (!complained) {
+            reporting.problem(
+                    scheduler.now(),
+                    "The store cannot be written, so new leases are refused: " + InputException.describe(cause));
+            complained = true;
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package haizea.server.engine;
+
+import static haizea.slottable.Interval.NEVER;
+
+import java.io.UncheckedIOException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that schedules. It wakes for an order or the next event; orders that wait share one sync. */
+public final class Engine implements AutoCloseable {
+    static final int MOST_PENDING = 4096;
+
+    private static final int LARGEST_BATCH = 256;
+
+    /** A sleep does not follow the system clock, so a step in it is noticed only on waking. */
+    private static final long LONGEST_SLEEP_MILLIS = 1000;
+
+    private final Reporting reporting;
+    private final InstantSource clock;
+    private final BlockingQueue<Order> pending = new ArrayBlockingQueue<>(MOST_PENDING);
+    private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
+    private final Order wakeUp = new Order(false, (any, id) -> 0, new CompletableFuture<>());
+    private boolean accepting = true;
+
+    public Engine(Reporting reporting, InstantSource clock) {
+        this.reporting = reporting;
+        this.clock = clock;
+    }
+
+    public void start(DurableScheduler scheduler) {
+        new Thread(() -> run(scheduler), "engine").start();
+    }
+
+    /** Completes when the thread has ended: with the cause, if it could not go on. */
+    public CompletableFuture<@Nullable Void> stopped() {
+        return stopped;
+    }
+
+    synchronized CompletableFuture<Integer> ask(boolean isNewWork, Order.Action action) {
+        Order order = new Order(isNewWork, action, new CompletableFuture<>());
+        if (!accepting || !pending.offer(order)) {
+            String why = accepting ? "has " + MOST_PENDING + " requests waiting; try again soon" : "is stopping";
+            order.answer().completeExceptionally(new Refusal(Refusal.Kind.UNAVAILABLE, "the server " + why));
+        }
+        return order.answer();
+    }
+
+    /** Answers what is waiting, then stops. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            accepting = false;
+            // If the queue is full, the thread is awake anyway.
+            pending.offer(wakeUp);
+        }
+        stopped.handle((nothing, failure) -> true).join();
+    }
+
+    private synchronized boolean hasWork() {
+        return accepting || !pending.isEmpty();
+    }
+
+    private void run(DurableScheduler scheduler) {
+        try {
+            while (hasWork()) {
+                serve(scheduler, nextBatch(scheduler.nextEvent()));
+            }
+            scheduler.close();
+            stopped.complete(null);
+        } catch (InterruptedException | RuntimeException | Error e) {
+            stopped.completeExceptionally(e);
+        }
+    }
+
+    private List<Order> nextBatch(long next) throws InterruptedException {
+        long sleep =
+                next == NEVER ? LONGEST_SLEEP_MILLIS : Math.min(LONGEST_SLEEP_MILLIS, next * 1000 - clock.millis());
+        List<Order> batch = new ArrayList<>();
+        Order first = pending.poll(sleep, TimeUnit.MILLISECONDS);
+        if (first != null) {
+            batch.add(first);
+            pending.drainTo(batch, LARGEST_BATCH - 1);
+        }
+        return batch;
+    }
+
+    /**
+     * A fault in planning one request costs its batch. One in the clock's own work, or in the store, ends the server.
+     */
+    private void serve(DurableScheduler scheduler, List<Order> batch) {
+        scheduler.advanceTo(clock.instant().getEpochSecond());
+        try {
+            scheduler.run(batch);
+        } catch (UncheckedIOException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            reporting.defect(clock.instant().getEpochSecond(), e);
+            scheduler.rollBack();
+            Refusal refusal = new Refusal(
+                    Refusal.Kind.INTERNAL,
+                    "the server met an internal error, which is in its log; nothing was changed");
+            batch.forEach(order -> order.answer().completeExceptionally(refusal));
+        }
+    }
+}

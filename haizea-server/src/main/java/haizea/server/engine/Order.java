@@ -1,0 +1,17 @@
+package haizea.server.engine;
+
+import haizea.core.scheduling.Scheduler;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A change for the engine's thread to make.
+ *
+ * @param isNewWork whether it makes a lease, rather than ending one
+ * @param answer gets the lease's id once the change is stored, or a {@link Refusal}
+ */
+record Order(boolean isNewWork, Action action, CompletableFuture<Integer> answer) {
+    interface Action {
+        /** Returns the id of the lease concerned, or throws a {@link Refusal} before it has changed anything. */
+        int apply(Scheduler scheduler, int unusedId);
+    }
+}

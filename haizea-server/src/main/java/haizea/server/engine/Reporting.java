@@ -1,0 +1,108 @@
+package haizea.server.engine;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.config.InputException;
+import haizea.config.log.LeaseLog;
+import haizea.config.log.Log;
+import haizea.config.log.LogLevel;
+import haizea.config.log.StatusLog;
+import haizea.core.accounting.Observers;
+import haizea.core.accounting.Probe;
+import haizea.core.accounting.RunTotals;
+import haizea.core.lease.Lease;
+import haizea.core.lease.Site;
+import haizea.core.scheduling.LeaseListener;
+import haizea.core.scheduling.Scheduler;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The server's log and accounting. Trouble with either never reaches a lease. */
+public final class Reporting implements LeaseListener {
+    private final Log log;
+    private final RunTotals totals;
+    private final Observers always;
+    private final long statusSeconds;
+    private @Nullable Observers accounting;
+    private Runnable saveAccounting = () -> {};
+    private long latest;
+    private long nextStatus;
+
+    /** With {@code statusSeconds} 0, a status summary is logged only at the end. */
+    public Reporting(Log log, Site site, long now, long statusSeconds) {
+        this.log = log;
+        this.statusSeconds = statusSeconds;
+        totals = new RunTotals(site, now);
+        always = new Observers(List.of(totals, new LeaseLog(log)));
+        latest = now;
+        nextStatus = statusSeconds == 0 ? NEVER : now + statusSeconds;
+    }
+
+    /** Adds probes, whose results are saved when the server stops. */
+    public void account(Probe probes, Runnable save) {
+        accounting = new Observers(List.of(probes));
+        saveAccounting = save;
+    }
+
+    /** For the accounts, leases from before the start arrive now. */
+    void recovered(Collection<Lease> leases, long now) {
+        for (Lease lease : leases) {
+            account(observers -> observers.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
+        }
+    }
+
+    @Override
+    public void leaseChanged(Lease before, Lease after, long now) {
+        latest = Math.max(latest, now);
+        always.leaseChanged(before, after, now);
+        account(observers -> observers.leaseChanged(before, after, latest));
+    }
+
+    void timePassed(Scheduler scheduler) {
+        if (scheduler.now() >= nextStatus) {
+            StatusLog.write(log, scheduler, totals);
+            log.flush();
+            nextStatus = scheduler.now() + statusSeconds;
+        }
+    }
+
+    /** Logged at every level. Any thread may call this. */
+    public void problem(long now, String text) {
+        log.write(LogLevel.STATUS, now, "RM", text);
+        log.flush();
+    }
+
+    public void defect(long now, Throwable defect) {
+        StringWriter trace = new StringWriter();
+        defect.printStackTrace(new PrintWriter(trace));
+        trace.toString().lines().forEach(line -> problem(now, line));
+    }
+
+    void flush() {
+        log.flush();
+    }
+
+    void close(Scheduler scheduler) {
+        account(observers -> {
+            observers.endRun(scheduler.unfinished(), Math.max(latest, scheduler.now()));
+            saveAccounting.run();
+        });
+        StatusLog.write(log, scheduler, totals);
+        log.flush();
+    }
+
+    private void account(Consumer<Observers> step) {
+        try {
+            if (accounting != null) {
+                step.accept(accounting);
+            }
+        } catch (RuntimeException e) {
+            accounting = null;
+            problem(latest, "Accounting has stopped: " + (e instanceof InputException ? e.getMessage() : e));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package haizea.server.http;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Refuses what a web page in a user's browser could send: a request from another origin, or one to a name that the
+ * page's owner has pointed at this server.
+ */
+public final class ForgeryGuard {
+    private final Set<String> names = new HashSet<>(Set.of("localhost"));
+    private final boolean loopbackOnly;
+
+    /** A name may begin with {@code *.}, as in a certificate. */
+    public ForgeryGuard(Collection<String> ownNames, boolean loopbackOnly) {
+        ownNames.forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
+        this.loopbackOnly = loopbackOnly;
+    }
+
+    /** Why the request is refused, if it is. Only old clients send no Host, and never a browser. */
+    Optional<String> objection(HttpHeaders headers) {
+        List<String> hosts = headers.getAll(HttpHeaderNames.HOST);
+        if (!hosts.stream().allMatch(this::isOwn)) {
+            return Optional.of("this server does not go by that name; see host-names in its [server] options");
+        }
+        for (String origin : headers.getAll(HttpHeaderNames.ORIGIN)) {
+            if (hosts.stream()
+                    .noneMatch(host ->
+                            origin.equalsIgnoreCase("http://" + host) || origin.equalsIgnoreCase("https://" + host))) {
+                return Optional.of("requests from another site's pages are refused");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean isOwn(String hostAndPort) {
+        int colon = hostAndPort.lastIndexOf(':');
+        String name = (colon > hostAndPort.lastIndexOf(']') ? hostAndPort.substring(0, colon) : hostAndPort)
+                .toLowerCase(Locale.ROOT);
+        if (names.contains(name) || names.contains("*" + name.substring(Math.max(0, name.indexOf('.'))))) {
+            return true;
+        }
+        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(name);
+        return literal != null && (!loopbackOnly || literal.isLoopbackAddress());
+    }
+}

@@ -1,0 +1,48 @@
+package haizea.server.http;
+
+import haizea.config.xml.LeaseReport;
+import haizea.config.xml.LeaseXml;
+import haizea.core.lease.Lease;
+import jakarta.xml.bind.JAXBException;
+import jakarta.xml.bind.Marshaller;
+import java.io.StringWriter;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.glassfish.jaxb.runtime.v2.JAXBContextFactory;
+
+/** Writes a lease as XML, with JAXB. */
+final class LeasePrinter {
+    private final LeaseReport report;
+
+    /** JAXB takes a while to start, so it does that while the server goes on starting. */
+    private final CompletableFuture<Marshaller> marshaller = CompletableFuture.supplyAsync(LeasePrinter::marshaller);
+
+    LeasePrinter(ZoneId zone) {
+        report = new LeaseReport(zone);
+    }
+
+    synchronized String print(Lease lease) {
+        StringWriter text = new StringWriter();
+        try {
+            marshaller.join().marshal(report.of(lease), text);
+        } catch (JAXBException e) {
+            throw new IllegalStateException("Cannot write lease " + lease.id() + " as XML", e);
+        }
+        return text.toString();
+    }
+
+    private static Marshaller marshaller() {
+        try {
+            Marshaller marshaller = new JAXBContextFactory()
+                    .createContext(new Class<?>[] {LeaseXml.class}, Map.of())
+                    .createMarshaller();
+            marshaller.setProperty(Marshaller.JAXB_FRAGMENT, true);
+            // Haizea's client, on Python 2, cannot parse a string that is not ASCII.
+            marshaller.setProperty(Marshaller.JAXB_ENCODING, "US-ASCII");
+            return marshaller;
+        } catch (JAXBException e) {
+            throw new IllegalStateException("Cannot bind the lease classes", e);
+        }
+    }
+}

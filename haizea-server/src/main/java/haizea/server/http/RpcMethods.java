@@ -1,0 +1,159 @@
+package haizea.server.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import haizea.config.InputException;
+import haizea.config.Words;
+import haizea.config.xml.LeaseXml;
+import haizea.config.xml.XmlBinder;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Site;
+import haizea.server.access.Caller;
+import haizea.server.engine.LeaseService;
+import haizea.server.engine.Refusal;
+import haizea.xmlrpc.Call;
+import haizea.xmlrpc.Fault;
+import haizea.xmlrpc.XmlRpcReader;
+import haizea.xmlrpc.XmlRpcWriter;
+import java.io.ByteArrayInputStream;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Haizea's XML-RPC methods. */
+public final class RpcMethods {
+    private static final int PART_BYTES = 65_536;
+    private static final int VM_ENDED = 0;
+
+    private final LeaseService leases;
+    private final Site site;
+    private final LeasePrinter printer;
+
+    public RpcMethods(LeaseService leases, Site site, ZoneId zone) {
+        this.leases = leases;
+        this.site = site;
+        this.printer = new LeasePrinter(zone);
+    }
+
+    /** Whatever the caller did wrong is a fault in the reply. */
+    CompletableFuture<Reply> answer(Caller caller, byte[] body) {
+        try {
+            return dispatch(caller, XmlRpcReader.call(new ByteArrayInputStream(body)))
+                    .exceptionally(e -> fault(requireNonNullElse(e.getCause(), e)));
+        } catch (Fault | Refusal | InputException e) {
+            return CompletableFuture.completedFuture(fault(e));
+        }
+    }
+
+    private CompletableFuture<Reply> dispatch(Caller caller, Call call) {
+        return switch (call.method()) {
+            case "test_func" -> now(result(0));
+            case "create_lease" -> leases.submit(caller, leaseXml(call)).thenApply(RpcMethods::result);
+            case "cancel_lease" ->
+                leases.cancel(caller, integer(call, 0, 1, "a lease id")).thenApply(id -> result(0));
+            case "get_lease" -> now(result(printer.print(leases.lease(integer(call, 0, 1, "a lease id")))));
+            case "get_leases" -> now(array(leases.unfinished().map(printer::print)));
+            case "get_queue" -> now(array(leases.queue().map(printer::print)));
+            case "get_hosts" -> now(array(hosts()));
+            case "notify_event" -> notifyEvent(caller, call);
+            default -> throw new Fault(Fault.UNKNOWN_METHOD, "there is no method " + Words.quote(call.method()));
+        };
+    }
+
+    private CompletableFuture<Reply> notifyEvent(Caller caller, Call call) {
+        String expected = "a lease id, an enactment id and an event";
+        int event = integer(call, 2, 3, expected);
+        if (event != VM_ENDED) {
+            throw new Fault(
+                    Fault.BAD_PARAMETERS, "there is no event " + event + "; " + VM_ENDED + " says that a VM ended");
+        }
+        return leases.end(caller, integer(call, 0, 3, expected)).thenApply(id -> result(0));
+    }
+
+    private Stream<Map<String, Object>> hosts() {
+        List<Capacity> hosts = new ArrayList<>();
+        site.hosts().sets().forEach(set -> hosts.addAll(Collections.nCopies(set.count(), set.each())));
+        return IntStream.rangeClosed(1, hosts.size())
+                .mapToObj(id -> new TreeMap<>(Map.<String, Object>of(
+                        "id",
+                        id,
+                        "hostname",
+                        "simul-" + id,
+                        "cpu",
+                        hosts.get(id - 1).amount(Capacity.CPU),
+                        "mem",
+                        hosts.get(id - 1).amount(Capacity.MEMORY))));
+    }
+
+    private static LeaseXml leaseXml(Call call) {
+        if (call.parameters().size() != 1 || !(call.parameters().get(0) instanceof String text)) {
+            throw new Fault(Fault.BAD_PARAMETERS, "create_lease takes one string: the lease's XML");
+        }
+        return new XmlBinder("lease", warning -> {}).read(text.stripLeading(), LeaseXml.class);
+    }
+
+    private static int integer(Call call, int index, int count, String expected) {
+        if (call.parameters().size() == count
+                && call.parameters().get(index) instanceof Long number
+                && number == number.intValue()) {
+            return number.intValue();
+        }
+        throw new Fault(
+                Fault.BAD_PARAMETERS,
+                call.method() + " takes " + expected + ", as " + (count == 1 ? "an integer" : "integers"));
+    }
+
+    private static CompletableFuture<Reply> now(Reply reply) {
+        return CompletableFuture.completedFuture(reply);
+    }
+
+    private static Reply result(Object value) {
+        return Reply.xml(XmlRpcWriter.response(value));
+    }
+
+    private static Reply fault(Throwable cause) {
+        int code;
+        if (cause instanceof Fault fault) {
+            code = fault.code();
+        } else if (cause instanceof Refusal refusal) {
+            code = refusal.kind().code();
+        } else if (cause instanceof InputException) {
+            code = Refusal.Kind.BAD_REQUEST.code();
+        } else {
+            throw new CompletionException(cause);
+        }
+        // A parser's message may quote the very character that XML cannot carry.
+        String message = String.valueOf(cause.getMessage()).replaceAll("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}]", " ");
+        return Reply.xml(XmlRpcWriter.fault(new Fault(code, message)));
+    }
+
+    private static Reply array(Stream<?> stream) {
+        Iterator<?> values = stream.iterator();
+        XmlRpcWriter writer = XmlRpcWriter.arrayResponse();
+        return Reply.xml(new Iterator<>() {
+            private boolean finished;
+
+            @Override
+            public boolean hasNext() {
+                return !finished;
+            }
+
+            @Override
+            public byte[] next() {
+                while (values.hasNext() && writer.size() < PART_BYTES) {
+                    writer.add(values.next());
+                }
+                finished = !values.hasNext();
+                return finished ? writer.finish() : writer.take();
+            }
+        });
+    }
+}

@@ -1,0 +1,89 @@
+package haizea.server.store;
+
+import haizea.config.InputException;
+import haizea.config.WholeFile;
+import haizea.core.lease.Lease;
+import haizea.core.lease.Site;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.pcollections.TreePMap;
+
+/** Moves what the journal holds into tables, on a thread of its own, and finds leases that have gone there. */
+final class Checkpoints {
+    private final StoreFolder folder;
+    private final Site site;
+    private final Consumer<String> problems;
+    private volatile Manifest manifest;
+
+    /** Finished leases on their way to a history table. */
+    private volatile TreePMap<Integer, Lease> inTransit = TreePMap.empty();
+
+    private Thread writer = new Thread();
+
+    Checkpoints(StoreFolder folder, Site site, Manifest manifest, Consumer<String> problems) {
+        this.folder = folder;
+        this.site = site;
+        this.manifest = manifest;
+        this.problems = problems;
+    }
+
+    boolean isBusy() {
+        return writer.isAlive();
+    }
+
+    /** Takes over the snapshot's finished leases, and starts to write it. It holds all records before this one. */
+    void begin(Snapshot snapshot, long firstRecord) {
+        TreePMap<Integer, Lease> finished = snapshot.finished().plusAll(inTransit);
+        inTransit = finished;
+        writer = new Thread(() -> write(snapshot.withFinished(finished), firstRecord), "checkpoint");
+        writer.start();
+    }
+
+    Optional<Lease> findFinished(int id) throws IOException {
+        Optional<Lease> found = Optional.ofNullable(inTransit.get(id));
+        List<LeaseTable> history = manifest.history();
+        for (int i = 0; i < history.size() && found.isEmpty(); i++) {
+            found = history.get(i).find(folder.path, id, new LeaseDecoder(site));
+        }
+        return found;
+    }
+
+    void awaitIdle() {
+        try {
+            writer.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void write(Snapshot snapshot, long firstRecord) {
+        try {
+            try {
+                List<LeaseTable> history = new ArrayList<>(manifest.history());
+                if (!snapshot.finished().isEmpty()) {
+                    history.add(LeaseTable.write(folder.table("history", firstRecord), snapshot.finished()));
+                }
+                LeaseTable live = snapshot.live().isEmpty()
+                        ? null
+                        : LeaseTable.write(folder.table("checkpoint", firstRecord), snapshot.live());
+                WholeFile.syncFolder(folder.path);
+                Manifest next = new Manifest(firstRecord, snapshot.nextId(), snapshot.time(), live, history);
+                next.write(folder.path);
+                manifest = next;
+                inTransit = TreePMap.empty();
+            } finally {
+                // After a failure either manifest may be in place, so the one on disk decides what can go.
+                WholeFile.syncFolder(folder.path);
+                Manifest onDisk = Manifest.read(folder.path);
+                if (onDisk.equals(manifest)) {
+                    folder.tidy(onDisk);
+                }
+            }
+        } catch (IOException e) {
+            problems.accept("A checkpoint failed, and the journal is kept instead: " + InputException.describe(e));
+        }
+    }
+}

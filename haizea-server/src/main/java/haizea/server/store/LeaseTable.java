@@ -1,0 +1,120 @@
+package haizea.server.store;
+
+import haizea.core.lease.Lease;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.zip.CRC32C;
+import org.mapdb.CC;
+import org.mapdb.DBException;
+import org.mapdb.Serializer;
+import org.mapdb.SortedTableMap;
+import org.mapdb.volume.RandomAccessFileVol;
+import org.mapdb.volume.Volume;
+
+/**
+ * A MapDB file of leases by id. It is written whole, synced, and from then on only read, because MapDB does not survive
+ * a crash while it writes. It does not notice damage either, so the manifest holds the file's checksum.
+ */
+record LeaseTable(String name, int firstId, int lastId, long checksum) {
+    /** A node of 32 values must fit in a page of 1 MB, so a large lease is stored in parts. */
+    private static final int PART_BYTES = 16_384;
+
+    private static final int PART_BITS = 16;
+
+    /** The leases must not be empty. */
+    static LeaseTable write(Path file, SortedMap<Integer, Lease> leases) throws IOException {
+        Files.deleteIfExists(file);
+        try (Volume volume = RandomAccessFileVol.FACTORY.makeVolume(file.toString(), false)) {
+            SortedTableMap.Sink<Long, byte[]> sink = SortedTableMap.create(
+                            volume, Serializer.LONG, Serializer.BYTE_ARRAY)
+                    .createFromSink();
+            for (Lease lease : leases.values()) {
+                byte[] bytes = LeaseEncoder.encode(0, List.of(lease));
+                long key = firstKey(lease.id());
+                for (int at = 0; at < bytes.length; at += PART_BYTES) {
+                    sink.put(key++, Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + PART_BYTES)));
+                }
+            }
+            sink.create();
+            volume.sync();
+        } catch (DBException e) {
+            throw new IOException(
+                    e.getCause() == null ? e.getMessage() : e.getCause().getMessage(), e);
+        }
+        return new LeaseTable(String.valueOf(file.getFileName()), leases.firstKey(), leases.lastKey(), checksum(file));
+    }
+
+    void verify(Path folder) throws IOException {
+        Path file = folder.resolve(name);
+        if (!Files.exists(file) || checksum(file) != checksum) {
+            throw new DamageException(file, Files.exists(file) ? "is damaged" : "is missing");
+        }
+    }
+
+    Optional<Lease> find(Path folder, int id, LeaseDecoder decoder) throws IOException {
+        if (id < firstId || id > lastId) {
+            return Optional.empty();
+        }
+        try (Volume volume = open(folder)) {
+            Map<Long, byte[]> table = SortedTableMap.open(volume, Serializer.LONG, Serializer.BYTE_ARRAY);
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            long key = firstKey(id);
+            for (byte[] part = table.get(key); part != null; part = table.get(++key)) {
+                bytes.write(part);
+            }
+            return bytes.size() == 0
+                    ? Optional.empty()
+                    : Optional.of(decoder.decode(bytes.toByteArray()).leases().get(0));
+        } catch (DBException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    List<Lease> readAll(Path folder, LeaseDecoder decoder) throws IOException {
+        List<Lease> leases = new ArrayList<>();
+        try (Volume volume = open(folder)) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            for (Map.Entry<Long, byte[]> part : SortedTableMap.open(volume, Serializer.LONG, Serializer.BYTE_ARRAY)
+                    .entrySet()) {
+                if (bytes.size() > 0 && Long.numberOfTrailingZeros(part.getKey()) >= PART_BITS) {
+                    leases.addAll(decoder.decode(bytes.toByteArray()).leases());
+                    bytes.reset();
+                }
+                bytes.write(part.getValue());
+            }
+            leases.addAll(decoder.decode(bytes.toByteArray()).leases());
+        } catch (DBException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        return leases;
+    }
+
+    private Volume open(Path folder) {
+        return RandomAccessFileVol.FACTORY.makeVolume(folder.resolve(name).toString(), true, 0, CC.PAGE_SHIFT, 0, true);
+    }
+
+    private static long firstKey(int id) {
+        return (long) id << PART_BITS;
+    }
+
+    private static long checksum(Path file) throws IOException {
+        CRC32C sum = new CRC32C();
+        try (FileChannel channel = FileChannel.open(file)) {
+            ByteBuffer buffer = ByteBuffer.allocate(1 << 18);
+            while (channel.read(buffer.clear()) >= 0) {
+                sum.update(buffer.flip());
+            }
+        }
+        return sum.getValue();
+    }
+}

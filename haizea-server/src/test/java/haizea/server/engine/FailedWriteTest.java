@@ -1,0 +1,123 @@
+package haizea.server.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import haizea.config.WallClockTimes;
+import haizea.config.log.Log;
+import haizea.config.log.LogLevel;
+import haizea.config.options.Configuration;
+import haizea.config.options.SchedulingOptions;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseState;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
+import haizea.core.lease.Timing;
+import haizea.server.store.LeaseStore;
+import haizea.server.store.MemoryStore;
+import haizea.server.store.Snapshot;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FailedWriteTest implements LeaseStore {
+    private static final Capacity VM = Capacity.of(100, 1024);
+
+    private final MemoryStore stored = new MemoryStore();
+    private final Site site = new Site(Nodes.of(1, VM));
+    private final StringWriter log = new StringWriter();
+    private boolean failing;
+    private DurableScheduler scheduler;
+
+    @BeforeEach
+    void start(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("a.conf"), "[scheduling]\npolicy-preemption: ar-preempts-be");
+        Log lines = new Log(new PrintWriter(log), LogLevel.INFO, time -> WallClockTimes.local(time, ZoneOffset.UTC));
+        scheduler = new DurableScheduler(
+                site,
+                SchedulingOptions.settings(Configuration.read(file, warning -> {})),
+                this,
+                new Reporting(lines, site, 0, 0),
+                0);
+    }
+
+    private CompletableFuture<Integer> submit(Timing timing) {
+        Order order = new Order(
+                true,
+                (engine, id) -> engine.submit(LeaseRequest.of(id, timing, Nodes.of(1, VM), true))
+                        .id(),
+                new CompletableFuture<>());
+        scheduler.run(List.of(order));
+        return order.answer();
+    }
+
+    @Test
+    void aBatchThatWasNotStoredLeavesNoTrace() {
+        submit(Timing.bestEffort(0, 1000));
+        Lease running = stored.find(1).orElseThrow();
+
+        failing = true;
+        assertThatThrownBy(submit(Timing.reservation(0, 50, 10))::join)
+                .hasMessageContaining("cannot write to its disk (No space)");
+        failing = false;
+        scheduler.advanceTo(55);
+
+        assertThat(stored.snapshot().live().values()).containsExactly(running);
+        assertThat(log.toString()).doesNotContain("preempted");
+        assertThat(submit(Timing.reservation(55, 2000, 10)).join()).isEqualTo(3);
+    }
+
+    @Test
+    void aStartThatCannotBeStoredWaitsUntilItCan() {
+        submit(Timing.reservation(0, 10, 100));
+
+        failing = true;
+        scheduler.advanceTo(20);
+
+        assertThat(submit(Timing.bestEffort(20, 10))).isCompletedExceptionally();
+        assertThat(log.toString()).doesNotContain("Started VMs");
+
+        failing = false;
+        scheduler.advanceTo(21);
+
+        assertThat(stored.find(1).orElseThrow().state()).isEqualTo(LeaseState.ACTIVE);
+    }
+
+    @Override
+    public void append(Collection<Lease> changed, long time, boolean owed) throws IOException {
+        if (failing) {
+            throw new IOException("No space");
+        }
+        stored.append(changed, time, owed);
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return stored.snapshot();
+    }
+
+    @Override
+    public Optional<Lease> find(int id) {
+        return stored.find(id);
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return true;
+    }
+
+    @Override
+    public void close() {}
+}

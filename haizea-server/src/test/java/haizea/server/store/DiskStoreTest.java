@@ -1,0 +1,212 @@
+package haizea.server.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import haizea.config.InputFiles;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.DiskImage;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseState;
+import haizea.core.lease.NodeSet;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Outcome;
+import haizea.core.lease.Progress;
+import haizea.core.lease.Site;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.core.lease.Timing;
+import haizea.slottable.Placement;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DiskStoreTest {
+    private static final Site SITE = new Site(Nodes.of(100_000, Capacity.of(400, 4096)));
+
+    @TempDir
+    Path parent;
+
+    private Path folder() {
+        return parent.resolve("leases.d");
+    }
+
+    private static DiskStore open(Path folder) throws IOException {
+        return DiskStore.open(folder, SITE, 2000, problem -> {});
+    }
+
+    /** A lease with every field in use. Each third is finished. */
+    private static Lease lease(int id, int vms) {
+        Nodes nodes = new Nodes(List.of(
+                new NodeSet(vms, Capacity.of(100, 512)),
+                new NodeSet(1, Capacity.of(200, 1).with("Disk", 5))));
+        Placement placement = Placement.of(
+                SITE.groups(nodes),
+                IntStream.rangeClosed(0, vms).map(vm -> vm * 7 % 100_000).toArray());
+        LeaseRequest request = new LeaseRequest(
+                id,
+                Timing.byDeadline(10, 20, 300, 4000),
+                nodes,
+                true,
+                "añn",
+                new DiskImage("a.img", 600),
+                Map.of("k", "<v>"));
+        Lease lease = new Lease(
+                request,
+                id + 5,
+                Stage.PLANNED,
+                List.of(new Slot(placement, 90, 100, 110, 200, 210, Slot.Ending.SUSPEND)),
+                new Progress(30, 20, 50, placement),
+                null);
+        return id % 3 == 0 ? lease.finished(new Outcome(LeaseState.REJECTED, "no room", 77)) : lease;
+    }
+
+    private static void fill(DiskStore store, int from, int to) throws IOException {
+        for (int id = from; id <= to; id++) {
+            store.append(List.of(lease(id, 2)), id, false);
+        }
+    }
+
+    private void fill(int count) throws IOException {
+        try (DiskStore store = open(folder())) {
+            fill(store, 1, count);
+        }
+    }
+
+    private static void assertHolds(Path folder, int count) throws IOException {
+        try (DiskStore store = open(folder)) {
+            for (int id = 1; id <= count; id++) {
+                assertThat(store.find(id)).contains(lease(id, 2));
+            }
+            assertThat(store.snapshot().nextId()).isGreaterThan(count);
+            assertThat(store.find(store.snapshot().nextId())).isEmpty();
+        }
+    }
+
+    private Map<String, String> files() throws IOException {
+        Map<String, String> files = new TreeMap<>();
+        for (File file : folder().toFile().listFiles()) {
+            files.put(file.getName(), InputFiles.sha256(file.toPath()));
+        }
+        return files;
+    }
+
+    @Test
+    void everyLeaseComesBackThroughCheckpointsAndHistory() throws IOException {
+        fill(300);
+
+        assertThat(files().keySet())
+                .filteredOn(name -> name.matches("(journal|checkpoint)-.*"))
+                .hasSize(2);
+        assertThat(files().keySet()).anyMatch(name -> name.startsWith("history-"));
+        assertHolds(folder(), 300);
+    }
+
+    @Test
+    void leasesLargerThanAPageOfMapDbSurviveACheckpoint() throws IOException {
+        List<Lease> large = List.of(lease(1, 99_000), lease(2, 99_000), lease(4, 3));
+        try (DiskStore store = open(folder())) {
+            store.append(large, 1, false);
+        }
+
+        assertThat(Manifest.read(folder()).checkpoint()).isNotNull();
+        try (DiskStore store = open(folder())) {
+            assertThat(List.copyOf(store.snapshot().live().values())).isEqualTo(large);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"manifest", "checkpoint-", "history-", "journal-"})
+    void aDamagedOrMissingFileStopsTheStartAndNothingIsTouched(String name) throws IOException {
+        fill(100);
+        try (DiskStore store = DiskStore.open(folder(), SITE, 1 << 20, problem -> {})) {
+            fill(store, 101, 110);
+        }
+        Path file = folder().resolve(files().keySet().stream()
+                .filter(other -> other.startsWith(name))
+                .findFirst()
+                .orElseThrow());
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length / 2] ^= 1;
+        Files.write(file, bytes);
+        Map<String, String> before = files();
+
+        assertThatThrownBy(() -> open(folder())).hasMessageContaining(file.getFileName() + " is damaged");
+        assertThat(files()).isEqualTo(before);
+
+        Files.delete(file);
+
+        assertThatThrownBy(() -> open(folder())).hasMessageContaining("Nothing was changed");
+    }
+
+    @Test
+    void aFolderThatIsNotOursIsLeftAlone() throws IOException {
+        Files.writeString(Files.createDirectory(folder()).resolve("notes.txt"), "mine");
+
+        assertThatThrownBy(() -> open(folder())).hasMessageContaining("holds notes.txt but no manifest");
+        assertThat(files()).containsOnlyKeys("notes.txt");
+    }
+
+    @Test
+    void aBackupTakenDuringWritesHoldsAllThatCameBefore() throws Exception {
+        try (DiskStore store = open(folder())) {
+            FutureTask<Boolean> writer = new FutureTask<>(() -> {
+                fill(store, 1, 1500);
+                return true;
+            });
+            new Thread(writer).start();
+            for (int copy = 0; copy < 4; copy++) {
+                int stored = store.snapshot().nextId() - 1;
+                Backup.copy(folder(), parent.resolve("copy" + copy));
+
+                assertHolds(parent.resolve("copy" + copy), stored);
+            }
+            writer.get();
+        }
+        assertThatThrownBy(() -> Backup.copy(folder(), parent.resolve("copy0")))
+                .isInstanceOf(FileAlreadyExistsException.class);
+    }
+
+    /** The sample is a store of 40 of these leases, with a checkpoint, a history table and a journal. */
+    @Test
+    void opensTheFirstFormat() throws IOException {
+        Path sample = Path.of("src/test/resources/store-format-1");
+        for (File packed : sample.toFile().listFiles()) {
+            try (InputStream in = InputFiles.bytes(packed.toPath())) {
+                Files.copy(
+                        in,
+                        Files.createDirectories(folder())
+                                .resolve(packed.getName().replace(".gz", "")));
+            }
+        }
+
+        assertHolds(folder(), 40);
+    }
+
+    @Test
+    void zzSample() throws IOException {
+        Path target = Path.of("/tmp/store-sample");
+        FileUtils.deleteDirectory(target.toFile());
+        try (DiskStore store = open(target)) {
+            store.append(
+                    IntStream.rangeClosed(1, 30).mapToObj(id -> lease(id, 2)).toList(), 30, false);
+        }
+        try (DiskStore store = DiskStore.open(target, SITE, 1 << 20, problem -> {})) {
+            fill(store, 31, 40);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package haizea.tools.benchmark;
+
+import haizea.config.Console;
+import haizea.config.InputException;
+import haizea.config.Values;
+import haizea.tools.Command;
+import haizea.tools.Flags;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.io.FileUtils;
+
+/** {@code haizea-benchmark}. */
+public final class BenchmarkCommand implements Command {
+    @Override
+    public String synopsis() {
+        return "server [OPTION...]";
+    }
+
+    @Override
+    public String purpose() {
+        return "Measures a server of its own, on loopback, and removes it again.";
+    }
+
+    @Override
+    public Flags flags() {
+        return new Flags()
+                .value(
+                        "d",
+                        "dir",
+                        "FOLDER",
+                        "Where to put the store; its disk is the one measured. Default: the working directory.")
+                .value(null, "live", "N", "Unfinished reservations to reach. Default: 100000.")
+                .value(null, "finished", "N", "Finished leases to restart with. Default: 1000000.");
+    }
+
+    @Override
+    public int run(CommandLine line, Console console) {
+        if (!line.getArgList().equals(List.of("server"))) {
+            throw new InputException("expected " + synopsis());
+        }
+        int live = Flags.read(line, "live", "100000", text -> (int) Values.whole(text, 1000, 400_000));
+        int finished = Flags.read(line, "finished", "1000000", text -> (int) Values.whole(text, 0, 100_000_000));
+        Path parent = Values.path(line.getOptionValue("dir", "."));
+        try {
+            Path folder = Files.createTempDirectory(parent, "haizea-benchmark").toAbsolutePath();
+            try {
+                new ServerBenchmark(folder, console.out()).run(live, finished);
+            } finally {
+                FileUtils.deleteDirectory(folder.toFile());
+            }
+        } catch (IOException e) {
+            throw InputException.cannot("run the benchmark", parent, e);
+        }
+        return 0;
+    }
+}

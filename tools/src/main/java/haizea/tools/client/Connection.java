@@ -1,0 +1,123 @@
+package haizea.tools.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import haizea.config.Console;
+import haizea.config.InputException;
+import haizea.config.Values;
+import haizea.tools.Flags;
+import haizea.xmlrpc.Fault;
+import haizea.xmlrpc.XmlRpcClient;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import javax.net.ssl.SSLException;
+import org.apache.commons.cli.CommandLine;
+import org.jspecify.annotations.Nullable;
+
+/** The server that a command talks to, with the token for it. Every failure comes out as a plain message. */
+public final class Connection {
+    private static final String DEFAULT_SERVER = "http://localhost:42493";
+
+    private final URI server;
+    private final XmlRpcClient client;
+    private final @Nullable PrintWriter debug;
+
+    Connection(CommandLine line, Console console) {
+        URI written =
+                uri(line.getOptionValue("server", requireNonNullElse(System.getenv("HAIZEA_SERVER"), DEFAULT_SERVER)));
+        String path = written.getRawPath().isEmpty() ? "/RPC2" : written.getRawPath();
+        server = URI.create(written.getScheme().toLowerCase(Locale.ROOT) + "://" + written.getHost()
+                + (written.getPort() < 0 ? "" : ":" + written.getPort()));
+        debug = line.hasOption("debug") ? console.err() : null;
+        String authorities = line.getOptionValue("ca-file", System.getenv("HAIZEA_CA_FILE"));
+        client = new XmlRpcClient(
+                server.resolve(path),
+                Credentials.authorization(server, written.getUserInfo()),
+                authorities == null || !server.getScheme().equals("https")
+                        ? null
+                        : Credentials.trusting(Values.path(authorities)));
+    }
+
+    static Flags flags() {
+        return new Flags()
+                .value("s", "server", "URI", "The server. Default: $HAIZEA_SERVER, or " + DEFAULT_SERVER + ".")
+                .value(
+                        null,
+                        "ca-file",
+                        "FILE",
+                        "The PEM certificates to trust for https. Default: $HAIZEA_CA_FILE, or the JDK's.")
+                .toggle(null, "json", "Print JSON.")
+                .toggle("D", "debug", "Show each call, and the details of a failure.");
+    }
+
+    @Nullable
+    Object call(String method, Object... parameters) {
+        if (debug != null) {
+            debug.println("calling " + server + ": " + method + Arrays.toString(parameters));
+        }
+        try {
+            return client.call(method, parameters);
+        } catch (IOException | Fault | IllegalArgumentException e) {
+            if (debug != null) {
+                e.printStackTrace(debug);
+            }
+            throw new InputException(explain(e, method));
+        }
+    }
+
+    <T> T call(Class<T> type, String method, Object... parameters) {
+        return expect(type, call(method, parameters));
+    }
+
+    <T> T expect(Class<T> type, @Nullable Object value) {
+        if (!type.isInstance(value)) {
+            throw new InputException(server + " does not answer as a Haizea server does");
+        }
+        return type.cast(requireNonNull(value));
+    }
+
+    private String explain(Exception failure, String method) {
+        if (failure instanceof ConnectException || failure instanceof UnknownHostException) {
+            return "no server answers at " + server + "; start one with 'haizea', or name it with --server";
+        }
+        if (failure instanceof XmlRpcClient.HttpStatusException http) {
+            return server
+                    + (http.status() == HttpURLConnection.HTTP_UNAUTHORIZED
+                            ? " needs a valid token; put yours in ~/.haizea/token or $HAIZEA_TOKEN"
+                            : " answered " + http.getMessage());
+        }
+        if (failure instanceof SSLException) {
+            return "no secure connection to " + server + " (" + failure.getMessage()
+                    + "); for a certificate of your own, give --ca-file";
+        }
+        if (failure instanceof IOException) {
+            return "the connection to " + server + " broke (" + failure.getMessage() + ")"
+                    + (method.equals("create_lease") ? "; the lease may exist, so look with haizea-list-leases" : "");
+        }
+        return String.valueOf(failure.getMessage());
+    }
+
+    /** The text is not quoted in the error, because it may hold a token. */
+    private static URI uri(String text) {
+        String expected = "the server must be given as http://HOST:PORT or https://HOST:PORT";
+        try {
+            URI uri = new URI(text.contains("://") ? text : "http://" + text);
+            if (uri.getHost() == null
+                    || !List.of("http", "https").contains(uri.getScheme().toLowerCase(Locale.ROOT))) {
+                throw new InputException(expected);
+            }
+            return uri;
+        } catch (URISyntaxException e) {
+            throw new InputException(expected);
+        }
+    }
+}

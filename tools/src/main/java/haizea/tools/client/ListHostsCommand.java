@@ -1,0 +1,40 @@
+package haizea.tools.client;
+
+import haizea.config.Console;
+import haizea.tools.Command;
+import haizea.tools.Flags;
+import haizea.tools.Table;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code haizea-list-hosts}. */
+public final class ListHostsCommand implements Command {
+    @Override
+    public String purpose() {
+        return "Lists the hosts. CPUs is in percent of a core, and Mem in MB.";
+    }
+
+    @Override
+    public Flags flags() {
+        return Connection.flags();
+    }
+
+    @Override
+    public int run(CommandLine line, Console console) {
+        Flags.refuseArguments(line);
+        Connection server = new Connection(line, console);
+        List<?> hosts = server.call(List.class, "get_hosts");
+        if (line.hasOption("json")) {
+            Json.print(hosts, console.out());
+            return 0;
+        }
+        Table table = new Table("ID", "Hostname", "CPUs", "Mem");
+        for (Object item : hosts) {
+            Map<?, ?> host = server.expect(Map.class, item);
+            table.add(host.get("id"), host.get("hostname"), host.get("cpu"), host.get("mem"));
+        }
+        table.print(console.out());
+        return 0;
+    }
+}

@@ -1,0 +1,58 @@
+package haizea.tools.operator;
+
+import haizea.config.Console;
+import haizea.config.InputException;
+import haizea.config.options.Configuration;
+import haizea.config.options.Options;
+import haizea.sim.Simulation;
+import haizea.tools.Command;
+import haizea.tools.Flags;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code haizea}: runs a configuration. */
+public final class HaizeaCommand implements Command {
+    @Override
+    public String purpose() {
+        return "Starts the lease server or, if the configuration's clock is simulated, replays its trace.";
+    }
+
+    @Override
+    public Flags flags() {
+        return ConfigurationFlag.flags()
+                .toggle("f", "fg", "Stay in the foreground, as a replay always does.")
+                .toggle(null, "stop", "Stop the daemon.");
+    }
+
+    @Override
+    public int run(CommandLine line, Console console) {
+        Flags.refuseArguments(line);
+        try {
+            if (line.hasOption("stop")) {
+                Daemon.stop(ConfigurationFlag.orDefaults(line, console).get(Options.PID_FILE), console);
+                return 0;
+            }
+            if (Boolean.getBoolean(Daemon.PROPERTY)) {
+                // Its starter has already shown the configuration's warnings.
+                return new ServerProcess(
+                                Configuration.read(Path.of(line.getOptionValue("conf")), warning -> {}), console)
+                        .runAsDaemon();
+            }
+            Configuration config = ConfigurationFlag.required(line, console);
+            if (!config.get(Options.REAL_CLOCK)) {
+                new Simulation(config, console).run();
+                return 0;
+            }
+            return line.hasOption("fg")
+                    ? new ServerProcess(config, console).runInForeground()
+                    : Daemon.start(config, console);
+        } catch (IOException e) {
+            throw new InputException("cannot " + (line.hasOption("stop") ? "stop" : "start") + " the daemon: "
+                    + InputException.describe(e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InputException("interrupted");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package haizea.tools.operator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import haizea.config.Console;
+import haizea.config.InputException;
+import haizea.config.options.Configuration;
+import haizea.config.options.Options;
+import haizea.server.Server;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the server in this process until a signal stops it. */
+final class ServerProcess {
+    private final Configuration config;
+    private final Console console;
+    private @Nullable PidFile pidFile;
+    private volatile int exitStatus;
+
+    ServerProcess(Configuration config, Console console) {
+        this.config = config;
+        this.console = console;
+    }
+
+    int runInForeground() {
+        return serve(console.err(), server -> {});
+    }
+
+    int runAsDaemon() {
+        Path pidPath = config.get(Options.PID_FILE);
+        try {
+            pidFile = PidFile.claim(pidPath);
+        } catch (IOException e) {
+            throw InputException.cannot("use the pid file", pidPath, e);
+        }
+        try {
+            PrintStream log = openLog(config.get(Options.LOGFILE));
+            return serve(new PrintWriter(new BufferedWriter(new OutputStreamWriter(log, UTF_8))), server -> {
+                System.setErr(log);
+                console.out().println(Daemon.READY + server.url());
+                console.out().flush();
+            });
+        } catch (InputException e) {
+            releasePidFile();
+            throw e;
+        }
+    }
+
+    private int serve(PrintWriter log, Consumer<Server> started) {
+        Server server = Server.start(config, console, log, Clock.system(ZoneId.systemDefault()));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            server.close();
+            releasePidFile();
+            // A stop that was asked for is a success, though the JVM would report the signal.
+            Runtime.getRuntime().halt(exitStatus);
+        }));
+        console.err().flush();
+        started.accept(server);
+        try {
+            server.stopped().join();
+        } catch (CompletionException e) {
+            exitStatus = 1;
+            log.println("The server cannot go on. What it acknowledged is in its store.");
+            e.printStackTrace(log);
+            log.flush();
+        }
+        return exitStatus;
+    }
+
+    private static PrintStream openLog(Path file) {
+        try {
+            Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+            return new PrintStream(
+                    Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), true, UTF_8);
+        } catch (IOException e) {
+            throw InputException.cannot("write the log", file, e);
+        }
+    }
+
+    private void releasePidFile() {
+        try {
+            if (pidFile != null) {
+                pidFile.close();
+            }
+        } catch (IOException e) {
+            console.warn("the pid file stays behind: " + InputException.describe(e));
+        }
+    }
+}
