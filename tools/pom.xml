@@ -38,14 +38,38 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <forceCreation>true</forceCreation>
-          <archive>
-            <manifest>
-              <mainClass>haizea.tools.Main</mainClass>
-              <addClasspath>true</addClasspath>
-              <classpathPrefix>lib</classpathPrefix>
-            </manifest>
-          </archive>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <archive>
+                <manifest>
+                  <mainClass>haizea.tools.Main</mainClass>
+                  <addClasspath>true</addClasspath>
+                  <classpathPrefix>lib</classpathPrefix>
+                  <classpathLayoutType>custom</classpathLayoutType>
+                  <customClasspathLayout>$${artifact.artifactId}.jar</customClasspathLayout>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- The JDK's HTTP client opens every jar on the class path, and the server's would cost it 40 ms. -->
+            <id>client-jar</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>client</classifier>
+              <archive>
+                <manifestEntries>
+                  <Class-Path>lib/config.jar lib/haizea-core.jar lib/slot-table.jar lib/xmlrpc.jar lib/aalto-xml.jar lib/stax2-api.jar lib/commons-cli.jar lib/commons-io.jar lib/commons-text.jar lib/commons-lang3.jar lib/jakarta.xml.bind-api.jar lib/jackson-core.jar</Class-Path>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -59,6 +83,7 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <stripVersion>true</stripVersion>
               <silent>true</silent>
             </configuration>
           </execution>
@@ -86,6 +111,7 @@
                 <argument>${project.build.directory}/haizea.jar</argument>
                 <argument>haizea.tools.Rehearsal</argument>
                 <argument>${maven.multiModuleProjectDirectory}/config/samples</argument>
+                <argument>${project.build.directory}</argument>
               </arguments>
             </configuration>
           </execution>

@@ -1,8 +1,12 @@
 package haizea.config;
 
+import haizea.slottable.Placement;
+import haizea.slottable.Run;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Puts users' words into messages. */
@@ -50,5 +54,19 @@ public final class Words {
 
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** Such as {@code 1-4,7}. */
+    public static String hostRanges(Placement placement, String separator) {
+        BitSet hosts = new BitSet();
+        for (Run run : placement.runs()) {
+            hosts.set(run.firstHost() + 1, run.endHost() + 1);
+        }
+        StringJoiner text = new StringJoiner(separator);
+        for (int first = hosts.nextSetBit(0); first >= 0; first = hosts.nextSetBit(hosts.nextClearBit(first))) {
+            int last = hosts.nextClearBit(first) - 1;
+            text.add(first == last ? Integer.toString(first) : first + "-" + last);
+        }
+        return text.toString();
     }
 }

@@ -81,13 +81,16 @@ public final class Main {
 
     /** What starts one of the commands in another JVM that is like this one. */
     public static List<String> commandLine(List<String> moreJvmOptions, String... arguments) {
-        List<String> words = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> words = new ArrayList<>(List.of(java()));
         words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         words.addAll(moreJvmOptions);
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
         words.addAll(List.of(arguments));
         return words;
+    }
+
+    static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
     private static Command command(String name) {

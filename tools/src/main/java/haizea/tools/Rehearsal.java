@@ -7,12 +7,10 @@ import haizea.server.Server;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.ZoneId;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 
@@ -23,24 +21,26 @@ import org.apache.commons.io.FileUtils;
 public final class Rehearsal {
     private Rehearsal() {}
 
-    /** Takes the folder of samples, and writes into the working directory. */
-    public static void main(String[] arguments) throws IOException {
+    /** Takes the folders of the samples and of the jars, and writes into the working directory. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         Path samples = Path.of(arguments[0]);
         for (String sample : List.of("replay", "batch-log")) {
-            run("haizea", "-c", samples.resolve(sample + ".conf").toString());
+            ClientRehearsal.run(
+                    "haizea", "-c", samples.resolve(sample + ".conf").toString());
         }
         for (String type : List.of("per-run", "per-lease", "leases", "schedule")) {
-            run("haizea-convert-data", "-t", type, "replay.dat");
+            ClientRehearsal.run("haizea-convert-data", "-t", type, "replay.dat");
         }
         try {
-            rehearseServer();
+            rehearseServer(Path.of(arguments[1]));
         } catch (InputException e) {
+            // The machine that builds may allow no sockets.
             System.err.println("Rehearsal: " + e.getMessage());
         }
         System.exit(0);
     }
 
-    private static void rehearseServer() throws IOException {
+    private static void rehearseServer(Path jars) throws IOException, InterruptedException {
         FileUtils.deleteDirectory(new File("leases.d"));
         Path file = Files.writeString(Path.of("server.conf"), """
                 [general]
@@ -52,31 +52,19 @@ public final class Rehearsal {
                 token-file: no-tokens
                 journal-size: 1
                 """);
-        Console quiet = console(Writer.nullWriter());
-        try (Server server = Server.start(
-                Configuration.read(file, quiet::warn), quiet, quiet.err(), Clock.system(ZoneId.systemDefault()))) {
-            String url = server.url().replace("127.0.0.1", "localhost");
-            for (String start : List.of(
-                    "now", "best_effort", "+1h", "2100-01-01 12:00", "best_effort", "best_effort", "best_effort")) {
-                run("haizea-request-lease", "-s", url, "-t", start, "-d", "1m", "-n", "4", "-i", "image");
-            }
-            run("haizea-cancel-lease", "-s", url, "-l", "1");
-            for (String list : List.of("haizea-list-leases", "haizea-show-queue", "haizea-list-hosts")) {
-                run(list, "-s", url);
-                run(list, "-s", url, "--json");
-            }
-        }
-    }
-
-    private static Console console(Writer errors) {
-        return new Console(new PrintWriter(Writer.nullWriter()), new PrintWriter(errors), false);
-    }
-
-    /** A failure costs only start-up time, so it must not fail the build: the machine may allow no sockets. */
-    private static void run(String... arguments) {
-        StringWriter errors = new StringWriter();
-        if (Main.run(console(errors), arguments) != 0) {
-            System.err.print("Rehearsal: " + errors);
+        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+        Console quiet = new Console(nowhere, nowhere, false);
+        try (Server server = Server.start(Configuration.read(file, quiet::warn), quiet, nowhere, Clock.systemUTC())) {
+            ProcessBuilder clients = new ProcessBuilder(
+                    Main.java(),
+                    "-XX:ArchiveClassesAtExit=" + jars.resolve("haizea-client.jsa"),
+                    "-Xlog:disable",
+                    "-cp",
+                    jars.resolve("haizea-client.jar").toString(),
+                    ClientRehearsal.class.getName(),
+                    server.url().replace("127.0.0.1", "localhost"));
+            clients.environment().put("HAIZEA_TOKEN", "rehearsal");
+            clients.inheritIO().start().waitFor();
         }
     }
 }

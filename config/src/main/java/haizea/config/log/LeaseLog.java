@@ -3,6 +3,7 @@ package haizea.config.log;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.Times;
+import haizea.config.Words;
 import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
@@ -10,7 +11,6 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.slottable.Placement;
-import haizea.slottable.Run;
 import java.util.Locale;
 import java.util.StringJoiner;
 
@@ -149,15 +149,12 @@ public final class LeaseLog implements Probe {
 
     /** Each VM's host, as Haizea lists them; for a large lease, ranges. */
     private static String hosts(Placement placement) {
+        if (placement.vms() > MOST_HOSTS_LISTED) {
+            return "[" + Words.hostRanges(placement, ", ") + "]";
+        }
         StringJoiner text = new StringJoiner(", ", "[", "]");
-        if (placement.vms() <= MOST_HOSTS_LISTED) {
-            for (int host : placement.hostOfEachVm()) {
-                text.add(Integer.toString(host + 1));
-            }
-        } else {
-            for (Run run : placement.runs()) {
-                text.add((run.firstHost() + 1) + (run.hosts() == 1 ? "" : "-" + run.endHost()));
-            }
+        for (int host : placement.hostOfEachVm()) {
+            text.add(Integer.toString(host + 1));
         }
         return text.toString();
     }

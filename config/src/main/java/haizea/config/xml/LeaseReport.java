@@ -4,6 +4,7 @@ import static haizea.slottable.Interval.NEVER;
 
 import haizea.config.Times;
 import haizea.config.WallClockTimes;
+import haizea.config.Words;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
@@ -16,7 +17,6 @@ import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import java.time.ZoneId;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@code <lease>} that a server sends about a lease, with times in the server's zone. */
@@ -65,10 +65,7 @@ public final class LeaseReport {
         if (!lease.plan().isEmpty()) {
             decision.start = withOffset(lease.slot().runStart());
             decision.end = withOffset(lease.plan().get(lease.plan().size() - 1).runEnd());
-            decision.hosts = lease.slot().placement().runs().stream()
-                    .map(run -> (run.firstHost() + 1) + (run.hosts() == 1 ? "" : "-" + run.endHost()))
-                    .distinct()
-                    .collect(Collectors.joining(","));
+            decision.hosts = Words.hostRanges(lease.slot().placement(), ",");
         } else if (lease.stage() == Stage.FINISHED && progress.hasRun()) {
             decision.start = withOffset(progress.firstStart());
             decision.end = withOffset(progress.lastEnd());
