@@ -28,7 +28,9 @@ final class SanityCheck implements Probe {
             occupy(after.stage().occupiesHosts() ? after : before, after.stage().occupiesHosts() ? 1 : -1, now);
         }
         boolean interrupted = after.stage() == Stage.SUSPENDING
-                || (before.stage() == Stage.STOPPING && after.stage() == Stage.QUEUED);
+                || (before.stage() == Stage.STOPPING
+                        && after.stage() != Stage.FINISHED
+                        && after.stage() != Stage.STOPPING);
         require(!interrupted || after.request().preemptible(), after, now, "is interrupted, but is not preemptible");
         if (after.stage() == Stage.RUNNING && before.stage() != Stage.RUNNING) {
             long start = after.request().timing().start();

@@ -5,13 +5,16 @@ import haizea.config.InputException;
 import haizea.config.Values;
 import haizea.config.WallClockTimes;
 import haizea.config.Words;
+import haizea.config.data.DataFileReader;
 import haizea.config.data.DataFileWriter;
 import haizea.config.data.Provenance;
 import haizea.config.log.Log;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.SchedulingOptions;
+import haizea.config.options.ServerOptions;
 import haizea.core.accounting.Accounting;
+import haizea.core.lease.LeaseState;
 import haizea.core.lease.Site;
 import haizea.core.scheduling.SchedulerSettings;
 import haizea.server.access.Authenticator;
@@ -35,6 +38,7 @@ import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +57,7 @@ public final class Server implements AutoCloseable {
         this.config = config;
         this.console = console;
         this.clock = clock;
-        site = ServerOptions.site(config, console::warn);
+        site = ServerSetup.site(config, console::warn);
         Log log = new Log(logOutput, config.get(Options.LOGLEVEL), time -> WallClockTimes.local(time, clock.getZone()));
         reporting = new Reporting(
                 log, site, now(), 60 * config.find(Options.STATUS_INTERVAL).orElse(0L));
@@ -85,12 +89,14 @@ public final class Server implements AutoCloseable {
         Endpoint endpoint = Endpoint.of(config);
         LeaseStore store = openStore();
         parts.push(store);
+        ServerSetup.refuseMistypedSite(config, site, store.snapshot().live().values());
         Authenticator authenticator = authenticator(endpoint);
         Engine engine = new Engine(reporting, clock);
         LeaseService.Limits limits =
-                new LeaseService.Limits(config.get(Options.MAX_LEASES), config.get(Options.MAX_VMS));
-        RpcMethods rpc =
-                new RpcMethods(new LeaseService(engine, store, limits, clock.getZone()), site, clock.getZone());
+                new LeaseService.Limits(config.get(ServerOptions.MAX_LEASES), config.get(ServerOptions.MAX_VMS));
+        LeaseService service = new LeaseService(engine, store, limits, clock.getZone());
+        Set<Integer> before = store.snapshot().live().keySet();
+        RpcMethods rpc = new RpcMethods(service, site, clock.getZone());
         // The port comes before recovery, so that a start that fails has changed no lease.
         HttpFront front = listen(
                 endpoint, new Router(new ForgeryGuard(endpoint.names(), endpoint.isLoopback()), authenticator, rpc));
@@ -98,6 +104,14 @@ public final class Server implements AutoCloseable {
         config.find(Options.DATAFILE).ifPresent(file -> account(file, settings));
         engine.start(new DurableScheduler(site, settings, store, reporting, now()));
         parts.push(engine);
+        long failed = before.stream()
+                .filter(id -> !store.snapshot().live().containsKey(id))
+                .filter(id -> service.lease(id).state() == LeaseState.FAIL)
+                .count();
+        if (failed > 0) {
+            console.warn(Words.count(failed, "lease")
+                    + " failed, through the outage or a change of the site; the log says why");
+        }
         stopped = engine.stopped();
         front.open();
         url = endpoint.url(front.port());
@@ -108,7 +122,7 @@ public final class Server implements AutoCloseable {
     }
 
     private LeaseStore openStore() {
-        Path folder = ServerOptions.storeFolder(config).orElse(null);
+        Path folder = ServerSetup.storeFolder(config).orElse(null);
         if (folder == null) {
             return new MemoryStore();
         }
@@ -116,7 +130,7 @@ public final class Server implements AutoCloseable {
             return DiskStore.open(
                     folder,
                     site,
-                    1024 * config.get(Options.JOURNAL_SIZE),
+                    1024 * config.get(ServerOptions.JOURNAL_SIZE),
                     problem -> reporting.problem(now(), problem));
         } catch (IOException e) {
             throw InputException.cannot("open the store", folder, e);
@@ -124,7 +138,7 @@ public final class Server implements AutoCloseable {
     }
 
     private Authenticator authenticator(Endpoint endpoint) {
-        TokenFile tokens = new TokenFile(config.get(Options.TOKEN_FILE));
+        TokenFile tokens = new TokenFile(config.get(ServerOptions.TOKEN_FILE));
         try {
             if (!endpoint.isLoopback() && !tokens.exists()) {
                 console.err()
@@ -142,14 +156,18 @@ public final class Server implements AutoCloseable {
             return new HttpFront(endpoint, router, defect -> reporting.defect(now(), defect));
         } catch (IOException e) {
             throw config.problem(
-                    Options.SERVER_PORT,
+                    ServerOptions.SERVER_PORT,
                     "cannot listen on " + endpoint.url(endpoint.address().getPort()) + ": " + e.getMessage());
         }
     }
 
     private void account(Path file, SchedulerSettings settings) {
         Provenance provenance = new Provenance(config, Map.of());
-        provenance.refuseToOverwrite(file);
+        if (!DataFileReader.isOursOrEmpty(file)) {
+            throw config.problem(
+                    Options.DATAFILE,
+                    "datafile is '" + file + "', which holds something else; move it, or choose another name");
+        }
         DataFileWriter data = new DataFileWriter(file);
         parts.push(data);
         reporting.account(

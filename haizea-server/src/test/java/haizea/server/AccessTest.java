@@ -150,4 +150,15 @@ class AccessTest {
                     .contains("<int>0</int>");
         }
     }
+
+    @Test
+    void aClientThatHasStoppedSendingStillGetsItsAnswer() throws IOException {
+        byte[] create = XmlRpcWriter.call(new Call("create_lease", List.of(TestServer.xml(1, "", "01:00:00"))));
+        try (Socket socket = connect(post("Host: localhost", new String(create, UTF_8)))) {
+            socket.shutdownOutput();
+
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .contains("<int>1</int>");
+        }
+    }
 }

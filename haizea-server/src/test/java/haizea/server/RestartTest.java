@@ -1,6 +1,7 @@
 package haizea.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.config.data.DataFileReader;
 import haizea.config.data.DataVisitor;
@@ -109,6 +110,8 @@ class RestartTest {
         server.submit(2, "+09:00:00", "01:00:00");
         server.call("cancel_lease", 5);
 
+        assertThatThrownBy(() -> server.start("simulation.resources: 4 CPU:100 Mem:1024"))
+                .hasMessageContaining("no host has any Memory");
         server.start("simulation.resources: 3 CPU:100 Memory:1024");
 
         assertThat(states(6))
@@ -123,7 +126,33 @@ class RestartTest {
         assertThat(server.log.toString())
                 .contains("Lease #3 has failed: the site has changed, and has no room for it at its time")
                 .contains("Lease #4 has failed: the site has changed: it needs 4 VMs")
-                .contains("Lease #6 moves to other hosts");
+                .contains("Lease #6 moves to other hosts", "warning: 2 leases failed");
+    }
+
+    @Test
+    void aReplanIsStoredWithItsTransfersAndAMissedSlotIsPlannedAgain() throws IOException {
+        server.start("general.lease-preparation: imagetransfer");
+        String image = "<software><disk-image id='a' size='1250'/></software></lease>";
+        for (String deadline : List.of("+09:00:00", "+02:00:00")) {
+            server.call(
+                    "create_lease",
+                    TestServer.xml(4, "+01:00:00", "01:00:00")
+                            .replace("</lease>", "<deadline time='" + deadline + "'/>" + image));
+        }
+        server.call(
+                "create_lease",
+                TestServer.xml(1, "+04:00:00", "01:00:00").replace("</lease>", image.replace("'a'", "'b'")));
+        Object leases = server.call("get_leases");
+
+        assertThat(server.start("general.lease-preparation: imagetransfer").call("get_leases"))
+                .isEqualTo(leases);
+        assertThat(server.lease(1).decision().start()).isEqualTo("2027-03-01T12:00:00+01:00");
+
+        server.close();
+        server.setClock(4 * 3600 - 30).start("general.lease-preparation: imagetransfer");
+
+        assertThat(states(3)).containsExactly(LeaseState.SCHEDULED, LeaseState.FAIL, LeaseState.PREPARING);
+        assertThat(server.lease(3).decision().start()).isEqualTo("2027-03-01T14:01:10+01:00");
     }
 
     @Test

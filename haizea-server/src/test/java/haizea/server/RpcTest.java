@@ -32,12 +32,12 @@ class RpcTest {
     void aLeaseIsSentAsHaizeasClientExpects() throws IOException {
         server.call(
                 "create_lease",
-                TestServer.xml(2, "+01:00:00", "30:00:00").replace("<lease ", "<lease user='señor &lt;b&gt;' "));
+                TestServer.xml(2, "+01:00:00", "30:00:00").replace("<lease ", "<lease user='señor😀&lt;b&gt;' "));
 
         assertThat(server.call("get_leases"))
                 .isEqualTo(List.of(
                         "<lease id=\"1\" preemptible=\"False\" state=\"7\" submit-time=\"2027-03-01 10:00:00.00\""
-                                + " owner=\"se&#241;or &lt;b&gt;\"><nodes><node-set numnodes=\"2\"><res amount=\"100\" type=\"CPU\"/>"
+                                + " owner=\"se&#241;or&#128512;&lt;b&gt;\"><nodes><node-set numnodes=\"2\"><res amount=\"100\" type=\"CPU\"/>"
                                 + "<res amount=\"1024\" type=\"Memory\"/></node-set></nodes>"
                                 + "<start><exact time=\"2027-03-01 11:00:00.00\"/></start><duration time=\"1:06:00:00.00\"/>"
                                 + "<software><none/></software><decision start=\"2027-03-01T11:00:00+01:00\""
@@ -59,8 +59,8 @@ class RpcTest {
 
         assertThat(server.ids("get_leases")).containsExactly(3);
         assertThat(server.lease(2).decision())
-                .isEqualTo(
-                        new ReportedLease.Decision("2027-03-01T10:01:00+01:00", "2027-03-01T10:01:40+01:00", "", ""));
+                .isEqualTo(new ReportedLease.Decision(
+                        "2027-03-01T10:01:00+01:00", "2027-03-01T10:01:40+01:00", "", "", ""));
         assertThat(server.call("cancel_lease", 3)).isEqualTo(0L);
         assertThat(server.lease(3).state()).isEqualTo(LeaseState.CANCELLED);
         assertThat(server.log.toString())

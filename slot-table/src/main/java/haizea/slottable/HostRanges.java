@@ -31,6 +31,8 @@ final class HostRanges {
     /** The least of each resource that any search has asked for. */
     private Resources smallest;
 
+    private long steps;
+
     HostRanges(List<Group> groups) {
         int count = 0;
         for (Group group : groups) {
@@ -65,7 +67,12 @@ final class HostRanges {
         return ends[range] - range;
     }
 
+    long steps() {
+        return steps;
+    }
+
     Timeline timeline(int range) {
+        steps++;
         return requireNonNull(timelines[range]);
     }
 

@@ -70,8 +70,8 @@ public final class SiteProfile {
     }
 
     /** Whether a reservation that holds the total from {@code start} might begin sooner, using its own room too. */
-    public boolean mayStartBefore(Resources total, long start, long seconds) {
-        return earliest(total, now, start - 1, seconds, start) != NEVER;
+    public boolean mayStartBefore(Resources total, long from, long start, long seconds) {
+        return earliest(total, from, start - 1, seconds, start) != NEVER;
     }
 
     private long earliest(Resources total, long from, long latest, long seconds, long freeFrom) {

@@ -30,6 +30,11 @@ public final class SlotTable {
         return now;
     }
 
+    /** How often a range of hosts has been looked at: a measure of effort that is the same in every run. */
+    public long steps() {
+        return ranges.steps();
+    }
+
     int kinds() {
         return kinds;
     }
@@ -61,9 +66,14 @@ public final class SlotTable {
      * @throws OverbookingException if a host lacks it
      */
     public void reserve(Placement placement, Interval interval) {
-        if (!attempt(new Change(placement, interval, 1))) {
+        if (!tryToReserve(placement, interval)) {
             throw new OverbookingException(placement, interval);
         }
+    }
+
+    /** As {@link #reserve}, but tells whether there was room. */
+    public boolean tryToReserve(Placement placement, Interval interval) {
+        return attempt(new Change(placement, interval, 1));
     }
 
     /** Returns a reservation, or any stretch of it. */

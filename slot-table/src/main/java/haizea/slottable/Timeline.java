@@ -13,6 +13,7 @@ final class Timeline {
     /** The room for a shape that needs nothing. */
     private static final int AMPLE = Integer.MAX_VALUE - 1;
 
+    private static final int NEAR_ROWS = 4;
     private static final int TENANTS = 1;
     private static final int FREE = 2;
 
@@ -20,6 +21,9 @@ final class Timeline {
     private long[] cells;
     private int head;
     private int tail;
+
+    /** Where the last search ended, counted from the head. The next is usually for the same row or a near one. */
+    private int recent;
 
     Timeline(Resources capacity) {
         stride = FREE + capacity.kinds();
@@ -160,6 +164,17 @@ final class Timeline {
         if (timeOf(head + stride) > time) {
             return head;
         }
+        int near = head + recent;
+        for (int tries = 0; tries < NEAR_ROWS && near < tail; tries++) {
+            if (cells[near] > time) {
+                near -= stride;
+            } else if (timeOf(near + stride) <= time) {
+                near += stride;
+            } else {
+                recent = near - head;
+                return near;
+            }
+        }
         int low = 1;
         int high = (tail - head) / stride - 1;
         while (low < high) {
@@ -170,7 +185,8 @@ final class Timeline {
                 high = middle - 1;
             }
         }
-        return head + low * stride;
+        recent = low * stride;
+        return head + recent;
     }
 
     private int splitAt(long time) {

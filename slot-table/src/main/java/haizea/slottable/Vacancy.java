@@ -11,4 +11,8 @@ public record Vacancy(int firstHost, int hosts, int vmsPerHost, int tenants, lon
     public long vms() {
         return (long) hosts * vmsPerHost;
     }
+
+    public Vacancy part(int first, int count) {
+        return count == hosts ? this : new Vacancy(first, count, vmsPerHost, tenants, lastChange, nextChange);
+    }
 }

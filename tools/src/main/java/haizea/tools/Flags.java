@@ -32,10 +32,16 @@ public final class Flags {
 
     CommandLine parse(String[] arguments) {
         try {
-            return DefaultParser.builder()
+            CommandLine line = DefaultParser.builder()
                     .setStripLeadingAndTrailingQuotes(false)
                     .get()
                     .parse(options, arguments);
+            for (org.apache.commons.cli.Option given : line.getOptions()) {
+                if (given.hasArg() && line.getOptionValues(given).length > 1) {
+                    throw new InputException("--" + given.getLongOpt() + " is given twice");
+                }
+            }
+            return line;
         } catch (ParseException e) {
             throw new InputException(e.getMessage() + "; see --help");
         }

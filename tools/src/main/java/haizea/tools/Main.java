@@ -53,7 +53,9 @@ public final class Main {
                 throw new InputException("cannot write the output");
             }
         } catch (InputException | InvalidPathException e) {
-            console.err().println(name + ": " + e.getMessage());
+            // A message may quote an argument, and an argument may hold a token.
+            console.err()
+                    .println(name + ": " + String.valueOf(e.getMessage()).replaceAll("hz_\\p{XDigit}{4,}", "hz_..."));
             status = FAILED;
         } catch (OutOfMemoryError e) {
             console.err().println(name + ": out of memory; allow more with, for example, HAIZEA_JAVA_OPTS=-Xmx8g");

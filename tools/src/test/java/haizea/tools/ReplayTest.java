@@ -171,4 +171,39 @@ class ReplayTest {
                         .get(1))
                 .startsWith("6,5,1,0,");
     }
+
+    @Test
+    void annotationsMakeDeadlineLeasesThatArePricedAndUseDisks() throws IOException {
+        run.trace(
+                "trace.lwf",
+                ReplayFolder.lease(8, "00:10:00", 2, ReplayFolder.bestEffort("01:00:00"), ""),
+                ReplayFolder.lease(9, "00:20:00", 2, ReplayFolder.bestEffort("01:00:00"), ""));
+        Files.writeString(run.folder().resolve("a.lwfa"), """
+                <lease-annotations>
+                  <lease-annotation>
+                    <start><exact time="+00:10:00"/></start><deadline time="+02:00:00"/>
+                    <software><disk-image id="a" size="1250"/></software>
+                    <extra><attr name="simul_userrate" value="3"/></extra>
+                  </lease-annotation>
+                  <lease-annotation><extra><attr name="simul_userrate" value="1"/></extra></lease-annotation>
+                  <lease-annotation/>
+                </lease-annotations>""");
+
+        Terminal result = run.replay(
+                "tracefile.annotationfile: a.lwfa",
+                "general.lease-preparation: imagetransfer",
+                "deploy-imagetransfer.diskimage-reuse: image-caches",
+                "deploy-imagetransfer.diskimage-cache-size: 2000",
+                "scheduling.policy-pricing: constant",
+                "pricing.rate: 2",
+                "accounting.probes: deadline price disk-usage");
+
+        assertThat(result.out()).contains("2 leases annotated; 1 annotation matched none");
+        assertThat(run.leases())
+                .containsExactly("8,Deadline,Done,600,1200,4800,3600", "9,Best-effort,Rejected by user,1200,,,");
+        assertThat(run.table("per-lease")).containsExactly("lease_id,Slowdown,Price", "8,1,4");
+        assertThat(run.table("per-run").get(1)).startsWith("4,0,2,0,2,4,");
+        assertThat(Terminal.lines("haizea-convert-data", "-c", "Disk usage", run.data()))
+                .containsExactly("time,value", "0,0", "700,2500", "4800,1250");
+    }
 }

@@ -34,7 +34,7 @@ class ServerCommandsIT {
             assertThat(site.run("haizea", "-c", "server.conf").err()).contains("a server is already running");
             assertThat(site.run("haizea", "--fg", "-c", "server.conf").err()).contains("another server is using it");
             useTheClients(url);
-            assertThat(site.run("haizea-backup", "copy").out()).startsWith("Copied 4 leases, 1 unfinished");
+            assertThat(site.run("haizea-backup", "copy").out()).startsWith("Copied 5 leases, 1 unfinished");
         } finally {
             assertThat(site.run("haizea", "--stop").status()).isZero();
         }
@@ -70,6 +70,11 @@ class ServerCommandsIT {
                  ID  Type       State   Starting time  Duration     Nodes
                  3   Immediate  Active  Now            01:00:00.00  1
                 """);
+        assertThat(site.run("haizea-cancel-lease", "-s", url, "-l", 3, "-l", 4).err())
+                .contains("--lease is given twice");
+        assertThat(site.run("haizea-request-lease", "-s", url, "-d", "1h", "-n", 2, "--deadline", "+90m")
+                        .out())
+                .contains("the earliest deadline that would be accepted is");
         assertThat(site.run("haizea-show-queue", "-s", url).out()).isEqualTo("Queue is empty.\n");
         assertThat(site.run("haizea-list-hosts", "-s", url).out()).contains(" 2   simul-2   100   1024\n");
     }
@@ -94,13 +99,26 @@ class ServerCommandsIT {
                             .err())
                     .contains("belongs to another user");
             assertThat(site.run("haizea-token", "list").out()).containsPattern("ann +user");
-            assertThat(site.run("haizea-token", "revoke", "ann").out()).isEqualTo("Revoked 1 token.\n");
+            assertThat(site.run("haizea-list-hosts", asAnn).err())
+                    .contains("unexpected argument")
+                    .doesNotContain(token.substring(0, 12));
+            assertThat(site.run("haizea-token", "revoke", token).out()).isEqualTo("Revoked 1 token.\n");
             assertThat(site.run("haizea-list-hosts", "-s", asAnn, "--ca-file", "cert.pem", "-D")
                             .err())
                     .contains("needs a valid token")
                     .doesNotContain(token);
             assertThat(server.stop()).isZero();
         }
+
+        writePem(
+                "key.pem",
+                "PRIVATE KEY",
+                java.security.KeyPairGenerator.getInstance("EC")
+                        .generateKeyPair()
+                        .getPrivate()
+                        .getEncoded());
+        assertThat(site.run("haizea", "--fg", "-c", "server.conf").err())
+                .contains("tls-key is not the key of tls-certificate");
     }
 
     private void writeCertificate() throws Exception {
@@ -153,6 +171,9 @@ class ServerCommandsIT {
         assertThat(site.run("haizea-benchmark", "server", "--live", 1000, "--finished", 2000)
                         .out())
                 .contains("a second", "2000 finished leases");
+        assertThat(site.run("haizea-benchmark", "deadlines", "--trace", LauncherIT.ROOT + "/config/samples/lab-day.lwf")
+                        .out())
+                .contains("as 6 deadline leases");
         assertThat(site.home().toFile().list()).noneMatch(name -> name.startsWith("haizea-benchmark"));
     }
 }

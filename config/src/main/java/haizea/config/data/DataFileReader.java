@@ -14,6 +14,8 @@ import haizea.core.accounting.Step;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,6 +55,16 @@ public final class DataFileReader {
             throw new InputException(place, "the data file is damaged or cut short");
         } catch (IOException e) {
             throw InputException.cannot("read the data file", file, e);
+        }
+    }
+
+    /** Whether writing a data file there would destroy nothing but an earlier one. */
+    public static boolean isOursOrEmpty(Path file) {
+        try (InputStream bytes = Files.newInputStream(file);
+                JsonParser in = new CBORFactory().createParser(bytes)) {
+            return Files.size(file) == 0 || hasSignature(in);
+        } catch (IOException e) {
+            return e instanceof NoSuchFileException;
         }
     }
 

@@ -1,13 +1,11 @@
 package haizea.config.log;
 
-import static java.util.Objects.requireNonNull;
-
 import haizea.config.Times;
 import haizea.config.Words;
 import haizea.core.accounting.Probe;
+import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.lease.Outcome;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.slottable.Placement;
@@ -18,6 +16,7 @@ import java.util.StringJoiner;
 public final class LeaseLog implements Probe {
     private static final String LEASES = "LSCHED";
     private static final String VMS = "VMSCHED";
+    private static final String IMAGES = "DEPLOY";
     private static final int MOST_HOSTS_LISTED = 256;
 
     private final Log log;
@@ -46,6 +45,7 @@ public final class LeaseLog implements Probe {
                             + " will now leave its hosts at "
                             + log.date(after.slot().end()) + ".");
         }
+        logDelivery(before, after, now);
         if (log.shows(LogLevel.DEBUG)) {
             logDetail(before, after, now);
         }
@@ -58,6 +58,16 @@ public final class LeaseLog implements Probe {
                 LEASES,
                 "Lease #" + lease.id() + " has been requested: " + lease.type().label() + ", " + request.nodes()
                         + ", for " + Times.formatSpan(request.timing().duration()) + ".");
+    }
+
+    private void logDelivery(Lease before, Lease after, long now) {
+        Delivery was = before.delivery();
+        Delivery is = after.delivery();
+        if (Delivery.arrives(before, after)) {
+            info(now, IMAGES, "Completed image transfer for lease " + after.id());
+        } else if (is != null && is.status() == Delivery.Status.SENDING && !is.equals(was)) {
+            info(now, IMAGES, "Starting image transfer for lease " + after.id());
+        }
     }
 
     private void logStageLeft(Lease before, Lease after, long now) {
@@ -91,17 +101,18 @@ public final class LeaseLog implements Probe {
                     info(now, VMS, "Lease " + id + " cannot be suspended, and will start over.");
                 }
             }
-            case FINISHED -> logOutcome(id, requireNonNull(lease.outcome()), now);
+            case FINISHED -> logOutcome(lease, now);
             default -> {}
         }
     }
 
-    private void logOutcome(int id, Outcome outcome, long now) {
-        String reason = outcome.explain(log::date);
+    private void logOutcome(Lease lease, long now) {
+        int id = lease.id();
+        String reason = lease.explanation(log::date);
         info(
                 now,
                 LEASES,
-                switch (outcome.state()) {
+                switch (lease.state()) {
                     case REJECTED, REJECTED_BY_USER -> "Lease request #" + id + " cannot be scheduled: " + reason;
                     case CANCELLED -> "Lease #" + id + " has been cancelled.";
                     case FAIL -> "Lease #" + id + " has failed: " + reason;

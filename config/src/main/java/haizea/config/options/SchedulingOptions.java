@@ -1,6 +1,9 @@
 package haizea.config.options;
 
+import haizea.core.policy.AdaptivePricing;
 import haizea.core.policy.Policies;
+import haizea.core.policy.PricingPolicy;
+import haizea.core.scheduling.ImageSettings;
 import haizea.core.scheduling.OverheadRates;
 import haizea.core.scheduling.SchedulerSettings;
 import java.util.OptionalLong;
@@ -16,6 +19,7 @@ public final class SchedulingOptions {
                 new SchedulerSettings.GapThreshold(
                         config.get(Options.THRESHOLD_FACTOR), optional(config, Options.FORCE_THRESHOLD)),
                 config.get(Options.MIGRATION),
+                config.get(Options.DEADLINE_PLANNING),
                 new OverheadRates(
                         new OverheadRates.DiskRate(
                                 config.get(Options.SUSPEND_RATE), optional(config, Options.OVERRIDE_SUSPEND_TIME)),
@@ -25,10 +29,43 @@ public final class SchedulingOptions {
                         config.get(Options.ENACTMENT_OVERHEAD),
                         config.get(Options.SHUTDOWN_TIME),
                         config.get(Options.BANDWIDTH)),
+                images(config),
                 new Policies(
                         config.get(Options.POLICY_ADMISSION),
                         config.get(Options.POLICY_PREEMPTION),
-                        config.get(Options.POLICY_HOST_SELECTION)));
+                        config.get(Options.POLICY_HOST_SELECTION),
+                        pricing(config)));
+    }
+
+    private static ImageSettings images(Configuration config) {
+        if (!config.get(Options.TRANSFER_IMAGES)) {
+            return ImageSettings.UNMANAGED;
+        }
+        return new ImageSettings(
+                true,
+                config.get(ImageOptions.MULTICAST),
+                config.get(ImageOptions.JOIN_TRANSFERS),
+                optional(config, ImageOptions.FORCE_TRANSFER_TIME),
+                config.get(ImageOptions.IMAGE_CACHES) ? config.get(ImageOptions.CACHE_SIZE) : 0);
+    }
+
+    private static PricingPolicy pricing(Configuration config) {
+        return switch (config.get(Options.POLICY_PRICING)) {
+            case FREE -> PricingPolicy.constant(0);
+            case CONSTANT -> PricingPolicy.constant(config.get(PricingOptions.RATE));
+            case RANDOM -> {
+                if (config.get(PricingOptions.MAX_RATE) < config.get(PricingOptions.MIN_RATE)) {
+                    throw config.problem(PricingOptions.MAX_RATE, "max-rate is below min-rate");
+                }
+                yield PricingPolicy.random(
+                        config.get(PricingOptions.MIN_RATE),
+                        config.get(PricingOptions.MAX_RATE),
+                        config.get(PricingOptions.PRICING_SEED));
+            }
+            case MAXIMUM ->
+                PricingPolicy.maximum(config.find(PricingOptions.RATE).orElse(0.0));
+            case ADAPTIVE -> new AdaptivePricing(config.get(PricingOptions.RATE));
+        };
     }
 
     private static int futureReservations(Configuration config) {

@@ -21,6 +21,7 @@ public record Type<T>(String description, Function<String, T> parser) {
     static final Type<Long> SECONDS = new Type<>("seconds", Times::secondsOrSpan);
     static final Type<LocalDateTime> DATE_TIME = new Type<>("date and time", Times::dateTime);
     static final Type<Double> RATE = decimal(0.001, 1e9);
+    static final Type<Double> PRICE = decimal(0, 1e12);
     static final Type<Map<String, String>> PAIRS = new Type<>("name=value, ...", Type::pairs);
 
     static Type<Long> whole(long least, long most) {

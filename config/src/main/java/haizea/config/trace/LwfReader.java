@@ -2,13 +2,11 @@ package haizea.config.trace;
 
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.InputException;
 import haizea.config.Times;
 import haizea.config.xml.LeaseXml;
 import haizea.config.xml.WorkloadXml;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,9 +41,7 @@ final class LwfReader {
         OptionalInt id = lease.id();
         unnumbered.set(entries.size(), id.isEmpty());
         LeaseRequest request = lease.toRequest(id.orElse(entries.size() + 1), xml.arrival(), Times::span);
-        if (request.type() == LeaseType.DEADLINE) {
-            throw new InputException(lease.place(), "this version does not have deadline leases yet");
-        }
+
         Nodes shared = requireNonNullElse(distinctNodes.putIfAbsent(request.nodes(), request.nodes()), request.nodes());
         entries.add(new TraceEntry(
                 request.with(request.timing(), shared),

@@ -29,8 +29,12 @@ public record Workload(Site site, List<TraceEntry> entries, List<String> notes) 
             inject(injection, entries);
             injection.notes().forEach(note -> notes.add("injected: " + note));
         }
-        entries.replaceAll(new Adjustments(config));
+
         entries.sort((a, b) -> Long.compare(a.arrival(), b.arrival()));
+        if (files.annotations() != null) {
+            notes.add(Annotations.apply(files.annotations(), entries, warnings));
+        }
+        entries.replaceAll(new Adjustments(config));
         Site site = config.get(Options.RESOURCES).load(config, warnings).orElse(trace.site());
         if (site == null) {
             throw config.problem(

@@ -11,11 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The files that a configuration's workload is read from. */
 public record WorkloadFiles(
-        Path trace, @Nullable Path injection, @Nullable Path site) {
+        Path trace,
+        @Nullable Path injection,
+        @Nullable Path annotations,
+        @Nullable Path site) {
     public static WorkloadFiles of(Configuration config) {
         return new WorkloadFiles(
                 config.inputFile(Options.TRACEFILE, config.get(Options.TRACEFILE)),
                 optional(config, Options.INJECTIONFILE),
+                optional(config, Options.ANNOTATIONFILE),
                 config.get(Options.RESOURCES) instanceof SiteSource.InFile source
                         ? config.inputFile(Options.RESOURCES, source.file())
                         : null);
@@ -27,6 +31,9 @@ public record WorkloadFiles(
         files.put(Options.TRACEFILE.name(), trace);
         if (injection != null) {
             files.put(Options.INJECTIONFILE.name(), injection);
+        }
+        if (annotations != null) {
+            files.put(Options.ANNOTATIONFILE.name(), annotations);
         }
         if (site != null) {
             files.put(Options.RESOURCES.name(), site);

@@ -1,5 +1,7 @@
 package haizea.config.xml;
 
+import haizea.config.Values;
+import haizea.core.lease.Price;
 import jakarta.xml.bind.annotation.XmlAttribute;
 import jakarta.xml.bind.annotation.XmlElement;
 import java.util.ArrayList;
@@ -28,6 +30,9 @@ final class AttributesXml extends XmlNode {
         Map<String, String> map = new LinkedHashMap<>();
         for (Attribute attribute : attributes) {
             map.put(attribute.required(attribute.name, "a name"), attribute.required(attribute.value, "a value"));
+            if (Price.USER_RATE.equals(attribute.name)) {
+                attribute.parse("value", attribute.value, text -> Values.decimal(text, 0, 1e12));
+            }
         }
         return Collections.unmodifiableMap(map);
     }

@@ -20,4 +20,8 @@ final class DecisionXml extends XmlNode {
     @XmlAttribute
     @Nullable
     String reason;
+
+    @XmlAttribute
+    @Nullable
+    String price;
 }

@@ -3,6 +3,7 @@ package haizea.config.xml;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.config.Times;
+import haizea.config.Values;
 import haizea.config.WallClockTimes;
 import haizea.config.Words;
 import haizea.core.lease.DiskImage;
@@ -15,6 +16,8 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -72,9 +75,12 @@ public final class LeaseReport {
         }
         Outcome outcome = lease.outcome();
         if (outcome != null && !outcome.reason().isEmpty()) {
-            decision.reason = outcome.explain(this::withOffset);
+            decision.reason = lease.explanation(this::withOffset);
         }
-        return decision.start == null && decision.reason == null ? null : decision;
+        if (lease.price().total() > 0) {
+            decision.price = Values.plain((double) Math.round(lease.price().total() * 10_000) / 10_000);
+        }
+        return decision.start == null && decision.reason == null && decision.price == null ? null : decision;
     }
 
     private static NodesXml nodes(Nodes nodes) {
@@ -123,7 +129,10 @@ public final class LeaseReport {
     }
 
     private String local(long instant) {
-        return Times.format(WallClockTimes.local(instant, zone)) + ".00";
+        LocalDateTime local = WallClockTimes.local(instant, zone);
+        boolean comesTwice = zone.getRules().getValidOffsets(local).size() > 1;
+        return Times.format(local) + ".00"
+                + (comesTwice ? zone.getRules().getOffset(Instant.ofEpochSecond(instant)) : "");
     }
 
     private String withOffset(long instant) {

@@ -73,9 +73,13 @@ public final class LeaseXml extends XmlNode {
     LeaseXml() {}
 
     public OptionalInt id() {
+        return id(this, id);
+    }
+
+    static OptionalInt id(XmlNode owner, @Nullable String id) {
         return id == null
                 ? OptionalInt.empty()
-                : OptionalInt.of(parse("id", id, text -> (int) Values.whole(text, 0, Integer.MAX_VALUE)));
+                : OptionalInt.of(owner.parse("id", id, text -> (int) Values.whole(text, 0, Integer.MAX_VALUE)));
     }
 
     /** The request, with its start and deadline read by {@code times}, which differ between traces and clients. */

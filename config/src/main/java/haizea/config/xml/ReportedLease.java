@@ -21,7 +21,7 @@ public record ReportedLease(
         Decision decision) {
 
     /** When and where it runs or ran, or why it does not. */
-    public record Decision(String start, String end, String hosts, String reason) {}
+    public record Decision(String start, String end, String hosts, String reason, String price) {}
 
     public static ReportedLease parse(String text) {
         LeaseXml xml = new XmlBinder("the server's answer", warning -> {})
@@ -39,7 +39,12 @@ public record ReportedLease(
                 time(xml.start == null ? null : xml.start.exact),
                 time(xml.deadline),
                 request.timing().duration(),
-                new Decision(text(decision.start), text(decision.end), text(decision.hosts), text(decision.reason)));
+                new Decision(
+                        text(decision.start),
+                        text(decision.end),
+                        text(decision.hosts),
+                        text(decision.reason),
+                        text(decision.price)));
     }
 
     private static String time(@Nullable TimeXml xml) {

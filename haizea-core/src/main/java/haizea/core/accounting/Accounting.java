@@ -2,7 +2,6 @@ package haizea.core.accounting;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Site;
 import haizea.core.scheduling.SchedulerSettings;
@@ -38,7 +37,7 @@ public final class Accounting implements Probe {
         }
         LeaseRequest request = lease.request();
         Progress progress = lease.progress();
-        Outcome outcome = lease.outcome();
+
         books.ledger()
                 .lease(new LeaseRow(
                         lease.id(),
@@ -50,7 +49,7 @@ public final class Accounting implements Probe {
                         progress.ranSeconds(),
                         request.nodes().count(),
                         request.user(),
-                        outcome == null ? "" : outcome.explain(time -> books.sinceStart(time) + " s")));
+                        lease.explanation(time -> books.sinceStart(time) + " s")));
     }
 
     @Override

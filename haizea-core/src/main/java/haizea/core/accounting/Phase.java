@@ -10,7 +10,8 @@ public enum Phase {
     SUSPEND("suspend"),
     RESUME("resume"),
     SHUTDOWN("shutdown"),
-    MIGRATE("migrate");
+    MIGRATE("migrate"),
+    TRANSFER("transfer");
 
     private final String label;
 

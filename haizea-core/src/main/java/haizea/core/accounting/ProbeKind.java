@@ -12,7 +12,10 @@ public enum ProbeKind {
     AR,
     IMMEDIATE,
     BEST_EFFORT,
+    DEADLINE,
     CPU_UTILIZATION,
+    DISK_USAGE,
+    PRICE,
     SCHEDULE;
 
     Probe create(Books books, Site site, SchedulerSettings settings) {
@@ -23,7 +26,12 @@ public enum ProbeKind {
             case IMMEDIATE -> new AcceptanceProbe(books, LeaseType.IMMEDIATE);
             case BEST_EFFORT -> new BestEffortProbe(books);
             case CPU_UTILIZATION -> new CpuUtilizationProbe(books, site);
-            case SCHEDULE -> new ScheduleProbe(books, new Overheads(site, settings));
+            case DEADLINE -> new DeadlineProbe(books);
+            case DISK_USAGE -> new DiskUsageProbe(books, site, settings.images());
+            case PRICE -> new PriceProbe(books);
+            case SCHEDULE ->
+                new ScheduleProbe(
+                        books, new Overheads(site, settings), settings.images().multicast());
         };
     }
 }

@@ -2,12 +2,14 @@ package haizea.core.accounting;
 
 import static java.util.Objects.requireNonNull;
 
+import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Overheads;
 import haizea.slottable.Run;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,16 +23,21 @@ final class ScheduleProbe implements Probe {
 
     private final Books books;
     private final Overheads overheads;
+    private final boolean multicast;
     private final Map<Integer, History> histories = new HashMap<>();
 
-    ScheduleProbe(Books books, Overheads overheads) {
+    ScheduleProbe(Books books, Overheads overheads, boolean multicast) {
         this.books = books;
         this.overheads = overheads;
+        this.multicast = multicast;
         books.ledger().recordsSchedule();
     }
 
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
+        if (Delivery.arrives(before, after)) {
+            recordTransfer(after.id(), requireNonNull(after.delivery()));
+        }
         if (before.stage() == after.stage()) {
             return;
         }
@@ -57,6 +64,18 @@ final class ScheduleProbe implements Probe {
         }
     }
 
+    private void recordTransfer(int lease, Delivery delivery) {
+        List<Step> steps = histories.computeIfAbsent(lease, id -> new History()).steps;
+        int[] hostOfVm = delivery.placement().hostOfEachVm();
+        BitSet sent = delivery.sentVms();
+        long seconds = (delivery.end() - delivery.start()) / (multicast ? 1 : sent.cardinality());
+        long start = books.sinceStart(delivery.start());
+        for (int vm = sent.nextSetBit(0); vm >= 0; vm = sent.nextSetBit(vm + 1)) {
+            append(steps, new Step(lease, Phase.TRANSFER, vm, hostOfVm[vm], 1, 1, start, start + seconds));
+            start += multicast ? 0 : seconds;
+        }
+    }
+
     private void recordStage(History history, Lease lease, long end) {
         if (end == history.stageBegan) {
             return;
@@ -68,6 +87,7 @@ final class ScheduleProbe implements Probe {
             case RESUMING -> overheads.resume(lease.slot().placement(), turns(history, lease, Phase.RESUME, end));
             case MIGRATING ->
                 overheads.migrate(
+                        lease.request(),
                         requireNonNull(lease.progress().savedOn()),
                         lease.slot().placement(),
                         turns(history, lease, Phase.MIGRATE, end));
@@ -85,20 +105,30 @@ final class ScheduleProbe implements Probe {
     }
 
     private static Overheads.Turns turns(History history, Lease lease, Phase phase, long stageEnd) {
-        List<Step> steps = history.steps;
         return (vm, host, start, end) -> {
             long began = history.stageBegan + start;
             if (began < stageEnd) {
-                Step step = new Step(
-                        lease.id(), phase, vm, host, 1, 1, began, Math.min(history.stageBegan + end, stageEnd));
-                Step joined =
-                        steps.isEmpty() ? null : steps.get(steps.size() - 1).joinedWith(step);
-                if (joined == null) {
-                    steps.add(step);
-                } else {
-                    steps.set(steps.size() - 1, joined);
-                }
+                append(
+                        history.steps,
+                        new Step(
+                                lease.id(),
+                                phase,
+                                vm,
+                                host,
+                                1,
+                                1,
+                                began,
+                                Math.min(history.stageBegan + end, stageEnd)));
             }
         };
+    }
+
+    private static void append(List<Step> steps, Step step) {
+        Step joined = steps.isEmpty() ? null : steps.get(steps.size() - 1).joinedWith(step);
+        if (joined == null) {
+            steps.add(step);
+        } else {
+            steps.set(steps.size() - 1, joined);
+        }
     }
 }

@@ -3,6 +3,8 @@ package haizea.core.lease;
 import static haizea.slottable.Interval.NEVER;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arrival its place among all submissions, which is the order of the queue
  * @param plan the current slot, if any, and those to come
+ * @param delivery of the image for its last or next boot, where images are transferred
  * @param outcome set when it has finished, or is being stopped for good
  */
 public record Lease(
@@ -18,10 +21,12 @@ public record Lease(
         Stage stage,
         List<Slot> plan,
         Progress progress,
+        @Nullable Delivery delivery,
+        Price price,
         @Nullable Outcome outcome) {
 
     public static Lease submitted(LeaseRequest request, long arrival) {
-        return new Lease(request, arrival, Stage.SUBMITTED, List.of(), Progress.NONE, null);
+        return new Lease(request, arrival, Stage.SUBMITTED, List.of(), Progress.NONE, null, Price.FREE, null);
     }
 
     public int id() {
@@ -58,7 +63,7 @@ public record Lease(
         return switch (stage) {
             case SUBMITTED -> LeaseState.NEW;
             case QUEUED -> isSuspended() ? LeaseState.SUSPENDED_QUEUED : LeaseState.QUEUED;
-            case PLANNED -> isSuspended() ? LeaseState.SUSPENDED_SCHEDULED : LeaseState.READY;
+            case PLANNED -> isSuspended() ? LeaseState.SUSPENDED_SCHEDULED : stateOfPreparation();
             case MIGRATING -> LeaseState.MIGRATING;
             case RESUMING -> LeaseState.RESUMING;
             case RUNNING, STOPPING -> LeaseState.ACTIVE;
@@ -67,8 +72,37 @@ public record Lease(
         };
     }
 
-    /** When it moves to its next stage by itself, or never. */
+    private LeaseState stateOfPreparation() {
+        if (delivery == null || delivery.status() == Delivery.Status.ARRIVED) {
+            return LeaseState.READY;
+        }
+        return delivery.status() == Delivery.Status.SENDING ? LeaseState.PREPARING : LeaseState.SCHEDULED;
+    }
+
+    /** Why it was rejected or failed, with what would have been accepted; empty if there is nothing to explain. */
+    public String explanation(LongFunction<String> timeFormat) {
+        if (outcome == null || outcome.alternative() == NEVER) {
+            return outcome == null ? "" : outcome.reason();
+        }
+        return outcome.reason()
+                + (type() == LeaseType.DEADLINE
+                        ? "; the earliest deadline that would be accepted is "
+                        : "; it would fit from ")
+                + timeFormat.apply(outcome.alternative());
+    }
+
+    /** Whether the other has the same stage and plans. */
+    public boolean standsAs(Lease other) {
+        return stage == other.stage && plan.equals(other.plan) && Objects.equals(delivery, other.delivery);
+    }
+
+    /** When it next changes by itself, or never. */
     public long nextEvent() {
+        return delivery == null ? nextStageAt() : Math.min(delivery.nextEvent(), nextStageAt());
+    }
+
+    /** When it moves to its next stage, or never. */
+    public long nextStageAt() {
         return switch (stage) {
             case SUBMITTED, QUEUED, FINISHED -> NEVER;
             case PLANNED -> slot().migrationStart();
@@ -80,7 +114,24 @@ public record Lease(
     }
 
     public Lease queued() {
-        return with(Stage.QUEUED, List.of());
+        return with(Stage.QUEUED, List.of()).withoutWaitingDelivery();
+    }
+
+    public Lease with(Delivery newDelivery) {
+        return new Lease(request, arrival, stage, plan, progress, newDelivery, price, outcome);
+    }
+
+    public Lease withoutDelivery() {
+        return new Lease(request, arrival, stage, plan, progress, null, price, outcome);
+    }
+
+    /** A transfer that has begun is worth finishing. */
+    public Lease withoutWaitingDelivery() {
+        return delivery != null && delivery.status() == Delivery.Status.WAITING ? withoutDelivery() : this;
+    }
+
+    public Lease with(Price newPrice) {
+        return new Lease(request, arrival, stage, plan, progress, delivery, newPrice, outcome);
     }
 
     public Lease planned(Slot slot) {
@@ -88,18 +139,19 @@ public record Lease(
     }
 
     public Lease with(Stage newStage, List<Slot> newPlan) {
-        return new Lease(request, arrival, newStage, newPlan, progress, outcome);
+        return new Lease(request, arrival, newStage, newPlan, progress, delivery, price, outcome);
     }
 
     public Lease with(Stage newStage, List<Slot> newPlan, Progress newProgress) {
-        return new Lease(request, arrival, newStage, newPlan, newProgress, outcome);
+        return new Lease(request, arrival, newStage, newPlan, newProgress, delivery, price, outcome);
     }
 
     public Lease with(Outcome newOutcome) {
-        return new Lease(request, arrival, stage, plan, progress, newOutcome);
+        return new Lease(request, arrival, stage, plan, progress, delivery, price, newOutcome);
     }
 
     public Lease finished(Outcome newOutcome) {
-        return new Lease(request, arrival, Stage.FINISHED, List.of(), progress.withSavedOn(null), newOutcome);
+        return new Lease(
+                request, arrival, Stage.FINISHED, List.of(), progress.withSavedOn(null), null, price, newOutcome);
     }
 }

@@ -2,13 +2,11 @@ package haizea.core.lease;
 
 import static haizea.slottable.Interval.NEVER;
 
-import java.util.function.LongFunction;
-
 /**
  * How a lease ended.
  *
  * @param reason why, for people; empty if there is nothing to explain
- * @param alternative a start that would have been accepted, or {@link Interval#NEVER}
+ * @param alternative a start, or a deadline lease's deadline, that would be accepted; or {@link Interval#NEVER}
  */
 public record Outcome(LeaseState state, String reason, long alternative) {
     public static final Outcome DONE = new Outcome(LeaseState.DONE, "", NEVER);
@@ -20,10 +18,5 @@ public record Outcome(LeaseState state, String reason, long alternative) {
 
     public static Outcome failed(String reason) {
         return new Outcome(LeaseState.FAIL, reason, NEVER);
-    }
-
-    /** The reason and the alternative in one sentence. */
-    public String explain(LongFunction<String> timeFormat) {
-        return alternative == NEVER ? reason : reason + "; it would fit from " + timeFormat.apply(alternative);
     }
 }

@@ -3,6 +3,7 @@ package haizea.core.lease;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stay of a lease's VMs on their hosts, with its overheads.
@@ -59,5 +60,23 @@ public record Slot(
                 runEnd + seconds,
                 end + seconds,
                 ending);
+    }
+
+    // Written out for the same reason as in NodeSet.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Slot slot
+                && migrationStart == slot.migrationStart
+                && start == slot.start
+                && runStart == slot.runStart
+                && runEnd == slot.runEnd
+                && end == slot.end
+                && ending == slot.ending
+                && placement.equals(slot.placement);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * placement.hashCode() + Long.hashCode(start);
     }
 }

@@ -1,3 +1,7 @@
 package haizea.core.policy;
 
-public record Policies(AdmissionPolicy admission, PreemptionPolicy preemption, HostSelectionPolicy hostSelection) {}
+public record Policies(
+        AdmissionPolicy admission,
+        PreemptionPolicy preemption,
+        HostSelectionPolicy hostSelection,
+        PricingPolicy pricing) {}

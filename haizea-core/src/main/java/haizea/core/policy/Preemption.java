@@ -7,12 +7,18 @@ import haizea.core.lease.LeaseType;
 /** The built-in preemption policies. */
 public enum Preemption implements PreemptionPolicy {
     NONE,
-    RESERVATIONS_PREEMPT;
+    /** Reservations preempt best-effort leases. */
+    RESERVATIONS_PREEMPT,
+    /** Reservations and deadline leases preempt best-effort leases, and deadline leases that can afford it. */
+    DEADLINE;
 
     @Override
     public boolean mayPreempt(LeaseRequest newcomer, Lease victim) {
-        return this == RESERVATIONS_PREEMPT
-                && newcomer.type() == LeaseType.ADVANCE_RESERVATION
-                && victim.type() == LeaseType.BEST_EFFORT;
+        return switch (this) {
+            case NONE -> false;
+            case RESERVATIONS_PREEMPT ->
+                newcomer.type() == LeaseType.ADVANCE_RESERVATION && victim.type() == LeaseType.BEST_EFFORT;
+            case DEADLINE -> newcomer.type() == LeaseType.ADVANCE_RESERVATION || newcomer.type() == LeaseType.DEADLINE;
+        };
     }
 }

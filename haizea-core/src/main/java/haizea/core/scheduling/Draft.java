@@ -2,36 +2,63 @@ package haizea.core.scheduling;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
 import haizea.slottable.Interval;
-import haizea.slottable.OverbookingException;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
- * A plan in the making: changed leases whose slots are in the table already, where each was checked against capacity.
- * Nobody else sees them until {@link LeaseBook#commit}; {@link #discard} leaves no trace.
+ * A plan in the making: changed leases whose slots are in the table already, where each was checked against capacity,
+ * and whose transfers are on the link. Nobody else sees them until {@link LeaseBook#commit}; {@link #discard} leaves
+ * no trace.
  */
 final class Draft {
     record Change(Lease before, Lease after, int tableMark) {}
 
     private final SlotTable table;
+    private final Link link;
     private final List<Change> changes = new ArrayList<>(2);
 
-    Draft(SlotTable table) {
+    Draft(SlotTable table, Link link) {
         this.table = table;
+        this.link = link;
     }
 
-    /** Replaces a lease, as the draft has it so far, and its slots. Throws, with no effect, if they do not fit. */
+    /** Replaces a lease, as the draft has it so far, with what it holds. A search has found that this fits. */
     void replace(Lease before, Lease after) {
-        int mark = table.mark();
-        try {
-            swapSlots(before.plan(), after.plan());
-        } catch (OverbookingException e) {
-            table.rollBackTo(mark);
-            throw e;
+        if (!tryToReplace(before, after)) {
+            throw new IllegalStateException("The plan for lease " + after.id() + " does not fit: " + after);
         }
-        changes.add(new Change(before, after, mark));
+    }
+
+    /** As {@link #replace}, but tells whether it fits, and has no effect if not. */
+    boolean tryToReplace(Lease before, Lease after) {
+        int mark = table.mark();
+        if (swapSlots(before.plan(), after.plan()) && link.replace(before, after)) {
+            changes.add(new Change(before, after, mark));
+            return true;
+        }
+        table.rollBackTo(mark);
+        return false;
+    }
+
+    /** The lease as the draft has it. */
+    Lease latest(Lease lease) {
+        for (int i = changes.size() - 1; i >= 0; i--) {
+            if (changes.get(i).after.id() == lease.id()) {
+                return changes.get(i).after;
+            }
+        }
+        return lease;
+    }
+
+    /** Takes out a lease that was not in the book, and keeps the other changes. Only a commit may follow. */
+    void withdraw(Lease newcomer) {
+        replace(newcomer, Lease.submitted(newcomer.request(), newcomer.arrival()));
+        changes.removeIf(change -> change.after.id() == newcomer.id());
     }
 
     int mark() {
@@ -39,9 +66,10 @@ final class Draft {
     }
 
     void rollBackTo(int mark) {
-        if (mark < changes.size()) {
-            table.rollBackTo(changes.get(mark).tableMark);
-            changes.subList(mark, changes.size()).clear();
+        while (changes.size() > mark) {
+            Change change = changes.remove(changes.size() - 1);
+            table.rollBackTo(change.tableMark);
+            link.replace(change.after, change.before);
         }
     }
 
@@ -49,29 +77,44 @@ final class Draft {
         rollBackTo(0);
     }
 
-    List<Change> changes() {
-        return changes;
+    /** Each lease once, from how it was to how it ended up, unless that is the same. A newcomer is first. */
+    List<Change> netChanges() {
+        if (changes.size() == 1) {
+            return changes;
+        }
+        Map<Integer, Change> net = new LinkedHashMap<>();
+        for (Change change : changes) {
+            Change first = net.get(change.after.id());
+            net.put(
+                    change.after.id(),
+                    first == null ? change : new Change(first.before, change.after, first.tableMark));
+        }
+        List<Change> real = new ArrayList<>();
+        for (Change change : net.values()) {
+            if (!change.before.standsAs(change.after)) {
+                real.add(change.before.stage() == Stage.SUBMITTED ? 0 : real.size(), change);
+            }
+        }
+        return real;
     }
 
-    private void swapSlots(List<Slot> before, List<Slot> after) {
+    private boolean swapSlots(List<Slot> before, List<Slot> after) {
         int kept = !before.isEmpty() && !after.isEmpty() && beginAlike(before.get(0), after.get(0)) ? 1 : 0;
         for (int i = kept; i < before.size(); i++) {
             table.release(before.get(i).placement(), before.get(i).held());
         }
-        if (kept == 1) {
-            moveEnd(before.get(0), after.get(0).end());
+        boolean fits = kept == 0 || moveEnd(before.get(0), after.get(0).end());
+        for (int i = kept; fits && i < after.size(); i++) {
+            fits = table.tryToReserve(after.get(i).placement(), after.get(i).held());
         }
-        for (int i = kept; i < after.size(); i++) {
-            table.reserve(after.get(i).placement(), after.get(i).held());
-        }
+        return fits;
     }
 
-    private void moveEnd(Slot slot, long end) {
+    private boolean moveEnd(Slot slot, long end) {
         if (end < slot.end()) {
             table.release(slot.placement(), new Interval(end, slot.end()));
-        } else if (end > slot.end()) {
-            table.reserve(slot.placement(), new Interval(slot.end(), end));
         }
+        return end <= slot.end() || table.tryToReserve(slot.placement(), new Interval(slot.end(), end));
     }
 
     @SuppressWarnings("ReferenceEquality") // Only a shortcut: equal copies are released and reserved again.

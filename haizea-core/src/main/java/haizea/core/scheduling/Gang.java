@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A lease's VMs in the slot table's terms, with what follows from their shapes alone.
  *
- * @param leastSuspend a lower bound in seconds over all placements, as are the other two
+ * @param leastSuspend a lower bound in seconds over all placements, as is the next
  * @param misfit why the site could never hold these VMs, or null if it can
  */
 record Gang(
@@ -16,5 +16,5 @@ record Gang(
         Resources total,
         long leastSuspend,
         long leastResume,
-        long leastMigrate,
+
         @Nullable String misfit) {}

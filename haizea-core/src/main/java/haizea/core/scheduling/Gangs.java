@@ -5,10 +5,8 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
-import haizea.core.policy.HostSelection;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
-import haizea.slottable.OverbookingException;
 import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
 import java.util.HashMap;
@@ -31,7 +29,7 @@ final class Gangs {
         this.site = site;
         this.overheads = overheads;
         emptySite = new SlotTable(site.groups(site.hosts()), 0);
-        emptySitePicker = new HostPicker(emptySite, HostSelection.IN_ORDER);
+        emptySitePicker = new HostPicker(emptySite, HostRanking.inHostOrder());
     }
 
     Gang of(LeaseRequest request) {
@@ -46,7 +44,6 @@ final class Gangs {
                     Group.total(groups),
                     overheads.leastSuspend(groups),
                     overheads.leastResume(groups),
-                    overheads.leastMigrate(groups),
                     misfit(request, groups));
             known.put(request.nodes(), gang);
         }
@@ -55,13 +52,9 @@ final class Gangs {
 
     /** Whether these very hosts exist and are large enough. */
     boolean siteHolds(Placement placement) {
-        try {
-            emptySite.reserve(placement, ANY_TIME);
-            emptySite.rollBackTo(0);
-            return true;
-        } catch (OverbookingException e) {
-            return false;
-        }
+        boolean holds = emptySite.tryToReserve(placement, ANY_TIME);
+        emptySite.rollBackTo(0);
+        return holds;
     }
 
     private @Nullable String misfit(LeaseRequest request, List<Group> groups) {

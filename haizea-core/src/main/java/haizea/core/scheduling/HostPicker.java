@@ -1,8 +1,6 @@
 package haizea.core.scheduling;
 
 import haizea.core.lease.LeaseRequest;
-import haizea.core.policy.HostSelection;
-import haizea.core.policy.HostSelectionPolicy;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
@@ -27,11 +25,11 @@ final class HostPicker {
     private static final int MOVING = -1;
 
     private final SlotTable table;
-    private final HostSelectionPolicy policy;
+    private final HostRanking ranking;
 
-    HostPicker(SlotTable table, HostSelectionPolicy policy) {
+    HostPicker(SlotTable table, HostRanking ranking) {
         this.table = table;
-        this.policy = policy;
+        this.ranking = ranking;
     }
 
     static long room(List<Vacancy> vacancies) {
@@ -59,8 +57,8 @@ final class HostPicker {
             placement = new PackingSearch(table, groups, window).find();
         }
         // Admission proved a packing in host order, so with these tries an accepted lease cannot wait for ever.
-        if (placement == null && policy != HostSelection.IN_ORDER) {
-            placement = new HostPicker(table, HostSelection.IN_ORDER).pick(request, groups, window);
+        if (placement == null && !ranking.isHostOrder()) {
+            placement = new HostPicker(table, HostRanking.inHostOrder()).pick(request, groups, window);
         }
         return placement;
     }
@@ -170,7 +168,7 @@ final class HostPicker {
         if (room(vacancies) < group.count()) {
             return List.of();
         }
-        policy.rank(request, vacancies);
+        ranking.rank(request, window, vacancies);
         int mostPerHost = spread ? evenShare(group.count(), vacancies) : group.count();
         List<Run> runs = new ArrayList<>();
         int left = group.count();

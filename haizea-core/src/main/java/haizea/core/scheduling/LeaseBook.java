@@ -1,18 +1,14 @@
 package haizea.core.scheduling;
 
-import static java.util.Objects.requireNonNull;
-
+import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
-import haizea.slottable.OverbookingException;
 import haizea.slottable.SlotTable;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -23,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** The unfinished leases with their indexes. Every change to a lease passes through here, and on to the listener. */
 final class LeaseBook {
     private final SlotTable table;
+    private final Link link;
+    private final ImageCaches caches;
     private final WaitQueue queue;
     private final LeaseListener listener;
     private final Agenda agenda = new Agenda();
@@ -32,10 +30,14 @@ final class LeaseBook {
     private final NavigableMap<Long, Lease> improvable = new TreeMap<>();
 
     private final Set<Agenda.Entry> preemptible = new LinkedHashSet<>();
+    private final NavigableMap<Long, Lease> deadlineLeases = new TreeMap<>();
     private int futureReservations;
+    private int plannedBestEffort;
 
-    LeaseBook(SlotTable table, WaitQueue queue, LeaseListener listener) {
+    LeaseBook(SlotTable table, Link link, ImageCaches caches, WaitQueue queue, LeaseListener listener) {
         this.table = table;
+        this.link = link;
+        this.caches = caches;
         this.queue = queue;
         this.listener = listener;
     }
@@ -54,16 +56,30 @@ final class LeaseBook {
         return live.values().stream().map(entry -> entry.lease);
     }
 
-    /** The leases with slots that a preemption policy may be asked about. */
+    /** The best-effort leases with slots that a preemption policy may be asked about. */
     Stream<Lease> preemptible() {
         return preemptible.stream().map(entry -> entry.lease);
+    }
+
+    boolean hasDeadlineLeases() {
+        return !deadlineLeases.isEmpty();
+    }
+
+    /** Those with slots, in order of arrival. */
+    Stream<Lease> deadlineLeases() {
+        return deadlineLeases.values().stream();
+    }
+
+    /** How many best-effort leases wait for a slot that they have, be it only for their image. */
+    int plannedBestEffort() {
+        return plannedBestEffort;
     }
 
     Collection<Lease> improvable() {
         return improvable.values();
     }
 
-    /** How many best-effort leases have a slot that has not begun. */
+    /** How many best-effort leases wait for the hosts that they have reserved. */
     int futureReservations() {
         return futureReservations;
     }
@@ -73,7 +89,7 @@ final class LeaseBook {
     }
 
     Draft draft() {
-        return new Draft(table);
+        return new Draft(table, link);
     }
 
     /** Changes one lease, with its slots. */
@@ -83,36 +99,20 @@ final class LeaseBook {
         commit(draft);
     }
 
-    /** Publishes each lease of the draft once, as it ended up, unless it ended up as it was. */
     void commit(Draft draft) {
         table.commit();
-        List<Draft.Change> changes = draft.changes();
-        if (changes.size() == 1) {
-            publish(changes.get(0).before(), changes.get(0).after());
-            return;
-        }
-        Map<Integer, Lease> originals = new HashMap<>();
-        Map<Integer, Lease> results = new LinkedHashMap<>();
-        // A log reads best with the newcomer before those that made way for it.
-        for (Draft.Change change : changes) {
-            if (change.before().stage() == Stage.SUBMITTED) {
-                results.put(change.after().id(), change.after());
-            }
-        }
-        for (Draft.Change change : changes) {
-            originals.putIfAbsent(change.before().id(), change.before());
-            results.put(change.after().id(), change.after());
-        }
-        for (Lease result : results.values()) {
-            Lease original = requireNonNull(originals.get(result.id()));
-            if (original.stage() != result.stage() || !original.plan().equals(result.plan())) {
-                publish(original, result);
-            }
+        for (Draft.Change change : draft.netChanges()) {
+            publish(change.before(), change.after());
         }
     }
 
-    /** Records a change that leaves what the lease holds from now on as it is. */
-    void publish(Lease before, Lease after) {
+    /** Records a change that leaves the hosts that the lease holds from now on as they are. */
+    void step(Lease before, Lease after) {
+        link.replace(before, after);
+        publish(before, after);
+    }
+
+    private void publish(Lease before, Lease after) {
         if (before.stage() != after.stage() && !before.stage().mayBecome(after.stage())) {
             throw new IllegalStateException(
                     "Lease " + after.id() + " cannot go from " + before.stage() + " to " + after.stage());
@@ -124,9 +124,7 @@ final class LeaseBook {
     /** Takes in a lease that was stored before, with its slots, unless they do not fit. Nobody is told. */
     boolean adopt(Lease lease) {
         Lease unknown = Lease.submitted(lease.request(), lease.arrival());
-        try {
-            draft().replace(unknown, lease);
-        } catch (OverbookingException e) {
+        if (!draft().tryToReplace(unknown, lease)) {
             return false;
         }
         table.commit();
@@ -143,6 +141,7 @@ final class LeaseBook {
         entry.lease = after;
         agenda.update(entry);
         reindex(entry, before, after);
+        caches.leaseChanged(before, after, table.now());
     }
 
     private void reindex(Agenda.Entry entry, Lease before, Lease after) {
@@ -162,6 +161,15 @@ final class LeaseBook {
         } else if (isPreemptible(before) && !isPreemptible(after)) {
             preemptible.remove(entry);
         }
+        recount(before, after);
+    }
+
+    private void recount(Lease before, Lease after) {
+        if (after.type() == LeaseType.DEADLINE) {
+            deadlineLeases.compute(
+                    after.arrival(), (arrival, old) -> after.plan().isEmpty() ? null : after);
+        }
+        plannedBestEffort += (isPlannedBestEffort(after) ? 1 : 0) - (isPlannedBestEffort(before) ? 1 : 0);
         futureReservations += (holdsFutureReservation(after) ? 1 : 0) - (holdsFutureReservation(before) ? 1 : 0);
         if (after.stage() == Stage.FINISHED) {
             live.remove(after.id());
@@ -169,12 +177,19 @@ final class LeaseBook {
     }
 
     private static boolean holdsFutureReservation(Lease lease) {
+        Delivery delivery = lease.delivery();
+        return isPlannedBestEffort(lease)
+                && (delivery == null || delivery.end() != lease.slot().start());
+    }
+
+    private static boolean isPlannedBestEffort(Lease lease) {
         return lease.stage() == Stage.PLANNED && lease.type() == LeaseType.BEST_EFFORT;
     }
 
     private static boolean isImprovable(Lease lease) {
-        return holdsFutureReservation(lease)
-                || ((lease.stage() == Stage.RUNNING || lease.stage() == Stage.RESUMING)
+        return isPlannedBestEffort(lease)
+                || (lease.type() == LeaseType.BEST_EFFORT
+                        && (lease.stage() == Stage.RUNNING || lease.stage() == Stage.RESUMING)
                         && lease.slot().ending() != Slot.Ending.FINISH);
     }
 

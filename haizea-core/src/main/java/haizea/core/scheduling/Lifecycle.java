@@ -2,6 +2,7 @@ package haizea.core.scheduling;
 
 import static java.util.Objects.requireNonNullElse;
 
+import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
@@ -15,6 +16,22 @@ final class Lifecycle {
 
     /** The lease just after its {@link Lease#nextEvent}. */
     static Lease step(Lease lease) {
+        Delivery delivery = lease.delivery();
+        return delivery != null && delivery.nextEvent() <= lease.nextStageAt()
+                ? lease.with(delivery.stepped())
+                : nextStage(lease);
+    }
+
+    /** The lease as it will be when the slot that it has begun is over. */
+    static Lease afterCurrentSlot(Lease begun) {
+        Lease lease = begun;
+        while (lease.stage() == Stage.MIGRATING || lease.stage().occupiesHosts()) {
+            lease = nextStage(lease);
+        }
+        return lease;
+    }
+
+    private static Lease nextStage(Lease lease) {
         Slot slot = lease.slot();
         return switch (lease.stage()) {
             case PLANNED -> lease.with(firstStage(lease), lease.plan());
@@ -32,7 +49,8 @@ final class Lifecycle {
     static Lease stopped(Lease lease, Slot.Ending ending, long now, long end) {
         Slot slot = lease.slot();
 
-        return afterRun(lease, List.of(slot.endingWith(ending, Math.min(slot.runEnd(), now), end)));
+        return afterRun(
+                lease.withoutWaitingDelivery(), List.of(slot.endingWith(ending, Math.min(slot.runEnd(), now), end)));
     }
 
     private static Stage firstStage(Lease lease) {
@@ -61,6 +79,12 @@ final class Lifecycle {
 
     private static Lease waiting(Lease lease, Progress progress) {
         List<Slot> rest = List.copyOf(lease.plan().subList(1, lease.plan().size()));
-        return lease.with(rest.isEmpty() ? Stage.QUEUED : Stage.PLANNED, rest, progress);
+        Lease waiting = lease.with(rest.isEmpty() ? Stage.QUEUED : Stage.PLANNED, rest, progress);
+        Delivery delivery = lease.delivery();
+        // Disks that migrated are no longer where they were delivered. A delivery for the next boot is kept.
+        boolean stale = delivery != null
+                && !delivery.placement().equals(lease.slot().placement())
+                && (rest.isEmpty() || waiting.isSuspended());
+        return stale ? waiting.withoutDelivery() : waiting;
     }
 }

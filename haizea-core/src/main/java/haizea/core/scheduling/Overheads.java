@@ -3,6 +3,9 @@ package haizea.core.scheduling;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Capacity;
+import haizea.core.lease.DiskImage;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Site;
 import haizea.slottable.Group;
 import haizea.slottable.Placement;
@@ -21,6 +24,7 @@ public final class Overheads {
     private static final Turns UNWATCHED = (vm, host, start, end) -> {};
 
     private final OverheadRates rates;
+    private final ImageSettings images;
     private final boolean migrationCopies;
     private final int memoryKind;
 
@@ -29,9 +33,15 @@ public final class Overheads {
 
     public Overheads(Site site, SchedulerSettings settings) {
         rates = settings.rates();
+        images = settings.images();
         migrationCopies = settings.migration() == SchedulerSettings.Migration.YES;
         memoryKind = site.kindOf(Capacity.MEMORY);
         busyUntil = new long[site.hosts().count()];
+    }
+
+    /** How long the hosts are held by a run to the lease's end, not counting a resumption. */
+    long secondsToFinish(Lease lease) {
+        return lease.remainingSeconds() + shutdown(lease.request().nodes().count());
     }
 
     long shutdown(int vms) {
@@ -54,17 +64,17 @@ public final class Overheads {
         return throughDisks(rates.resume(), placement, turns);
     }
 
-    long migrate(Placement from, Placement to) {
-        return migrationCopies ? migrate(from, to, UNWATCHED) : 0;
+    long migrate(LeaseRequest request, Placement from, Placement to) {
+        return migrationCopies ? migrate(request, from, to, UNWATCHED) : 0;
     }
 
     /** Each host sends or receives one VM at a time. VMs that stay have no turn. */
-    public long migrate(Placement from, Placement to, Turns turns) {
+    public long migrate(LeaseRequest request, Placement from, Placement to, Turns turns) {
         int[] sources = from.hostOfEachVm();
         int vm = 0;
         long total = 0;
         for (Run run : to.runs()) {
-            long seconds = copySeconds(run.shape());
+            long seconds = copySeconds(request, run.shape());
             for (int i = 0; i < run.vms(); i++, vm++) {
                 int target = run.firstHost() + i / run.vmsPerHost();
                 if (sources[vm] != target) {
@@ -91,16 +101,19 @@ public final class Overheads {
     }
 
     /** The time to move the smallest of these VMs. */
-    long leastMigrate(List<Group> vms) {
+    long leastMigrate(LeaseRequest request, List<Group> vms) {
         long least = NEVER;
         for (Group group : vms) {
-            least = Math.min(least, copySeconds(group.each()));
+            least = Math.min(least, copySeconds(request, group.each()));
         }
         return least;
     }
 
-    private long copySeconds(Resources shape) {
-        return migrationCopies ? rates.linkSeconds(shape.amount(memoryKind)) : 0;
+    private long copySeconds(LeaseRequest request, Resources shape) {
+        DiskImage image = images.imageOf(request);
+        return migrationCopies
+                ? rates.linkSeconds(shape.amount(memoryKind) + (image == null ? 0 : image.megabytes()))
+                : 0;
     }
 
     /**

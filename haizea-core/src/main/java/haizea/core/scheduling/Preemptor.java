@@ -9,9 +9,10 @@ import haizea.slottable.SlotTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes room for a lease with an exact start. The room goes to that lease in the same plan. */
+/** Makes room for a promise by moving best-effort leases out of its way. The room goes to it in the same plan. */
 final class Preemptor {
     /** A lease as it is, and as it would be out of the way. */
     private record Victim(Lease inPlace, Lease moved) {
@@ -37,50 +38,72 @@ final class Preemptor {
     }
 
     /**
-     * Moves leases out of the way in the draft until the newcomer fits, and returns its slot. No victim could be
-     * spared. Without a slot, the draft is left with every possible victim out of the way.
+     * Moves leases out of the way in the draft until the newcomer fits from that time, and returns it with its slot. No
+     * victim could be spared. On null, the caller rolls the draft back.
      */
     @Nullable
-    Slot makeRoom(Draft draft, Lease newcomer, long start) {
+    Lease makeRoom(Draft draft, Lease newcomer, long start) {
         List<Victim> gone = new ArrayList<>();
-        Slot slot = null;
-        for (Victim victim : victims(newcomer, new Interval(start, start + planner.secondsToFinish(newcomer)))) {
+        Lease planned = null;
+        for (Victim victim : victims(draft, newcomer, new Interval(start, start + planner.secondsToFinish(newcomer)))) {
             draft.replace(victim.inPlace, victim.moved);
             gone.add(victim);
-            slot = planner.exactly(newcomer, start);
-            if (slot != null) {
+            planned = planner.exactly(newcomer, start);
+            if (planned != null) {
                 break;
             }
         }
         // The last one was needed. Those before it may not be, now that it has gone.
-        for (int i = gone.size() - 2; slot != null && i >= 0; i--) {
+        for (int i = gone.size() - 2; planned != null && i >= 0; i--) {
             int mark = draft.mark();
             draft.replace(gone.get(i).moved, gone.get(i).inPlace);
-            Slot without = planner.exactly(newcomer, start);
+            Lease without = planner.exactly(newcomer, start);
             if (without == null) {
                 draft.rollBackTo(mark);
             } else {
-                slot = without;
+                planned = without;
             }
         }
-        return slot;
+        return planned;
     }
 
-    /** In the policy's order, but those who would lose their work last. */
-    private List<Victim> victims(Lease newcomer, Interval window) {
+    /** The leases that hold hosts in the window, and that the policy lets the newcomer preempt. */
+    Stream<Lease> candidates(Lease newcomer, Interval window) {
         return book.preemptible()
                 .filter(lease -> lease.slot().held().overlaps(window) && lease.stage() != Stage.STOPPING)
-                .filter(lease -> policy.mayPreempt(newcomer.request(), lease))
-                .map(lease -> new Victim(lease, outOfTheWay(lease, window.start())))
-                .sorted(Comparator.comparing(Victim::losesWork).thenComparing(Victim::inPlace, policy.victimOrder()))
-                .toList();
+                .filter(lease -> policy.mayPreempt(newcomer.request(), lease));
     }
 
-    private Lease outOfTheWay(Lease lease, long time) {
+    /** The lease off its hosts by that time. */
+    Lease outOfTheWay(Lease lease, long time) {
+        if (lease.stage().occupiesHosts() && time >= lease.slot().end()) {
+            return lease;
+        }
         return switch (lease.stage()) {
             case RESUMING, RUNNING -> lease.with(lease.stage(), List.of(planner.leavingBy(lease, time)));
             case SUSPENDING -> Lifecycle.stopped(lease, Slot.Ending.RESTART, table.now(), table.now());
             default -> lease.queued();
         };
+    }
+
+    /** Returns to a lease that was moved out of the way as much of its slot as turned out not to be needed. */
+    void giveBack(Draft draft, Lease original) {
+        Lease moved = draft.latest(original);
+        if (!draft.tryToReplace(moved, original)
+                && (moved.stage() == Stage.RUNNING || moved.stage() == Stage.RESUMING)) {
+            Slot longer = planner.extended(moved);
+            if (longer != null) {
+                draft.replace(moved, moved.with(moved.stage(), List.of(longer)));
+            }
+        }
+    }
+
+    /** In the policy's order, but those who would lose their work last. */
+    private List<Victim> victims(Draft draft, Lease newcomer, Interval window) {
+        return candidates(newcomer, window)
+                .map(draft::latest)
+                .map(lease -> new Victim(lease, outOfTheWay(lease, window.start())))
+                .sorted(Comparator.comparing(Victim::losesWork).thenComparing(Victim::inPlace, policy.victimOrder()))
+                .toList();
     }
 }

@@ -27,17 +27,16 @@ final class QueuePlanner {
     private final LeaseBook book;
     private final WaitQueue queue;
     private final SlotPlanner planner;
-    private final Gangs gangs;
+
     private final int mostReservations;
     private final PriorityQueue<Candidate> candidates = new PriorityQueue<>();
 
-    QueuePlanner(
-            SlotTable table, LeaseBook book, WaitQueue queue, SlotPlanner planner, Gangs gangs, int mostReservations) {
+    QueuePlanner(SlotTable table, LeaseBook book, WaitQueue queue, SlotPlanner planner, int mostReservations) {
         this.table = table;
         this.book = book;
         this.queue = queue;
         this.planner = planner;
-        this.gangs = gangs;
+
         this.mostReservations = mostReservations;
     }
 
@@ -58,7 +57,8 @@ final class QueuePlanner {
     /** Plans from the head of the queue while reservations are left, then starts whatever else fits now. */
     void planQueue() {
         boolean planned = true;
-        while (planned && !queue.isEmpty()) {
+        // Without backfilling, a lease that waits for its image must not be overtaken either.
+        while (planned && !queue.isEmpty() && (mostReservations > 0 || book.plannedBestEffort() == 0)) {
             planned = plan(queue.first(), book.futureReservations() < mostReservations ? NEVER : table.now());
         }
         if (mostReservations > 0 && !queue.isEmpty()) {
@@ -109,7 +109,7 @@ final class QueuePlanner {
     private boolean plan(Lease lease, long latest) {
         Slot slot = planner.earliest(lease, table.now(), latest, true);
         if (slot != null) {
-            book.commit(lease, begunIfDue(lease.planned(slot)));
+            book.commit(lease, begunIfDue(planner.planned(lease, slot)));
         }
         return slot != null;
     }
@@ -120,9 +120,9 @@ final class QueuePlanner {
     }
 
     private void pullForward(Lease lease) {
-        Gang gang = gangs.of(lease.request());
+
         long start = lease.slot().start();
-        if (!table.site().mayStartBefore(gang.total(), start, planner.leastWindow(lease, gang))) {
+        if (!planner.mayStartSooner(lease, table.now(), true)) {
             return;
         }
         Draft draft = book.draft();
@@ -133,7 +133,7 @@ final class QueuePlanner {
             draft.discard();
             return;
         }
-        draft.replace(lifted, begunIfDue(lifted.planned(slot)));
+        draft.replace(lifted, begunIfDue(planner.planned(lifted, slot)));
         book.commit(draft);
     }
 

@@ -3,13 +3,15 @@ package haizea.core.scheduling;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
-import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.lease.Timing;
 import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts stored leases back in the slot table, and settles what an outage, a clock step or a changed site did to
@@ -30,15 +33,23 @@ final class Recovery {
     private final LeaseBook book;
     private final Gangs gangs;
     private final ReservationPlanner reservations;
+    private final DeadlinePlanner deadlines;
     private final LeaseListener listener;
     private final Map<Integer, Lease> stored = new HashMap<>();
     private final SortedMap<Integer, String> report = new TreeMap<>();
 
-    Recovery(SlotTable table, LeaseBook book, Gangs gangs, ReservationPlanner reservations, LeaseListener listener) {
+    Recovery(
+            SlotTable table,
+            LeaseBook book,
+            Gangs gangs,
+            ReservationPlanner reservations,
+            DeadlinePlanner deadlines,
+            LeaseListener listener) {
         this.table = table;
         this.book = book;
         this.gangs = gangs;
         this.reservations = reservations;
+        this.deadlines = deadlines;
         this.listener = listener;
     }
 
@@ -56,14 +67,16 @@ final class Recovery {
         for (Lease lease : current) {
             if (lease.type() == LeaseType.BEST_EFFORT && !lease.stage().occupiesHosts()) {
                 waiting.add(lease);
-            } else if (!adopt(lease)) {
+            } else if (lacksItsSlot(lease) || !adopt(lease)) {
                 displaced.add(lease);
             }
         }
+        // Those with an exact time have no choice, so they choose first.
+        displaced.sort(Comparator.comparing(lease -> lease.type() == LeaseType.DEADLINE));
         displaced.forEach(this::replace);
         for (Lease lease : waiting) {
             if (!adopt(lease)) {
-                adopt(lease.queued());
+                adopt(lease.queued().withoutDelivery());
             }
         }
         stored.clear();
@@ -83,26 +96,43 @@ final class Recovery {
     private Lease caughtUp(Lease before) {
         long now = table.now();
         Lease lease = before;
-        while (lease.stage().occupiesHosts() && lease.nextEvent() < now) {
+        while (lease.nextEvent() < now && (lease.stage().occupiesHosts() || isSending(lease))) {
             lease = Lifecycle.step(lease);
         }
         if (lease.nextEvent() >= now) {
             return lease;
         }
-        if (lease.type() == LeaseType.BEST_EFFORT) {
+        if (lease.type() == LeaseType.BEST_EFFORT || lease.type() == LeaseType.DEADLINE) {
             return lease.queued();
         }
         Slot slot = lease.slot();
         if (slot.runEnd() <= now) {
             return fail(lease, "its time passed while the server was down");
         }
+        if (lease.state() == LeaseState.SCHEDULED) {
+            return lease.withoutDelivery().with(Stage.QUEUED, lease.plan());
+        }
+
         report.put(
                 lease.id(),
                 "starts " + (now - slot.start()) + " s late, because the server was down, and keeps its end");
         return lease.planned(new Slot(slot.placement(), now, now, now, slot.runEnd(), slot.end(), slot.ending()));
     }
 
-    private Lease onThisSite(Lease lease) {
+    /** A transfer that had begun went on by itself. */
+    private static boolean isSending(Lease lease) {
+        Delivery delivery = lease.delivery();
+        return delivery != null && delivery.status() == Delivery.Status.SENDING;
+    }
+
+    /** A promise that has to be planned anew. A reservation keeps its old slot meanwhile, to know its times. */
+    private static boolean lacksItsSlot(Lease lease) {
+        return lease.stage() == Stage.QUEUED;
+    }
+
+    private Lease onThisSite(Lease stored) {
+        Delivery delivery = stored.delivery();
+        Lease lease = delivery == null || gangs.siteHolds(delivery.placement()) ? stored : stored.withoutDelivery();
         if (lease.stage() == Stage.FINISHED) {
             return lease;
         }
@@ -128,24 +158,73 @@ final class Recovery {
             adopt(over(lease));
         } else if (lease.type() == LeaseType.BEST_EFFORT) {
             adopt(startingOver(lease));
+        } else if (lease.type() == LeaseType.DEADLINE) {
+            adopt(replanned(
+                    lease.stage().occupiesHosts()
+                            ? startingOver(lease)
+                            : lease.queued().withoutDelivery()));
         } else {
             adopt(moved(lease));
         }
     }
 
+    private Lease replanned(Lease lease) {
+        Draft draft = book.draft();
+        Lease planned = deadlines.plan(draft, lease, DeadlinePlanner.STEPS);
+        return planned == null
+                ? fail(lease, "it can no longer meet its deadline, after an outage or a change of the site")
+                : keepingRoom(draft, planned);
+    }
+
+    /**
+     * On other hosts at the same time; or, if its image cannot be there by then, as soon as it can. It keeps its end.
+     */
     private Lease moved(Lease lease) {
         long start = Math.max(table.now(), lease.slot().runStart());
-        LeaseRequest request = lease.request();
-        LeaseRequest rest = request.with(request.timing().lasting(lease.slot().runEnd() - start), request.nodes());
         Draft draft = book.draft();
-        Slot slot = reservations.slotAt(draft, Lease.submitted(rest, lease.arrival()), start);
-        if (slot == null) {
-            draft.discard();
-            return fail(lease, "the site has changed, and has no room for it at its time");
+        Lease planned = restOf(draft, lease, start);
+        long arrival = planned == null ? reservations.imageArrival(lease.withoutDelivery()) : start;
+        if (arrival > start && arrival < lease.slot().runEnd()) {
+            planned = restOf(draft, lease, arrival);
         }
+        if (planned == null) {
+            return fail(
+                    lease,
+                    lacksItsSlot(lease)
+                            ? "its image could not be sent while the server was down"
+                            : "the site has changed, and has no room for it at its time");
+        }
+        long late = planned.slot().start() - lease.slot().runStart();
+        report.put(
+                lease.id(),
+                lacksItsSlot(lease)
+                        ? "has a new transfer, and starts " + late + " s late, because the server was down"
+                        : "moves to other hosts, because the site has changed");
+        Lease rest = keepingRoom(draft, planned);
+        return new Lease(
+                lease.request(),
+                lease.arrival(),
+                Stage.PLANNED,
+                rest.plan(),
+                lease.progressAt(table.now()),
+                rest.delivery(),
+                lease.price(),
+                null);
+    }
+
+    private @Nullable Lease restOf(Draft draft, Lease lease, long start) {
+        Timing timing = Timing.reservation(table.now(), start, lease.slot().runEnd() - start);
+        return reservations.plan(
+                draft,
+                Lease.submitted(lease.request().with(timing, lease.request().nodes()), lease.arrival()),
+                start);
+    }
+
+    /** Commits the moves that made room for a lease, and leaves that room for adopting it. */
+    private Lease keepingRoom(Draft draft, Lease planned) {
+        draft.withdraw(planned);
         book.commit(draft);
-        report.put(lease.id(), "moves to other hosts, because the site has changed");
-        return lease.with(Stage.PLANNED, List.of(slot), lease.progressAt(table.now()));
+        return planned;
     }
 
     private boolean isOver(Lease lease) {
@@ -169,7 +248,7 @@ final class Recovery {
 
     private Lease startingOver(Lease lease) {
         report.put(lease.id(), "starts over, because the site has changed");
-        return lease.with(Stage.QUEUED, List.of(), Progress.NONE);
+        return lease.with(Stage.QUEUED, List.of(), Progress.NONE).withoutDelivery();
     }
 
     @SuppressWarnings("ReferenceEquality") // A lease that nothing touched is still the stored object.

@@ -21,43 +21,96 @@ final class ReservationPlanner {
     private final SlotTable table;
     private final SlotPlanner planner;
     private final Preemptor preemptor;
+    private final Replanner replanner;
+    private final LinkCompactor compactor;
 
-    ReservationPlanner(Site site, SlotTable table, SlotPlanner planner, Preemptor preemptor) {
+    ReservationPlanner(
+            Site site,
+            SlotTable table,
+            SlotPlanner planner,
+            Preemptor preemptor,
+            Replanner replanner,
+            LinkCompactor compactor) {
         this.site = site;
         this.table = table;
         this.planner = planner;
         this.preemptor = preemptor;
+        this.replanner = replanner;
+        this.compactor = compactor;
     }
 
-    /** Puts the lease in the draft, planned or rejected, with the leases that give way to it. */
+    /** The lease rejected, or else planned in the draft with the leases that give way to it. */
     Lease decide(Draft draft, Lease lease) {
         long start = lease.type() == LeaseType.IMMEDIATE
                 ? table.now()
                 : lease.request().timing().start();
-        Lease decided;
         if (start < table.now()) {
-            decided = lease.finished(Outcome.rejected("its start was " + (table.now() - start) + " s ago"));
-        } else {
-            Slot slot = slotAt(draft, lease, start);
-            decided = slot != null ? lease.planned(slot) : refuse(draft, lease, start);
+            return lease.finished(Outcome.rejected("its start is in the past"));
         }
-        draft.replace(lease, decided);
-        return decided;
+        Lease planned = plan(draft, lease, start);
+        return planned != null ? planned : lease.finished(refusal(draft, lease, start));
     }
 
-    /** A slot from exactly then, with any leases that must give way to it in the draft. */
+    /** Returns the lease, planned in the draft, or null with no effect. */
     @Nullable
-    Slot slotAt(Draft draft, Lease lease, long start) {
-        Slot slot = planner.exactly(lease, start);
-        return slot != null ? slot : preemptor.makeRoom(draft, lease, start);
+    Lease plan(Draft draft, Lease lease, long start) {
+        Lease planned = atOnceOrExactly(draft, lease, start);
+        if (planned == null && lease.type() == LeaseType.ADVANCE_RESERVATION) {
+            planned = withRoomOnTheLink(draft, lease, start);
+        }
+        if (planned != null) {
+            draft.replace(lease, planned);
+            return planned;
+        }
+        planned = replanner.withoutInterrupting(draft, lease, DeadlinePlanner.STEPS / 2);
+        return planned != null ? planned : replanner.interrupting(draft, lease, DeadlinePlanner.STEPS / 2);
     }
 
-    private Lease refuse(Draft draft, Lease lease, long start) {
-        String reason = shortage(lease, new Interval(start, start + planner.secondsToFinish(lease)));
-        draft.discard();
+    /** When the lease's image could be on any hosts; now if it needs none. */
+    long imageArrival(Lease lease) {
+        return planner.imageArrivalAtLatest(lease);
+    }
+
+    private @Nullable Lease atOnceOrExactly(Draft draft, Lease lease, long start) {
+        if (lease.type() == LeaseType.IMMEDIATE) {
+            Slot slot = planner.earliest(lease, start, start, false);
+            if (slot != null) {
+                return planner.planned(lease, slot);
+            }
+        }
+        int mark = draft.mark();
+        Lease planned = planner.exactly(lease, start);
+        if (planned == null) {
+            planned = preemptor.makeRoom(draft, lease, start);
+        }
+        if (planned == null) {
+            draft.rollBackTo(mark);
+        }
+        return planned;
+    }
+
+    private @Nullable Lease withRoomOnTheLink(Draft draft, Lease lease, long start) {
+        long seconds = planner.linkSecondsAtMost(lease);
+        int mark = draft.mark();
+        Lease planned =
+                seconds > 0 && compactor.makeRoom(draft, seconds, start) ? atOnceOrExactly(draft, lease, start) : null;
+        if (planned == null) {
+            draft.rollBackTo(mark);
+        }
+        return planned;
+    }
+
+    private Outcome refusal(Draft draft, Lease lease, long start) {
+        Interval window = new Interval(start, start + planner.secondsToFinish(lease));
+        int mark = draft.mark();
+        preemptor
+                .candidates(lease, window)
+                .toList()
+                .forEach(victim -> draft.replace(victim, preemptor.outOfTheWay(victim, start)));
+        String reason = planner.hasHostsAt(lease, start) ? "its image cannot arrive in time" : shortage(lease, window);
+        draft.rollBackTo(mark);
         Slot alternative = planner.earliest(lease, start, NEVER, false);
-        return lease.finished(
-                new Outcome(LeaseState.REJECTED, reason, alternative == null ? NEVER : alternative.start()));
+        return new Outcome(LeaseState.REJECTED, reason, alternative == null ? NEVER : alternative.start());
     }
 
     private String shortage(Lease lease, Interval window) {

@@ -2,7 +2,6 @@ package haizea.core.scheduling;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
@@ -28,7 +27,9 @@ public final class Scheduler {
     private final LeaseBook book;
     private final QueuePlanner queuePlanner;
     private final ReservationPlanner reservationPlanner;
+    private final DeadlinePlanner deadlinePlanner;
     private final AdmissionPolicy admission;
+    private final Till till;
     private final Recovery recovery;
     private long arrivals;
     private boolean roomFreed;
@@ -37,15 +38,24 @@ public final class Scheduler {
         table = new SlotTable(site.groups(site.hosts()), now);
         overheads = new Overheads(site, settings);
         gangs = new Gangs(site, overheads);
-        SlotPlanner planner = new SlotPlanner(table, settings, overheads, gangs);
+        Link link = new Link();
+        ImageCaches caches = new ImageCaches(settings.images());
+        HostRanking ranking = new HostRanking(settings.policies().hostSelection(), settings.images(), caches);
+        Deliveries deliveries = new Deliveries(table, settings, link, caches);
+        SlotPlanner planner = new SlotPlanner(
+                new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries), gangs);
         queue = new WaitQueue(gangs, planner);
-        book = new LeaseBook(table, queue, listener);
-        queuePlanner = new QueuePlanner(table, book, queue, planner, gangs, settings.futureReservations());
+        book = new LeaseBook(table, link, caches, queue, listener);
+        queuePlanner = new QueuePlanner(table, book, queue, planner, settings.futureReservations());
         Preemptor preemptor =
                 new Preemptor(table, book, planner, settings.policies().preemption());
-        reservationPlanner = new ReservationPlanner(site, table, planner, preemptor);
+        Replanner replanner = new Replanner(table, book, planner, preemptor, ranking, settings);
+        reservationPlanner = new ReservationPlanner(
+                site, table, planner, preemptor, replanner, new LinkCompactor(table, link, book));
+        deadlinePlanner = new DeadlinePlanner(table, book, planner, preemptor, replanner, settings);
         admission = settings.policies().admission();
-        recovery = new Recovery(table, book, gangs, reservationPlanner, listener);
+        till = new Till(settings.policies().pricing(), overheads);
+        recovery = new Recovery(table, book, gangs, reservationPlanner, deadlinePlanner, listener);
     }
 
     /**
@@ -86,16 +96,26 @@ public final class Scheduler {
         runDueEvents();
         Lease lease = Lease.submitted(request, arrivals++);
         String objection = admission.objection(request).orElse(gangs.of(request).misfit());
-        if (objection != null || request.type() == LeaseType.BEST_EFFORT) {
-            Lease decided = objection == null ? lease.queued() : lease.finished(Outcome.rejected(objection));
-            book.publish(lease, decided);
-            return decided;
-        }
         Draft draft = book.draft();
-        Lease decided = reservationPlanner.decide(draft, lease);
-        roomFreed |= draft.changes().size() > 1;
+        Lease decided = objection != null ? lease.finished(Outcome.rejected(objection)) : decide(draft, lease);
+        if (decided.stage() != Stage.FINISHED) {
+            decided = till.offer(lease, decided, draft);
+        }
+        if (decided.stage() == Stage.FINISHED) {
+            draft.discard();
+        }
+        roomFreed |= draft.mark() > 1;
+        draft.replace(draft.latest(lease), decided);
         book.commit(draft);
         return decided;
+    }
+
+    private Lease decide(Draft draft, Lease lease) {
+        return switch (lease.type()) {
+            case BEST_EFFORT -> lease.queued();
+            case DEADLINE -> deadlinePlanner.decide(draft, lease);
+            case ADVANCE_RESERVATION, IMMEDIATE -> reservationPlanner.decide(draft, lease);
+        };
     }
 
     /** A running lease's VMs have ended by themselves. Tells whether there was such a lease. */
@@ -135,6 +155,7 @@ public final class Scheduler {
             runDueEvents();
             if (roomFreed) {
                 roomFreed = false;
+                deadlinePlanner.moveUp();
                 queuePlanner.improveSlots();
             }
             queuePlanner.planQueue();
@@ -167,7 +188,7 @@ public final class Scheduler {
     private void runDueEvents() {
         while (nextEvent() <= now()) {
             Lease lease = book.agenda().next();
-            book.publish(lease, Lifecycle.step(lease));
+            book.step(lease, Lifecycle.step(lease));
         }
     }
 }

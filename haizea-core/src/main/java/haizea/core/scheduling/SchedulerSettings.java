@@ -14,7 +14,9 @@ public record SchedulerSettings(
         Suspension suspension,
         GapThreshold gapThreshold,
         Migration migration,
+        DeadlinePlanning deadlinePlanning,
         OverheadRates rates,
+        ImageSettings images,
         Policies policies) {
 
     /** Which leases may be suspended. */
@@ -31,12 +33,26 @@ public record SchedulerSettings(
         YES_NOTRANSFER
     }
 
+    /** What is tried for a deadline lease that does not fit as things stand. */
+    public enum DeadlinePlanning {
+        /** Nothing. */
+        SIMPLE,
+        /** Other orders of the leases that have not started. */
+        SWAP,
+        /** Those, with leases split into several slots. */
+        BACKFILL
+    }
+
     /** The shortest gap worth starting in, for a lease that must be suspended at its end. */
     public record GapThreshold(double factor, OptionalLong forcedSeconds) {
         long seconds(long overheadSeconds) {
             long threshold = forcedSeconds.orElse((long) Math.ceil(overheadSeconds * (1 + factor)));
             return Math.max(threshold, overheadSeconds + 1);
         }
+    }
+
+    boolean splitsDeadlineLeases() {
+        return deadlinePlanning == DeadlinePlanning.BACKFILL;
     }
 
     boolean maySuspend(LeaseRequest request) {

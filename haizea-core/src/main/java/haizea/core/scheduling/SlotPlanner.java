@@ -2,6 +2,7 @@ package haizea.core.scheduling;
 
 import static haizea.slottable.Interval.NEVER;
 
+import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
@@ -16,50 +17,118 @@ final class SlotPlanner {
     private final SchedulerSettings settings;
     private final Overheads overheads;
     private final Gangs gangs;
-    private final HostPicker picker;
+    private final Deliveries deliveries;
+    private final SlotSearch.Tools tools;
 
-    SlotPlanner(SlotTable table, SchedulerSettings settings, Overheads overheads, Gangs gangs) {
-        this.table = table;
-        this.settings = settings;
-        this.overheads = overheads;
+    SlotPlanner(SlotSearch.Tools tools, Gangs gangs) {
+        this.tools = tools;
         this.gangs = gangs;
-        this.picker = new HostPicker(table, settings.policies().hostSelection());
+        table = tools.table();
+        settings = tools.settings();
+        overheads = tools.overheads();
+        deliveries = tools.deliveries();
     }
 
-    /** How long the hosts are held by a run to the lease's end, not counting a resumption. */
     long secondsToFinish(Lease lease) {
-        return lease.remainingSeconds()
-                + overheads.shutdown(lease.request().nodes().count());
+        return overheads.secondsToFinish(lease);
+    }
+
+    long linkSecondsAtMost(Lease lease) {
+        return deliveries.secondsAtMost(lease);
+    }
+
+    long imageArrivalAtLatest(Lease lease) {
+        return deliveries.arrivalAtLatest(lease);
     }
 
     /** No slot for the lease is shorter than this. */
     long leastWindow(Lease lease, Gang gang) {
-        long resume = lease.isSuspended() ? gang.leastResume() : 0;
-        long whole = resume + secondsToFinish(lease);
-        return settings.maySuspend(lease.request())
-                ? Math.min(whole, settings.gapThreshold().seconds(resume + gang.leastSuspend()))
-                : whole;
+        return new SlotSearch(tools, lease, gang, true, null).leastWindow();
     }
 
-    /** The lease's whole duration from exactly this time. */
+    /** A quick look at the whole site, for a planned lease. If it says no, no search would find an earlier slot. */
+    boolean mayStartSooner(Lease lease, long from, boolean maySplit) {
+        Gang gang = gangs.of(lease.request());
+        return table.site()
+                .mayStartBefore(
+                        gang.total(),
+                        from,
+                        lease.slot().start(),
+                        new SlotSearch(tools, lease, gang, maySplit, null).leastWindow());
+    }
+
+    /** Whether hosts have room for the whole lease from exactly this time, whatever becomes of its image. */
+    boolean hasHostsAt(Lease lease, long start) {
+        return wholeAt(lease, start) != null;
+    }
+
+    /** The lease with all its remaining time in one slot from exactly then, or null. */
     @Nullable
-    Slot exactly(Lease lease, long start) {
-        Search search = new Search(lease, false, false);
-        return table.site().freeUntil(search.gang.total(), start) < start + search.leastWindow
+    Lease exactly(Lease lease, long start) {
+        Slot slot = wholeAt(lease, start);
+        if (slot == null || !deliveries.areNeededBy(lease)) {
+            return slot == null ? null : lease.planned(slot);
+        }
+        Delivery delivery = delivery(lease, slot);
+        return delivery == null || delivery.end() > start
                 ? null
-                : search.whole(start);
+                : lease.planned(slot).with(delivery);
     }
 
-    /** The first slot whose work, a migration included, begins from {@code from} up to {@code latest}. */
+    private @Nullable Slot wholeAt(Lease lease, long start) {
+        return new SlotSearch(
+                        tools,
+                        lease,
+                        gangs.of(lease.request()),
+                        false,
+                        lease.progress().savedOn())
+                .at(start);
+    }
+
+    /** The first slot whose work, a migration or a transfer included, begins from {@code from} up to {@code latest}. */
     @Nullable
     Slot earliest(Lease lease, long from, long latest, boolean maySplit) {
-        Slot unmoved = new Search(lease, maySplit, false).earliest(from, latest, NEVER);
-        if (!lease.isSuspended() || settings.migration() == SchedulerSettings.Migration.NO) {
-            return unmoved;
+        Gang gang = gangs.of(lease.request());
+        boolean boots = deliveries.areNeededBy(lease);
+        Delivery begun = boots ? lease.delivery() : null;
+        Placement home = begun != null ? begun.placement() : lease.progress().savedOn();
+        Slot atHome =
+                home == null ? null : new SlotSearch(tools, lease, gang, maySplit, home).earliest(from, latest, NEVER);
+        if (lease.isSuspended() && settings.migration() == SchedulerSettings.Migration.NO) {
+            return atHome;
         }
-        Slot moved =
-                new Search(lease, maySplit, true).earliest(from, latest, unmoved == null ? NEVER : unmoved.start());
-        return moved != null ? moved : unmoved;
+        SlotSearch anywhere = new SlotSearch(tools, lease, gang, maySplit, null);
+        long before = atHome == null ? NEVER : atHome.start();
+        long arrival = boots ? Math.max(from, deliveries.soonestArrival(lease)) : from;
+        Slot slot = arrival > from && deliveries.mayBeCached(lease)
+                ? anywhere.earliest(from, Math.min(latest, arrival - 1), before)
+                : null;
+        if (slot == null) {
+            slot = anywhere.earliest(arrival, Math.max(latest, arrival), before);
+        }
+        return slot != null ? slot : atHome;
+    }
+
+    /** The lease with a slot that {@link #earliest} has just proposed. */
+    Lease planned(Lease lease, Slot slot) {
+        Delivery delivery = delivery(lease, slot);
+        return delivery == null ? lease.planned(slot) : lease.planned(slot).with(delivery);
+    }
+
+    /** How the image comes for that slot; null if none needs to. */
+    @Nullable
+    Delivery delivery(Lease lease, Slot slot) {
+        return deliveries.areNeededBy(lease) ? deliveries.to(slot.placement(), lease, slot.start()) : null;
+    }
+
+    /** The first time at which a lease could be off its hosts without losing work, or now if it never could. */
+    long soonestLeaving(Lease lease) {
+        if (lease.stage() == Stage.SUSPENDING) {
+            return lease.slot().end();
+        }
+        return lease.stage() == Stage.RUNNING && settings.maySuspend(lease.request())
+                ? table.now() + overheads.suspend(lease.slot().placement())
+                : table.now();
     }
 
     /** The best way for a lease that is on its hosts, with work left, to be off them at {@code end}. */
@@ -103,132 +172,5 @@ final class SlotPlanner {
         long runStart = slot.start() + overheads.resume(slot.placement());
         return new Slot(
                 slot.placement(), slot.migrationStart(), slot.start(), runStart, runStart, runStart, slot.ending());
-    }
-
-    /** One search for one lease. A suspended lease is searched for twice: where it is, and moving. */
-    private final class Search {
-        private final Lease lease;
-        private final Gang gang;
-        private final boolean maySplit;
-        private final @Nullable Placement savedOn;
-        private final @Nullable Placement pinnedTo;
-        private final long leastResume;
-        private final long leastWindow;
-
-        Search(Lease lease, boolean maySplit, boolean moving) {
-            this.lease = lease;
-            this.gang = gangs.of(lease.request());
-            this.maySplit = maySplit && settings.maySuspend(lease.request());
-            savedOn = lease.progress().savedOn();
-            pinnedTo = moving ? null : savedOn;
-            leastResume = savedOn == null ? 0 : gang.leastResume();
-            leastWindow = maySplit ? leastWindow(lease, gang) : leastResume + secondsToFinish(lease);
-        }
-
-        @Nullable
-        Slot earliest(long from, long latest, long before) {
-            long migration = savedOn != null && pinnedTo == null ? gang.leastMigrate() : 0;
-            long start = from + migration;
-            while (true) {
-                long last = Math.min(latest == NEVER ? NEVER : latest + migration, before - 1);
-                start = table.site().earliest(gang.total(), start, last, leastWindow);
-                if (start == NEVER) {
-                    return null;
-                }
-                Slot slot = whole(start);
-                if (slot == null && maySplit) {
-                    slot = part(start);
-                }
-                if (slot == null) {
-                    start = start == last ? NEVER : nextWorthTrying(start, last);
-                } else if (slot.migrationStart() < from) {
-                    migration = slot.start() - slot.migrationStart();
-                    start = from + migration;
-                } else {
-                    return slot;
-                }
-            }
-        }
-
-        private long nextWorthTrying(long failed, long last) {
-            long next = failed;
-            if (pinnedTo != null) {
-                next = table.hosts().earliestFit(pinnedTo, failed, last, leastWindow);
-            } else {
-                for (int i = 0; i < gang.groups().size() && next != NEVER; i++) {
-                    next = table.hosts().earliestFit(gang.groups().get(i), next, last, leastWindow);
-                }
-            }
-            return next > failed ? next : table.hosts().changeAfter(failed);
-        }
-
-        @Nullable
-        Slot whole(long start) {
-            // Resuming takes longer on shared hosts, which is known only once they are chosen.
-            for (long resume = leastResume; ; ) {
-                Placement placement = place(new Interval(start, start + resume + secondsToFinish(lease)));
-                if (placement == null) {
-                    return null;
-                }
-                long needed = resumeOn(placement);
-                if (needed <= resume) {
-                    long runEnd = start + needed + lease.remainingSeconds();
-                    long end = start + needed + secondsToFinish(lease);
-                    return slot(placement, start, needed, runEnd, end, Slot.Ending.FINISH);
-                }
-                resume = needed;
-            }
-        }
-
-        private @Nullable Slot part(long start) {
-            long end = longestGapEnd(start);
-            if (end - start < leastWindow) {
-                return null;
-            }
-            Placement placement = place(new Interval(start, end));
-            if (placement == null) {
-                return null;
-            }
-            long resume = resumeOn(placement);
-            long suspend = overheads.suspend(placement);
-            long runEnd = Math.min(end - suspend, start + resume + lease.remainingSeconds() - 1);
-            if (end - start < settings.gapThreshold().seconds(resume + suspend) || runEnd <= start + resume) {
-                return null;
-            }
-            return slot(placement, start, resume, runEnd, runEnd + suspend, Slot.Ending.SUSPEND);
-        }
-
-        private long longestGapEnd(long start) {
-            long end = Math.min(
-                    start + leastResume + secondsToFinish(lease), table.site().freeUntil(gang.total(), start));
-            if (pinnedTo != null) {
-                return table.hosts().freeUntil(pinnedTo, new Interval(start, end));
-            }
-            for (int i = 0; i < gang.groups().size() && end > start; i++) {
-                end = table.hosts().freeUntil(gang.groups().get(i), new Interval(start, end));
-            }
-            return end;
-        }
-
-        private @Nullable Placement place(Interval window) {
-            if (pinnedTo != null) {
-                return table.hosts().freeUntil(pinnedTo, window) == window.end() ? pinnedTo : null;
-            }
-            if (maySplit && table.site().freeUntil(gang.total(), window.start()) < window.end()) {
-                return null;
-            }
-            return savedOn == null
-                    ? picker.pick(lease.request(), gang.groups(), window)
-                    : picker.pickNear(savedOn, lease.request(), gang.groups(), window);
-        }
-
-        private long resumeOn(Placement placement) {
-            return savedOn == null ? 0 : overheads.resume(placement);
-        }
-
-        private Slot slot(Placement placement, long start, long resume, long runEnd, long end, Slot.Ending ending) {
-            long migration = savedOn == null || pinnedTo != null ? 0 : overheads.migrate(savedOn, placement);
-            return new Slot(placement, start - migration, start, start + resume, runEnd, end, ending);
-        }
     }
 }

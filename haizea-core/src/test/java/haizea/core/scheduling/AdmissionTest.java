@@ -87,7 +87,7 @@ class AdmissionTest {
 
     @Test
     void aReservationInThePastIsRejected() {
-        assertThat(lab.at(50).reserve(1, 20, 100).outcome().reason()).isEqualTo("its start was 30 s ago");
+        assertThat(lab.at(50).reserve(1, 20, 100).outcome().reason()).isEqualTo("its start is in the past");
     }
 
     @Test

@@ -4,7 +4,9 @@ import static haizea.slottable.Interval.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.core.accounting.Phase;
+import haizea.core.accounting.Step;
 import haizea.core.lease.Capacity;
+import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
@@ -17,6 +19,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Checks a finished lab's recorded steps against physics and promises, VM by VM. */
 final class Audit {
@@ -46,6 +49,7 @@ final class Audit {
             checkDisks(lease);
         }
         checkCapacity();
+        checkLink();
     }
 
     private void checkVm(Lease lease, Capacity vm, List<Act> acts) {
@@ -60,6 +64,9 @@ final class Audit {
             assertThat(acts).isEmpty();
         } else if (lease.state() == LeaseState.DONE && !runs.isEmpty()) {
             checkPromise(lease, acts, runs);
+        }
+        if (!runs.isEmpty() && lab.images.imageOf(lease.request()) != null) {
+            checkImage(lease, acts, runs.get(0));
         }
         for (int i = 1; i < runs.size(); i++) {
             checkPause(lease, vm, acts, runs.get(i - 1), runs.get(i));
@@ -78,7 +85,7 @@ final class Audit {
                 .isEqualTo(lease.progress().lastEnd())
                 .isLessThanOrEqualTo(timing.deadline());
         boolean exact = lease.type() == LeaseType.ADVANCE_RESERVATION || lease.type() == LeaseType.IMMEDIATE;
-        if (exact) {
+        if (exact && (lease.type() == LeaseType.ADVANCE_RESERVATION || !lab.images.transferred())) {
             assertThat(runs.get(0).start).isEqualTo(timing.start());
         }
         if (exact || !lease.request().preemptible()) {
@@ -99,10 +106,44 @@ final class Audit {
         }
     }
 
+    private void checkImage(Lease lease, List<Act> own, Act boot) {
+        Stream<Act> copies = lab.images.cacheMegabytes() == 0
+                ? own.stream()
+                : lab.leases.values().stream()
+                        .filter(other ->
+                                lease.request().image().equals(other.request().image()))
+                        .flatMap(this::acts);
+        assertThat(copies.filter(act -> act.phase == Phase.TRANSFER))
+                .anyMatch(act -> act.host == boot.host && act.end <= boot.start
+                        || lease.request().image().megabytes() == 0);
+    }
+
+    private void checkLink() {
+        List<Step> transfers = lab.steps.stream()
+                .filter(step -> step.phase() == Phase.TRANSFER && step.end() > step.start())
+                .toList();
+        for (Step one : transfers) {
+            DiskImage image = lab.leases.get(one.lease()).request().image();
+            assertThat(one.end() - one.start()).isEqualTo(image.megabytes() * 8 / 100);
+            assertThat(transfers)
+                    .filteredOn(other -> other.start() < one.end() && one.start() < other.end())
+                    .allMatch(other -> lab.images.multicast()
+                            ? other.start() == one.start()
+                                    && lab.leases
+                                            .get(other.lease())
+                                            .request()
+                                            .image()
+                                            .equals(image)
+                            : other.equals(one) && one.hosts() == 1);
+        }
+    }
+
+    private Stream<Act> acts(Lease lease) {
+        return IntStream.range(0, lease.request().nodes().count()).boxed().flatMap(vm -> acts(lease, vm).stream());
+    }
+
     private void checkDisks(Lease lease) {
-        List<Act> writes = IntStream.range(0, lease.request().nodes().count())
-                .boxed()
-                .flatMap(vm -> acts(lease, vm).stream())
+        List<Act> writes = acts(lease)
                 .filter(act -> act.end > act.start && (act.phase == Phase.SUSPEND || act.phase == Phase.RESUME))
                 .toList();
         for (Act one : writes) {

@@ -21,6 +21,7 @@ import haizea.core.policy.Admission;
 import haizea.core.policy.HostSelection;
 import haizea.core.policy.Policies;
 import haizea.core.policy.Preemption;
+import haizea.core.policy.PricingPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,10 @@ final class Lab implements Ledger {
     boolean oneDisk;
     long commandSeconds;
     long shutdownSeconds;
+    SchedulerSettings.DeadlinePlanning planning = SchedulerSettings.DeadlinePlanning.BACKFILL;
+    ImageSettings images = ImageSettings.UNMANAGED;
+    PricingPolicy pricing = PricingPolicy.constant(0);
+    OptionalLong fixedDiskSeconds = OptionalLong.empty();
     Admission admission = Admission.ACCEPT_ALL;
     Preemption preemption = Preemption.RESERVATIONS_PREEMPT;
     HostSelection hostSelection = HostSelection.GREEDY;
@@ -49,14 +54,16 @@ final class Lab implements Ledger {
     private Scheduler scheduler;
 
     SchedulerSettings settings() {
-        OverheadRates.DiskRate disk = new OverheadRates.DiskRate(32, OptionalLong.empty());
+        OverheadRates.DiskRate disk = new OverheadRates.DiskRate(32, fixedDiskSeconds);
         return new SchedulerSettings(
                 reservations,
                 suspension,
                 new SchedulerSettings.GapThreshold(1, forcedThreshold),
                 migration,
+                planning,
                 new OverheadRates(disk, disk, oneDisk, commandSeconds, shutdownSeconds, 100),
-                new Policies(admission, preemption, hostSelection));
+                images,
+                new Policies(admission, preemption, hostSelection, pricing));
     }
 
     Scheduler scheduler() {
@@ -79,8 +86,12 @@ final class Lab implements Ledger {
     }
 
     Lease submit(Timing timing, Nodes vms, boolean preemptible) {
+        return submit(LeaseRequest.of(0, timing, vms, preemptible));
+    }
+
+    Lease submit(LeaseRequest request) {
         int id = leases.size() + 1;
-        scheduler().submit(LeaseRequest.of(id, timing, vms, preemptible));
+        scheduler().submit(request.withId(id));
         scheduler().settle();
         return leases.get(id);
     }
@@ -91,6 +102,10 @@ final class Lab implements Ledger {
 
     Lease reserve(int vms, long start, long seconds) {
         return submit(Timing.reservation(scheduler().now(), start, seconds), Nodes.of(vms, VM), false);
+    }
+
+    Lease byDeadline(int vms, long start, long seconds, long deadline) {
+        return submit(Timing.byDeadline(scheduler().now(), start, seconds, deadline), Nodes.of(vms, VM), true);
     }
 
     void endEarly(int id) {

@@ -1,7 +1,9 @@
 package haizea.core.scheduling;
 
 import haizea.core.lease.Capacity;
+import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
@@ -10,6 +12,7 @@ import haizea.core.policy.HostSelection;
 import haizea.core.policy.Preemption;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
@@ -33,7 +36,16 @@ final class RandomLab {
         lab.oneDisk = random.nextInt(4) == 0;
         lab.commandSeconds = any(0, 0, 3);
         lab.shutdownSeconds = any(0, 0, 25);
-        lab.preemption = random.nextInt(5) == 0 ? Preemption.NONE : Preemption.RESERVATIONS_PREEMPT;
+        lab.preemption =
+                random.nextInt(5) == 0 ? Preemption.NONE : any(Preemption.RESERVATIONS_PREEMPT, Preemption.DEADLINE);
+        lab.planning =
+                any(SchedulerSettings.DeadlinePlanning.BACKFILL, any(SchedulerSettings.DeadlinePlanning.values()));
+        lab.images = new ImageSettings(
+                random.nextInt(3) == 0,
+                random.nextBoolean(),
+                random.nextInt(4) > 0,
+                OptionalLong.empty(),
+                any(0, 700, 5000));
         lab.hostSelection = any(HostSelection.values());
     }
 
@@ -56,15 +68,27 @@ final class RandomLab {
             endedEarly.add(someone.id());
             lab.endEarly(someone.id());
         } else {
-            lab.submit(timing(now), vms(), random.nextInt(5) > 0);
+            int image = random.nextInt(5);
+            lab.submit(new LeaseRequest(
+                    0,
+                    timing(now),
+                    vms(),
+                    random.nextInt(5) > 0,
+                    "",
+                    image == 4 ? null : new DiskImage("image" + image, 200L * image),
+                    Map.of()));
         }
     }
 
     private Timing timing(long now) {
         long seconds = 1 + random.nextInt(any(60, 2000, 5000));
-        return switch (random.nextInt(8)) {
+        return switch (random.nextInt(11)) {
             case 0 -> Timing.immediate(now, seconds);
             case 1, 2, 3 -> Timing.reservation(now, now + random.nextInt(any(1, 60, 2000)), seconds);
+            case 4, 5, 6 -> {
+                long start = now + random.nextInt(any(1, 2000));
+                yield Timing.byDeadline(now, start, seconds, start + seconds + random.nextInt(any(100, 9000)));
+            }
             default -> Timing.bestEffort(now, seconds);
         };
     }

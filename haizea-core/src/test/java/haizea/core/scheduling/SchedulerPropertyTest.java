@@ -6,6 +6,7 @@ import haizea.core.accounting.Phase;
 import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
@@ -45,7 +46,7 @@ class SchedulerPropertyTest {
         random.lab.watchers.add(new Probe() {
             @Override
             public void leaseChanged(Lease before, Lease after, long now) {
-                if (before.stage() == Stage.PLANNED && after.outcome() == null) {
+                if (before.stage() == Stage.PLANNED && after.outcome() == null && after.type() != LeaseType.DEADLINE) {
                     assertThat(after.slot().start())
                             .isLessThanOrEqualTo(before.slot().start());
                 }
@@ -61,6 +62,7 @@ class SchedulerPropertyTest {
     void shortcutsLeaveNoLeaseWaitingThatCouldStart(int seed) {
         RandomLab random = new RandomLab(seed);
         random.lab.reservations = 1 + seed % 2;
+        random.lab.images = ImageSettings.UNMANAGED;
         Site site = new Site(random.lab.hosts);
         SchedulerSettings settings = random.lab.settings();
         Overheads overheads = new Overheads(site, settings);
@@ -71,7 +73,14 @@ class SchedulerPropertyTest {
             scheduler
                     .unfinished()
                     .forEach(lease -> lease.plan().forEach(slot -> table.reserve(slot.placement(), slot.held())));
-            SlotPlanner planner = new SlotPlanner(table, settings, overheads, new Gangs(site, overheads));
+            SlotPlanner planner = new SlotPlanner(
+                    new SlotSearch.Tools(
+                            table,
+                            settings,
+                            overheads,
+                            new HostPicker(table, HostRanking.inHostOrder()),
+                            new Deliveries(table, settings, new Link(), new ImageCaches(settings.images()))),
+                    new Gangs(site, overheads));
 
             // Whether other leases fit also depends on which hosts are picked, which changes as the queue is served.
             assertThat(scheduler.queue())

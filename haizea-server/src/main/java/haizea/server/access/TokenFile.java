@@ -93,10 +93,11 @@ public final class TokenFile {
         return saved;
     }
 
-    /** Revokes the token with this id, or all of this user's. Returns how many. */
+    /** Revokes this token, the one with this id, or all of this user's. Returns how many. */
     public int revoke(String idOrUser) throws IOException {
-        Predicate<Entry> chosen =
-                entry -> entry.id().equals(idOrUser) || entry.caller.user().equals(idOrUser);
+        Predicate<Entry> chosen = entry -> entry.id().equals(idOrUser)
+                || entry.hash.equals(hash(idOrUser))
+                || entry.caller.user().equals(idOrUser);
         int count = (int) read().stream().filter(chosen).count();
         if (count > 0) {
             change(entries -> entries.removeIf(chosen));

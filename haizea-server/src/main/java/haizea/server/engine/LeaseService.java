@@ -5,7 +5,6 @@ import haizea.config.WallClockTimes;
 import haizea.config.xml.LeaseXml;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.lease.LeaseType;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Scheduler;
 import haizea.server.access.Caller;
@@ -104,9 +103,7 @@ public final class LeaseService {
         } catch (InputException e) {
             throw new Refusal(Refusal.Kind.BAD_REQUEST, String.valueOf(e.getMessage()));
         }
-        if (request.type() == LeaseType.DEADLINE) {
-            throw new Refusal(Refusal.Kind.BAD_REQUEST, "this version does not have deadline leases yet");
-        }
+
         atMost(limits.vmsPerLease, request.nodes().count(), "VMs");
         atMost(MOST_NODE_SETS, request.nodes().sets().size(), "node-sets");
         atMost(MOST_TEXT, textLength(request), "characters of names and extras");

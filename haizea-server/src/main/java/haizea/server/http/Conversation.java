@@ -8,6 +8,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpContent;
@@ -53,6 +54,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
 
     private boolean answering;
     private boolean discarding;
+    private boolean inputEnded;
 
     Conversation(Router router, Connections connections, long timeoutSeconds, Consumer<Throwable> defects) {
         this.router = router;
@@ -80,6 +82,17 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
         early.forEach(ReferenceCountUtil::release);
         early.clear();
         cancelDeadline();
+    }
+
+    /** A client that has stopped sending may still be waiting for its answer. */
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            inputEnded = true;
+            if (!answering) {
+                context.close();
+            }
+        }
     }
 
     @Override
@@ -199,7 +212,11 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
             channelRead0(context, message);
             ReferenceCountUtil.release(message);
         }
-        context.channel().config().setAutoRead(early.isEmpty());
+        if (inputEnded && !answering) {
+            context.close();
+        } else if (!inputEnded) {
+            context.channel().config().setAutoRead(early.isEmpty());
+        }
     }
 
     private void waitForClient(ChannelHandlerContext context) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.Words;
 import haizea.config.options.Configuration;
-import haizea.config.options.Options;
+import haizea.config.options.ServerOptions;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.util.NetUtil;
@@ -34,23 +34,23 @@ public record Endpoint(
     private static final Integer DNS_NAME = 2;
 
     public static Endpoint of(Configuration config) {
-        String bind = config.get(Options.BIND);
-        InetSocketAddress address =
-                new InetSocketAddress(bind, config.get(Options.SERVER_PORT).intValue());
+        String bind = config.get(ServerOptions.BIND);
+        InetSocketAddress address = new InetSocketAddress(
+                bind, config.get(ServerOptions.SERVER_PORT).intValue());
         if (address.isUnresolved()) {
             throw config.problem(
-                    Options.BIND, "bind is " + Words.quote(bind) + ": that is no address, and no name of one");
+                    ServerOptions.BIND, "bind is " + Words.quote(bind) + ": that is no address, and no name of one");
         }
         List<String> names = new ArrayList<>(
-                List.of(config.find(Options.HOST_NAMES).orElse(bind).split("[\\s,]+", 0)));
+                List.of(config.find(ServerOptions.HOST_NAMES).orElse(bind).split("[\\s,]+", 0)));
         names.add(bind);
         SslContext tls = null;
-        if (config.find(Options.TLS_CERTIFICATE).isPresent()
-                || config.find(Options.TLS_KEY).isPresent()) {
+        if (config.find(ServerOptions.TLS_CERTIFICATE).isPresent()
+                || config.find(ServerOptions.TLS_KEY).isPresent()) {
             tls = tls(config, names);
         } else if (!address.getAddress().isLoopbackAddress()) {
             throw config.problem(
-                    Options.BIND,
+                    ServerOptions.BIND,
                     "bind is " + Words.quote(bind)
                             + ", which others can reach, so TLS is needed: set tls-certificate and tls-key in [server]");
         }
@@ -58,8 +58,8 @@ public record Endpoint(
                 address,
                 tls,
                 names,
-                config.get(Options.MAX_CONNECTIONS).intValue(),
-                config.get(Options.REQUEST_TIMEOUT));
+                config.get(ServerOptions.MAX_CONNECTIONS).intValue(),
+                config.get(ServerOptions.REQUEST_TIMEOUT));
     }
 
     public boolean isLoopback() {
@@ -67,12 +67,14 @@ public record Endpoint(
     }
 
     public String url(int port) {
-        return (tls == null ? "http://" : "https://") + NetUtil.toSocketAddressString(address.getHostString(), port);
+        return (tls == null ? "http://" : "https://")
+                + NetUtil.toSocketAddressString(
+                        address.getAddress().isAnyLocalAddress() ? "localhost" : address.getHostString(), port);
     }
 
     private static SslContext tls(Configuration config, List<String> names) {
-        Path certificate = config.inputFile(Options.TLS_CERTIFICATE, config.get(Options.TLS_CERTIFICATE));
-        Path key = config.inputFile(Options.TLS_KEY, config.get(Options.TLS_KEY));
+        Path certificate = config.inputFile(ServerOptions.TLS_CERTIFICATE, config.get(ServerOptions.TLS_CERTIFICATE));
+        Path key = config.inputFile(ServerOptions.TLS_KEY, config.get(ServerOptions.TLS_KEY));
         try (InputStream in = Files.newInputStream(certificate)) {
             X509Certificate own =
                     (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(in);
@@ -81,11 +83,15 @@ public record Endpoint(
                     names.add(String.valueOf(name.get(1)));
                 }
             }
-            return SslContextBuilder.forServer(certificate.toFile(), key.toFile())
+            SslContext tls = SslContextBuilder.forServer(certificate.toFile(), key.toFile())
                     .build();
+            if (!KeyCheck.passes(tls)) {
+                throw config.problem(ServerOptions.TLS_KEY, "tls-key is not the key of tls-certificate");
+            }
+            return tls;
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
             throw config.problem(
-                    Options.TLS_CERTIFICATE,
+                    ServerOptions.TLS_CERTIFICATE,
                     "tls-certificate and tls-key must be PEM, the key unencrypted PKCS#8: " + e.getMessage());
         }
     }

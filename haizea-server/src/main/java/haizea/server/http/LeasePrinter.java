@@ -29,7 +29,20 @@ final class LeasePrinter {
         } catch (JAXBException e) {
             throw new IllegalStateException("Cannot write lease " + lease.id() + " as XML", e);
         }
-        return text.toString();
+        return inAscii(text.toString());
+    }
+
+    /** Haizea's client, on Python 2, parses nothing else. JAXB's own escaping would tear surrogate pairs apart. */
+    private static String inAscii(String xml) {
+        StringBuilder ascii = new StringBuilder(xml.length());
+        xml.codePoints().forEach(point -> {
+            if (point >= ' ' && point <= '~') {
+                ascii.append((char) point);
+            } else {
+                ascii.append("&#").append(point).append(';');
+            }
+        });
+        return ascii.toString();
     }
 
     private static Marshaller marshaller() {
@@ -38,8 +51,6 @@ final class LeasePrinter {
                     .createContext(new Class<?>[] {LeaseXml.class}, Map.of())
                     .createMarshaller();
             marshaller.setProperty(Marshaller.JAXB_FRAGMENT, true);
-            // Haizea's client, on Python 2, cannot parse a string that is not ASCII.
-            marshaller.setProperty(Marshaller.JAXB_ENCODING, "US-ASCII");
             return marshaller;
         } catch (JAXBException e) {
             throw new IllegalStateException("Cannot bind the lease classes", e);

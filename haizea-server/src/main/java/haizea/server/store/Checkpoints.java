@@ -51,9 +51,15 @@ final class Checkpoints {
         return found;
     }
 
-    void awaitIdle() {
+    /** Waits for a checkpoint under way, then notes how far the journal reaches. */
+    void close(long lastRecord) {
         try {
             writer.join();
+            if (lastRecord > manifest.lastKnownRecord()) {
+                manifest.reaching(lastRecord).write(folder.path);
+            }
+        } catch (IOException e) {
+            problems.accept("The journal's length could not be noted: " + InputException.describe(e));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -70,7 +76,8 @@ final class Checkpoints {
                         ? null
                         : LeaseTable.write(folder.table("checkpoint", firstRecord), snapshot.live());
                 WholeFile.syncFolder(folder.path);
-                Manifest next = new Manifest(firstRecord, snapshot.nextId(), snapshot.time(), live, history);
+                Manifest next =
+                        new Manifest(firstRecord, firstRecord - 1, snapshot.nextId(), snapshot.time(), live, history);
                 next.write(folder.path);
                 manifest = next;
                 inTransit = TreePMap.empty();

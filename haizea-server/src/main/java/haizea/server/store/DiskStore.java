@@ -43,7 +43,7 @@ public final class DiskStore implements LeaseStore {
         snapshot = contents.snapshot();
         checkpoints = new Checkpoints(folder, site, contents.manifest(), problems);
         if (Files.size(contents.lastJournal()) > contents.end().length()) {
-            problems.accept("The journal ended in a write that was cut off and never acknowledged; it is dropped");
+            problems.accept("The journal ends in an incomplete write, as a crash leaves one; it is dropped");
         }
         journal = new Journal(contents.lastJournal(), contents.end());
         folder.tidy(contents.manifest());
@@ -152,7 +152,7 @@ public final class DiskStore implements LeaseStore {
 
     @Override
     public void close() throws IOException {
-        checkpoints.awaitIdle();
+        checkpoints.close(journal.nextNumber() - 1);
         try (lock;
                 reserve) {
             journal.close();

@@ -2,6 +2,7 @@ package haizea.server.store;
 
 import com.fasterxml.jackson.core.JsonParser;
 import haizea.core.lease.Capacity;
+import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
@@ -10,6 +11,7 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
+import haizea.core.lease.Price;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
@@ -19,6 +21,7 @@ import haizea.slottable.Group;
 import haizea.slottable.Placement;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -76,9 +79,26 @@ final class LeaseDecoder {
                     Slot.Ending.valueOf(in.nextTextValue())));
         }
         Progress progress = new Progress(whole(in), whole(in), whole(in), truth(in) ? placement(in, shape) : null);
+        Delivery delivery = truth(in)
+                ? new Delivery(
+                        placement(in, shape),
+                        bits(in),
+                        whole(in),
+                        whole(in),
+                        Delivery.Status.valueOf(in.nextTextValue()))
+                : null;
+        Price price = new Price(decimal(in), decimal(in));
         Outcome outcome =
                 truth(in) ? new Outcome(LeaseState.numbered(integer(in)), in.nextTextValue(), whole(in)) : null;
-        return new Lease(request, arrival, stage, List.copyOf(plan), progress, outcome);
+        return new Lease(
+                request,
+                arrival,
+                stage,
+                List.copyOf(plan),
+                progress,
+                delivery,
+                price.total() == 0 ? Price.FREE : price,
+                outcome);
     }
 
     private static Nodes nodes(JsonParser in) throws IOException {
@@ -114,6 +134,16 @@ final class LeaseDecoder {
             }
         }
         return Placement.of(shape.groups, hostOfVm);
+    }
+
+    private static BitSet bits(JsonParser in) throws IOException {
+        in.nextToken();
+        return BitSet.valueOf(in.getBinaryValue());
+    }
+
+    private static double decimal(JsonParser in) throws IOException {
+        in.nextToken();
+        return in.getDoubleValue();
     }
 
     private static boolean truth(JsonParser in) throws IOException {

@@ -2,6 +2,7 @@ package haizea.server.store;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
+import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
@@ -16,6 +17,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes leases as CBOR, in the order that {@link LeaseDecoder} reads. A placement is only hosts and counts, so it can
@@ -60,6 +62,9 @@ final class LeaseEncoder {
         if (savedOn != null) {
             placement(savedOn);
         }
+        delivery(lease.delivery());
+        out.writeNumber(lease.price().total());
+        out.writeNumber(lease.price().surcharge());
         Outcome outcome = lease.outcome();
         out.writeBoolean(outcome != null);
         if (outcome != null) {
@@ -98,6 +103,16 @@ final class LeaseEncoder {
         for (Map.Entry<String, String> extra : request.extras().entrySet()) {
             out.writeString(extra.getKey());
             out.writeString(extra.getValue());
+        }
+    }
+
+    private void delivery(@Nullable Delivery delivery) throws IOException {
+        out.writeBoolean(delivery != null);
+        if (delivery != null) {
+            placement(delivery.placement());
+            out.writeBinary(delivery.sentVms().toByteArray());
+            numbers(delivery.start(), delivery.end());
+            out.writeString(delivery.status().name());
         }
     }
 

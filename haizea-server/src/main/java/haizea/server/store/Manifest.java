@@ -15,16 +15,26 @@ import org.jspecify.annotations.Nullable;
  * Says which files make up the store. Replacing it is the one step that makes a checkpoint count.
  *
  * @param firstRecord the number of the first journal record that the checkpoint does not hold
+ * @param lastKnownRecord the journal reaches at least this far, so one that was cut short later is noticed
  * @param checkpoint the leases that were unfinished then; null if there were none
  */
 record Manifest(
-        long firstRecord, int nextId, long time, @Nullable LeaseTable checkpoint, List<LeaseTable> history) {
+        long firstRecord,
+        long lastKnownRecord,
+        int nextId,
+        long time,
+        @Nullable LeaseTable checkpoint,
+        List<LeaseTable> history) {
     static final String NAME = "manifest";
-    static final Manifest EMPTY = new Manifest(1, 1, 0, null, List.of());
+    static final Manifest EMPTY = new Manifest(1, 0, 1, 0, null, List.of());
 
     private static final String SIGNATURE = "haizea-store ";
     private static final int VERSION = 1;
     private static final String CHECKSUM = "checksum ";
+
+    Manifest reaching(long record) {
+        return new Manifest(firstRecord, record, nextId, time, checkpoint, history);
+    }
 
     List<LeaseTable> tables() {
         return Stream.concat(Stream.ofNullable(checkpoint), history.stream()).toList();
@@ -32,7 +42,7 @@ record Manifest(
 
     void write(Path folder) throws IOException {
         StringBuilder text = new StringBuilder(SIGNATURE + VERSION + "\n");
-        text.append("state " + firstRecord + " " + nextId + " " + time + "\n");
+        text.append("state " + firstRecord + " " + lastKnownRecord + " " + nextId + " " + time + "\n");
         for (LeaseTable table : tables()) {
             text.append(table.equals(checkpoint) ? "checkpoint " : "history ");
             text.append(table.name() + " " + table.firstId() + " " + table.lastId() + " " + table.checksum() + "\n");
@@ -65,7 +75,12 @@ record Manifest(
         }
         String[] state = lines.get(1);
         return new Manifest(
-                Long.parseLong(state[1]), Integer.parseInt(state[2]), Long.parseLong(state[3]), checkpoint, history);
+                Long.parseLong(state[1]),
+                Long.parseLong(state[2]),
+                Integer.parseInt(state[3]),
+                Long.parseLong(state[4]),
+                checkpoint,
+                history);
     }
 
     private static String lastLine(String body) {

@@ -41,6 +41,11 @@ record StoreContents(Manifest manifest, Snapshot snapshot, Path lastJournal, Jou
                 time[0] = batch.time();
             });
         }
+        if (end.nextNumber() <= manifest.lastKnownRecord()) {
+            throw new DamageException(
+                    folder.journal(journals.get(journals.size() - 1)),
+                    "is cut short: it reached record " + manifest.lastKnownRecord());
+        }
         Snapshot empty = new Snapshot(TreePMap.empty(), TreePMap.empty(), manifest.nextId(), 0);
         return new StoreContents(
                 manifest, empty.with(leases.values(), time[0]), folder.journal(journals.get(journals.size() - 1)), end);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.config.InputFiles;
 import haizea.core.lease.Capacity;
+import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
@@ -12,6 +13,7 @@ import haizea.core.lease.LeaseState;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
+import haizea.core.lease.Price;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
@@ -24,12 +26,12 @@ import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +73,8 @@ class DiskStoreTest {
                 Stage.PLANNED,
                 List.of(new Slot(placement, 90, 100, 110, 200, 210, Slot.Ending.SUSPEND)),
                 new Progress(30, 20, 50, placement),
+                new Delivery(placement, BitSet.valueOf(new long[] {5}), 1, 9, Delivery.Status.ARRIVED),
+                new Price(1.25, 0.1),
                 null);
         return id % 3 == 0 ? lease.finished(new Outcome(LeaseState.REJECTED, "no room", 77)) : lease;
     }
@@ -154,6 +158,14 @@ class DiskStoreTest {
     }
 
     @Test
+    void aJournalThatWasEmptiedAfterAStopIsNoticed() throws IOException {
+        fill(3);
+        Files.write(new StoreFolder(folder()).journal(1), new byte[0]);
+
+        assertThatThrownBy(() -> open(folder())).hasMessageContaining("is cut short: it reached record 3");
+    }
+
+    @Test
     void aFolderThatIsNotOursIsLeftAlone() throws IOException {
         Files.writeString(Files.createDirectory(folder()).resolve("notes.txt"), "mine");
 
@@ -195,18 +207,5 @@ class DiskStoreTest {
         }
 
         assertHolds(folder(), 40);
-    }
-
-    @Test
-    void zzSample() throws IOException {
-        Path target = Path.of("/tmp/store-sample");
-        FileUtils.deleteDirectory(target.toFile());
-        try (DiskStore store = open(target)) {
-            store.append(
-                    IntStream.rangeClosed(1, 30).mapToObj(id -> lease(id, 2)).toList(), 30, false);
-        }
-        try (DiskStore store = DiskStore.open(target, SITE, 1 << 20, problem -> {})) {
-            fill(store, 31, 40);
-        }
     }
 }

@@ -16,12 +16,12 @@ import org.apache.commons.io.FileUtils;
 public final class BenchmarkCommand implements Command {
     @Override
     public String synopsis() {
-        return "server [OPTION...]";
+        return "(server | deadlines) [OPTION...]";
     }
 
     @Override
     public String purpose() {
-        return "Measures a server of its own, on loopback, and removes it again.";
+        return "Measures a server of its own, on loopback; or the planning of deadline leases.";
     }
 
     @Override
@@ -33,12 +33,14 @@ public final class BenchmarkCommand implements Command {
                         "FOLDER",
                         "Where to put the store; its disk is the one measured. Default: the working directory.")
                 .value(null, "live", "N", "Unfinished reservations to reach. Default: 100000.")
-                .value(null, "finished", "N", "Finished leases to restart with. Default: 1000000.");
+                .value(null, "finished", "N", "Finished leases to restart with. Default: 1000000.")
+                .value(null, "trace", "FILE", "For deadlines: an LWF trace to replay as deadline leases.");
     }
 
     @Override
     public int run(CommandLine line, Console console) {
-        if (!line.getArgList().equals(List.of("server"))) {
+        boolean server = line.getArgList().equals(List.of("server"));
+        if (!server && !line.getArgList().equals(List.of("deadlines"))) {
             throw new InputException("expected " + synopsis());
         }
         int live = Flags.read(line, "live", "100000", text -> (int) Values.whole(text, 1000, 400_000));
@@ -47,7 +49,11 @@ public final class BenchmarkCommand implements Command {
         try {
             Path folder = Files.createTempDirectory(parent, "haizea-benchmark").toAbsolutePath();
             try {
-                new ServerBenchmark(folder, console.out()).run(live, finished);
+                if (server) {
+                    new ServerBenchmark(folder, console.out()).run(live, finished);
+                } else {
+                    deadlines(new DeadlineBenchmark(folder, console.out()), line, console);
+                }
             } finally {
                 FileUtils.deleteDirectory(folder.toFile());
             }
@@ -55,5 +61,15 @@ public final class BenchmarkCommand implements Command {
             throw InputException.cannot("run the benchmark", parent, e);
         }
         return 0;
+    }
+
+    private static void deadlines(DeadlineBenchmark benchmark, CommandLine line, Console console) {
+        if (line.hasOption("trace")) {
+            benchmark.replay(Values.path(line.getOptionValue("trace")), console);
+            return;
+        }
+        for (double load : new double[] {0.7, 0.9, 1.1}) {
+            benchmark.admit(load);
+        }
     }
 }

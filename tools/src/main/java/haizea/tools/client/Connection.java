@@ -96,8 +96,11 @@ public final class Connection {
                             : " answered " + http.getMessage());
         }
         if (failure instanceof SSLException) {
-            return "no secure connection to " + server + " (" + failure.getMessage()
-                    + "); for a certificate of your own, give --ca-file";
+            boolean untrusted = String.valueOf(failure.getMessage()).contains("PKIX");
+            return "no secure connection to " + server + ": "
+                    + (untrusted
+                            ? "its certificate is not trusted; name its authority with --ca-file"
+                            : failure.getMessage());
         }
         if (failure instanceof IOException) {
             return "the connection to " + server + " broke (" + failure.getMessage() + ")"

@@ -38,6 +38,11 @@ final class Json {
         fields.put("end", orNull(lease.decision().end()));
         fields.put("hosts", orNull(lease.decision().hosts()));
         fields.put("reason", orNull(lease.decision().reason()));
+        fields.put(
+                "price",
+                lease.decision().price().isEmpty()
+                        ? 0
+                        : Double.parseDouble(lease.decision().price()));
         return fields;
     }
 

@@ -19,7 +19,16 @@ import org.apache.commons.cli.CommandLine;
 /** The flags that describe a lease, and the XML that they stand for. */
 final class LeaseFlags {
     static final List<String> NAMES = List.of(
-            "start", "duration", "numnodes", "preemptible", "non-preemptible", "cpu", "mem", "vmimage", "vmimagesize");
+            "start",
+            "duration",
+            "deadline",
+            "numnodes",
+            "preemptible",
+            "non-preemptible",
+            "cpu",
+            "mem",
+            "vmimage",
+            "vmimagesize");
 
     private final CommandLine line;
     private final StringWriter text = new StringWriter();
@@ -37,6 +46,7 @@ final class LeaseFlags {
                         "WHEN",
                         "best_effort (the default), now, +2h, +HH:MM:SS, or such as '2027-03-01 14:00'.")
                 .value("d", "duration", "TIME", "Such as 2h30m, 02:30:00, or unlimited.")
+                .value(null, "deadline", "WHEN", "It must have ended by then, and --start is its earliest start.")
                 .value("n", "numnodes", "N", "How many VMs. Default: 1.")
                 .toggle(null, "preemptible", "It may be suspended or restarted for others, and so can start sooner.")
                 .toggle(null, "non-preemptible", "It may not (the default).")
@@ -72,6 +82,9 @@ final class LeaseFlags {
         xml.writeEndElement();
         start();
         leaf("duration", "time", Flags.read(line, "duration", null, LeaseFlags::duration));
+        if (line.hasOption("deadline")) {
+            leaf("deadline", "time", Flags.read(line, "deadline", null, LeaseFlags::time));
+        }
         open("software");
         if (line.hasOption("vmimage")) {
             leaf(
@@ -111,7 +124,7 @@ final class LeaseFlags {
         if (written.startsWith("+")) {
             return "+" + Times.formatSpan(WallClockTimes.duration(written.substring(1)));
         }
-        ZoneId zone = ZoneId.systemDefault();
+        ZoneId zone = WallClockTimes.systemZone();
         return WallClockTimes.withOffset(WallClockTimes.instant(written, 0, zone), zone);
     }
 

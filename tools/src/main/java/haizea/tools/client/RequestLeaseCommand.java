@@ -10,7 +10,6 @@ import haizea.config.xml.LeaseXml;
 import haizea.config.xml.ReportedLease;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.LeaseState;
-import haizea.core.lease.LeaseType;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import java.nio.file.Path;
@@ -58,7 +57,11 @@ public final class RequestLeaseCommand implements Command {
         if (line.hasOption("json")) {
             Json.print(Json.of(lease), console.out());
         } else {
-            console.out().println(Words.oneLine(decision(lease)));
+            console.out()
+                    .println(Words.oneLine(decision(lease)
+                            + (lease.decision().price().isEmpty()
+                                    ? ""
+                                    : " The price is " + lease.decision().price() + ".")));
         }
         return lease.state() == LeaseState.REJECTED || lease.state() == LeaseState.REJECTED_BY_USER ? REJECTED : 0;
     }
@@ -72,8 +75,13 @@ public final class RequestLeaseCommand implements Command {
             case QUEUED -> "It is queued, and will start when there is room.";
             case ACTIVE -> "It is running" + where + ", until " + decision.end() + ".";
             case READY, SCHEDULED, PREPARING ->
-                (lease.type() == LeaseType.BEST_EFFORT ? "It is expected to start at " : "It starts at ")
-                        + decision.start() + where + ".";
+                switch (lease.type()) {
+                    case BEST_EFFORT -> "It is expected to start at " + decision.start() + where + ".";
+                    case DEADLINE ->
+                        "It will end by its deadline; for now it is planned from " + decision.start() + " to "
+                                + decision.end() + ".";
+                    default -> "It starts at " + decision.start() + where + ".";
+                };
             default -> "It is " + lease.state().label() + ".";
         };
     }

@@ -6,7 +6,7 @@ import haizea.config.Values;
 import haizea.config.Words;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
-import haizea.server.ServerOptions;
+import haizea.server.ServerSetup;
 import haizea.server.store.Backup;
 import haizea.server.store.Snapshot;
 import haizea.tools.Command;
@@ -38,7 +38,7 @@ public final class BackupCommand implements Command {
             throw new InputException("give one folder to make; see --help");
         }
         Configuration config = ConfigurationFlag.orDefaults(line, console);
-        Path store = ServerOptions.storeFolder(config)
+        Path store = ServerSetup.storeFolder(config)
                 .orElseThrow(() ->
                         config.problem(Options.PERSISTENCE_FILE, "persistence-file is none, so there is no store"));
         Path target = Values.path(line.getArgList().get(0));

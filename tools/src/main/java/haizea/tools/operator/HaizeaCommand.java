@@ -4,6 +4,7 @@ import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
+import haizea.config.options.ServerOptions;
 import haizea.sim.Simulation;
 import haizea.tools.Command;
 import haizea.tools.Flags;
@@ -30,7 +31,7 @@ public final class HaizeaCommand implements Command {
         Flags.refuseArguments(line);
         try {
             if (line.hasOption("stop")) {
-                Daemon.stop(ConfigurationFlag.orDefaults(line, console).get(Options.PID_FILE), console);
+                Daemon.stop(ConfigurationFlag.orDefaults(line, console).get(ServerOptions.PID_FILE), console);
                 return 0;
             }
             if (Boolean.getBoolean(Daemon.PROPERTY)) {

@@ -33,7 +33,7 @@ final class PidFile implements Closeable {
         FileChannel channel =
                 FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
         try {
-            String content = content(channel);
+            String content = content(path, channel);
             if (channel.tryLock() == null) {
                 throw new IOException("a server is already running, as process " + content);
             }
@@ -51,18 +51,18 @@ final class PidFile implements Closeable {
             return Optional.empty();
         }
         try (FileChannel channel = FileChannel.open(path)) {
-            String content = content(channel);
+            String content = content(path, channel);
             boolean held = channel.tryLock(0, Long.MAX_VALUE, true) == null;
             return held && !content.isEmpty() ? ProcessHandle.of(Long.parseLong(content)) : Optional.empty();
         }
     }
 
-    private static String content(FileChannel channel) throws IOException {
+    private static String content(Path path, FileChannel channel) throws IOException {
         ByteBuffer bytes = ByteBuffer.allocate(LONGEST);
         channel.read(bytes, 0);
         String content = UTF_8.decode(bytes.flip()).toString().strip();
         if (!content.matches("\\d{0,10}")) {
-            throw new IOException("it holds something other than a process id, so it is not ours");
+            throw new IOException(path.getFileName() + " holds something other than a process id, so it is not ours");
         }
         return content;
     }

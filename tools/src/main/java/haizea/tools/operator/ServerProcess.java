@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.Console;
 import haizea.config.InputException;
+import haizea.config.WallClockTimes;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
+import haizea.config.options.ServerOptions;
 import haizea.server.Server;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -17,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Clock;
-import java.time.ZoneId;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ final class ServerProcess {
     }
 
     int runAsDaemon() {
-        Path pidPath = config.get(Options.PID_FILE);
+        Path pidPath = config.get(ServerOptions.PID_FILE);
         try {
             pidFile = PidFile.claim(pidPath);
         } catch (IOException e) {
@@ -59,7 +60,7 @@ final class ServerProcess {
     }
 
     private int serve(PrintWriter log, Consumer<Server> started) {
-        Server server = Server.start(config, console, log, Clock.system(ZoneId.systemDefault()));
+        Server server = Server.start(config, console, log, Clock.system(WallClockTimes.systemZone()));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             releasePidFile();

@@ -4,7 +4,7 @@ import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Values;
 import haizea.config.Words;
-import haizea.config.options.Options;
+import haizea.config.options.ServerOptions;
 import haizea.server.access.Caller;
 import haizea.server.access.TokenFile;
 import haizea.tools.Command;
@@ -36,7 +36,7 @@ public final class TokenCommand implements Command {
     @Override
     public int run(CommandLine line, Console console) {
         TokenFile tokens =
-                new TokenFile(ConfigurationFlag.orDefaults(line, console).get(Options.TOKEN_FILE));
+                new TokenFile(ConfigurationFlag.orDefaults(line, console).get(ServerOptions.TOKEN_FILE));
         List<String> words = line.getArgList();
         try {
             switch (words.isEmpty() ? "" : words.get(0) + "/" + (words.size() - 1)) {

@@ -1,0 +1,82 @@
+package haizea.core.scheduling;
+
+import haizea.core.lease.DiskImage;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Slot;
+import haizea.core.policy.HostSelection;
+import haizea.core.policy.HostSelectionPolicy;
+import haizea.slottable.Interval;
+import haizea.slottable.Vacancy;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** The order in which hosts with room are taken: the policy's, after what the engine knows and the policy does not. */
+final class HostRanking {
+    private final HostSelectionPolicy policy;
+    private final ImageSettings images;
+    private final ImageCaches caches;
+
+    /** By first host: the runs of leases that a re-plan has cut short, and hopes to let go on. */
+    private final NavigableMap<Integer, Spared> spared = new TreeMap<>();
+
+    private record Spared(int endHost, long until) {}
+
+    HostRanking(HostSelectionPolicy policy, ImageSettings images, ImageCaches caches) {
+        this.policy = policy;
+        this.images = images;
+        this.caches = caches;
+    }
+
+    static HostRanking inHostOrder() {
+        return new HostRanking(
+                HostSelection.IN_ORDER, ImageSettings.UNMANAGED, new ImageCaches(ImageSettings.UNMANAGED));
+    }
+
+    boolean isHostOrder() {
+        return policy == HostSelection.IN_ORDER && !images.transferred() && spared.isEmpty();
+    }
+
+    /** Until {@link #spareNobody}, the slot's hosts are taken last. */
+    void spare(Slot slot) {
+        slot.placement().runs().forEach(run -> spared.put(run.firstHost(), new Spared(run.endHost(), slot.end())));
+    }
+
+    void spareNobody() {
+        spared.clear();
+    }
+
+    void rank(LeaseRequest request, Interval window, List<Vacancy> vacancies) {
+        policy.rank(request, vacancies);
+        DiskImage image = images.imageOf(request);
+        if (image != null && !caches.hostsWith(image).isEmpty()) {
+            putFirst(caches.hostsWith(image), true, vacancies);
+        }
+        if (!spared.isEmpty()) {
+            BitSet wanted = new BitSet();
+            spared.forEach((first, run) -> wanted.set(first, run.until > window.start() ? run.endHost : first));
+            putFirst(wanted, false, vacancies);
+        }
+    }
+
+    /** Splits the vacancies by the set, and puts first those that are in it, or those that are not. */
+    private static void putFirst(BitSet hosts, boolean inside, List<Vacancy> vacancies) {
+        List<Vacancy> first = new ArrayList<>(vacancies.size());
+        List<Vacancy> last = new ArrayList<>();
+        for (Vacancy vacancy : vacancies) {
+            int end = vacancy.firstHost() + vacancy.hosts();
+            for (int host = vacancy.firstHost(); host < end; ) {
+                boolean member = hosts.get(host);
+                int next = host + 1 == end ? end : member ? hosts.nextClearBit(host) : hosts.nextSetBit(host);
+                next = next < 0 ? end : Math.min(next, end);
+                (member == inside ? first : last).add(vacancy.part(host, next - host));
+                host = next;
+            }
+        }
+        vacancies.clear();
+        vacancies.addAll(first);
+        vacancies.addAll(last);
+    }
+}

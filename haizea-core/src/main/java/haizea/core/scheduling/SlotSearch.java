@@ -1,0 +1,182 @@
+package haizea.core.scheduling;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.core.lease.Delivery;
+import haizea.core.lease.Lease;
+import haizea.core.lease.Slot;
+import haizea.slottable.Interval;
+import haizea.slottable.Placement;
+import haizea.slottable.SlotTable;
+import org.jspecify.annotations.Nullable;
+
+/** One search for one lease's next slot: either on given hosts, or on any. */
+final class SlotSearch {
+    /** What searches share. */
+    record Tools(
+            SlotTable table,
+            SchedulerSettings settings,
+            Overheads overheads,
+            HostPicker picker,
+            Deliveries deliveries) {}
+
+    private final Tools tools;
+    private final SlotTable table;
+    private final Lease lease;
+    private final Gang gang;
+    private final boolean maySplit;
+    private final @Nullable Placement savedOn;
+    private final @Nullable Placement pinnedTo;
+    private final long leastResume;
+    private final long secondsToFinish;
+    private final long leastWindow;
+
+    SlotSearch(Tools tools, Lease lease, Gang gang, boolean maySplit, @Nullable Placement pinnedTo) {
+        this.tools = tools;
+        this.table = tools.table;
+        this.lease = lease;
+        this.gang = gang;
+        this.maySplit = maySplit && tools.settings.maySuspend(lease.request());
+        this.pinnedTo = pinnedTo;
+        savedOn = lease.progress().savedOn();
+        leastResume = savedOn == null ? 0 : gang.leastResume();
+        secondsToFinish = tools.overheads.secondsToFinish(lease);
+        long gap = this.maySplit ? tools.settings.gapThreshold().seconds(leastResume + gang.leastSuspend()) : NEVER;
+        leastWindow = Math.min(leastResume + secondsToFinish, gap);
+    }
+
+    /** No slot that this search finds is shorter. */
+    long leastWindow() {
+        return leastWindow;
+    }
+
+    /**
+     * The first slot that starts before {@code before} and whose work begins from {@code from} up to {@code latest}. A
+     * migration counts as work, and a slot may start after {@code latest} just as its image arrives.
+     */
+    @Nullable
+    Slot earliest(long from, long latest, long before) {
+        long migration =
+                savedOn != null && pinnedTo == null ? tools.overheads.leastMigrate(lease.request(), gang.groups()) : 0;
+        long start = from + migration;
+        long arrival = start;
+        while (true) {
+            long last = Math.min(latest == NEVER ? NEVER : Math.max(latest + migration, arrival), before - 1);
+            start = table.site().earliest(gang.total(), start, last, leastWindow);
+            if (start == NEVER) {
+                return null;
+            }
+            Slot slot = at(start);
+            if (slot == null) {
+                start = start == last ? NEVER : nextWorthTrying(start, last);
+            } else if (slot.migrationStart() < from) {
+                migration = slot.start() - slot.migrationStart();
+                start = from + migration;
+            } else {
+                arrival = imageArrival(slot);
+                if (arrival <= start) {
+                    return slot;
+                }
+                start = arrival;
+            }
+        }
+    }
+
+    private long imageArrival(Slot slot) {
+        if (!tools.deliveries.areNeededBy(lease)) {
+            return slot.start();
+        }
+        Delivery delivery = tools.deliveries.to(slot.placement(), lease, slot.start());
+        return delivery != null
+                ? delivery.end()
+                : Math.max(slot.start() + 1, tools.deliveries.arrivalOn(slot.placement(), lease));
+    }
+
+    private long nextWorthTrying(long failed, long last) {
+        long next = failed;
+        if (pinnedTo != null) {
+            next = table.hosts().earliestFit(pinnedTo, failed, last, leastWindow);
+        } else {
+            for (int i = 0; i < gang.groups().size() && next != NEVER; i++) {
+                next = table.hosts().earliestFit(gang.groups().get(i), next, last, leastWindow);
+            }
+        }
+        return next > failed ? next : table.hosts().changeAfter(failed);
+    }
+
+    /** A slot from exactly then, as far as the hosts go. */
+    @Nullable
+    Slot at(long start) {
+        long siteFreeUntil = table.site().freeUntil(gang.total(), start);
+        Slot slot = whole(start, siteFreeUntil);
+        return slot == null && maySplit ? part(start, siteFreeUntil) : slot;
+    }
+
+    private @Nullable Slot whole(long start, long siteFreeUntil) {
+        // Resuming takes longer on shared hosts, which is known only once they are chosen.
+        for (long resume = leastResume; start + resume + secondsToFinish <= siteFreeUntil; ) {
+            Placement placement = place(new Interval(start, start + resume + secondsToFinish));
+            if (placement == null) {
+                return null;
+            }
+            long needed = resumeOn(placement);
+            if (needed <= resume) {
+                long runStart = start + needed;
+                return slot(
+                        placement,
+                        start,
+                        runStart,
+                        runStart + lease.remainingSeconds(),
+                        runStart + secondsToFinish,
+                        Slot.Ending.FINISH);
+            }
+            resume = needed;
+        }
+        return null;
+    }
+
+    private @Nullable Slot part(long start, long siteFreeUntil) {
+        long end = longestGapEnd(new Interval(start, Math.min(start + leastResume + secondsToFinish, siteFreeUntil)));
+        Placement placement = end - start < leastWindow ? null : place(new Interval(start, end));
+        if (placement == null) {
+            return null;
+        }
+        long resume = resumeOn(placement);
+        long suspend = tools.overheads.suspend(placement);
+        long runEnd = Math.min(end - suspend, start + resume + lease.remainingSeconds() - 1);
+        if (end - start < tools.settings.gapThreshold().seconds(resume + suspend) || runEnd <= start + resume) {
+            return null;
+        }
+        return slot(placement, start, start + resume, runEnd, runEnd + suspend, Slot.Ending.SUSPEND);
+    }
+
+    private long longestGapEnd(Interval bounds) {
+        if (pinnedTo != null) {
+            return table.hosts().freeUntil(pinnedTo, bounds);
+        }
+        long end = bounds.end();
+        for (int i = 0; i < gang.groups().size() && end > bounds.start(); i++) {
+            end = table.hosts().freeUntil(gang.groups().get(i), new Interval(bounds.start(), end));
+        }
+        return end;
+    }
+
+    private @Nullable Placement place(Interval window) {
+        if (pinnedTo != null) {
+            return table.hosts().freeUntil(pinnedTo, window) == window.end() ? pinnedTo : null;
+        }
+        return savedOn == null
+                ? tools.picker.pick(lease.request(), gang.groups(), window)
+                : tools.picker.pickNear(savedOn, lease.request(), gang.groups(), window);
+    }
+
+    private long resumeOn(Placement placement) {
+        return savedOn == null ? 0 : tools.overheads.resume(placement);
+    }
+
+    private Slot slot(Placement placement, long start, long runStart, long runEnd, long end, Slot.Ending ending) {
+        long migration =
+                savedOn == null || pinnedTo != null ? 0 : tools.overheads.migrate(lease.request(), savedOn, placement);
+        return new Slot(placement, start - migration, start, runStart, runEnd, end, ending);
+    }
+}
