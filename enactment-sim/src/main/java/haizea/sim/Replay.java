@@ -9,6 +9,7 @@ import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.simulation.SimulatedHosts;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,16 +17,26 @@ import java.util.List;
 public final class Replay {
     private final List<TraceEntry> entries;
     private final StopRule stopRule;
-    private final SimulatedVms vms;
+    private final SimulatedHosts hosts;
     private final Observers observers;
     private final Scheduler scheduler;
     private int submitted;
 
-    public Replay(Workload workload, SchedulerSettings settings, StopRule stopRule, List<Probe> probes) {
+    public Replay(
+            Workload workload,
+            SchedulerSettings settings,
+            SimulatedHosts.Faults faults,
+            StopRule stopRule,
+            List<Probe> probes) {
         this.entries = workload.entries();
         this.stopRule = stopRule;
-        vms = new SimulatedVms(entries);
-        List<Probe> all = new ArrayList<>(List.of(vms, stopRule));
+        // The entries are submitted in order, so a lease's arrival number finds its own.
+        hosts = new SimulatedHosts(
+                workload.site(),
+                faults,
+                0,
+                lease -> workload.entries().get((int) lease.arrival()).realSeconds());
+        List<Probe> all = new ArrayList<>(List.of(hosts, stopRule));
         all.addAll(probes);
         observers = new Observers(all);
         scheduler = new Scheduler(workload.site(), settings, 0, observers);
@@ -38,7 +49,7 @@ public final class Replay {
     /** The time of the next instant at which anything happens. */
     public long nextInstant() {
         long arrival = submitted < entries.size() ? entries.get(submitted).arrival() : NEVER;
-        return Math.min(Math.min(arrival, vms.nextEnd()), Math.min(scheduler.nextEvent(), stopRule.exactTime()));
+        return Math.min(Math.min(arrival, hosts.nextEvent()), Math.min(scheduler.nextEvent(), stopRule.exactTime()));
     }
 
     /** Plays one instant, no later than {@link #nextInstant}, and tells whether the replay goes on. */
@@ -47,12 +58,21 @@ public final class Replay {
             throw new IllegalStateException(scheduler.unfinishedCount() + " leases wait for nothing");
         }
         scheduler.advanceTo(time);
-        vms.reportEnds(scheduler);
+        hosts.report(scheduler);
         while (submitted < entries.size() && entries.get(submitted).arrival() == time) {
             scheduler.submit(entries.get(submitted++).request());
         }
         scheduler.settle();
         return !stopRule.isMet(time);
+    }
+
+    /** Plays every instant, and ends. */
+    public void playAll() {
+        long now = 0;
+        while (play(now)) {
+            now = nextInstant();
+        }
+        end();
     }
 
     /** Closes every lease that has not finished, those that never arrived too. */

@@ -3,6 +3,7 @@ package haizea.sim;
 import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseType;
+import haizea.core.lease.LiveMove;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
@@ -13,6 +14,7 @@ import java.util.List;
 final class SanityCheck implements Probe {
     private final List<String> resources;
     private final long[][] free;
+    private boolean anyFailure;
 
     SanityCheck(Site site) {
         resources = site.resources();
@@ -24,8 +26,15 @@ final class SanityCheck implements Probe {
 
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
-        if (before.stage().occupiesHosts() != after.stage().occupiesHosts()) {
-            occupy(after.stage().occupiesHosts() ? after : before, after.stage().occupiesHosts() ? 1 : -1, now);
+        if (before.stage().occupiesHosts()) {
+            occupy(before, -1, now);
+        }
+        if (after.stage().occupiesHosts()) {
+            occupy(after, 1, now);
+        }
+        // A host's failure can break any promise but that of capacity.
+        if (anyFailure) {
+            return;
         }
         boolean interrupted = after.stage() == Stage.SUSPENDING
                 || (before.stage() == Stage.STOPPING
@@ -48,19 +57,31 @@ final class SanityCheck implements Probe {
                 "runs past its deadline");
     }
 
+    @Override
+    public void hostChanged(int host, boolean isUp, long now) {
+        anyFailure = true;
+    }
+
     private void occupy(Lease lease, int sign, long now) {
         int[] hostOfVm = lease.slot().placement().hostOfEachVm();
         int vm = 0;
         for (NodeSet set : lease.request().nodes().sets()) {
             long[] need = resources.stream().mapToLong(set.each()::amount).toArray();
             for (int i = 0; i < set.count(); i++) {
-                int host = hostOfVm[vm++];
-                for (int kind = 0; kind < need.length; kind++) {
-                    free[host][kind] -= sign * need[kind];
-                    if (free[host][kind] < 0) {
-                        require(false, lease, now, "overbooks " + resources.get(kind) + " on host " + (host + 1));
-                    }
+                LiveMove move = lease.move();
+                if (move != null && move.vm() == vm) {
+                    take(move.host(), need, sign, lease, now);
                 }
+                take(hostOfVm[vm++], need, sign, lease, now);
+            }
+        }
+    }
+
+    private void take(int host, long[] need, int sign, Lease lease, long now) {
+        for (int kind = 0; kind < need.length; kind++) {
+            free[host][kind] -= sign * need[kind];
+            if (free[host][kind] < 0) {
+                require(false, lease, now, "overbooks " + resources.get(kind) + " on host " + (host + 1));
             }
         }
     }

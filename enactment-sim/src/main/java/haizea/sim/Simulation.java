@@ -41,16 +41,18 @@ public final class Simulation {
     }
 
     public void run() {
-        SchedulerSettings settings = SchedulingOptions.settings(config);
+
         WorkloadFiles files = WorkloadFiles.of(config);
         Path dataFile = config.find(Options.DATAFILE).orElse(null);
         if (dataFile == null) {
-            replay(Workload.read(config, files, console::warn), settings, List.of(), () -> {});
+            Workload workload = Workload.read(config, files, console::warn);
+            replay(workload, SchedulingOptions.settings(config, workload.site()), List.of(), () -> {});
             return;
         }
         Provenance provenance = new Provenance(config, files.byOption());
         provenance.refuseToOverwrite(dataFile);
         Workload workload = Workload.read(config, files, console::warn);
+        SchedulerSettings settings = SchedulingOptions.settings(config, workload.site());
         try (DataFileWriter data = new DataFileWriter(dataFile)) {
             Accounting accounting = new Accounting(data, config.get(Options.PROBES), workload.site(), settings, 0);
             replay(workload, settings, List.of(accounting), () -> data.commit(provenance.describe()));
@@ -68,7 +70,12 @@ public final class Simulation {
         }
         Options.StopWhen condition = config.get(Options.STOP_WHEN);
         long stopTime = condition == Options.StopWhen.EXACT ? config.get(Options.STOP_WHEN_TIME) : NEVER;
-        Replay replay = new Replay(workload, settings, new StopRule(condition, stopTime, workload.entries()), probes);
+        Replay replay = new Replay(
+                workload,
+                settings,
+                SchedulingOptions.faults(config),
+                new StopRule(condition, stopTime, workload.entries()),
+                probes);
         try {
             log.write(LogLevel.STATUS, 0, "CLOCK", "Starting simulated clock");
             playToTheEnd(replay, totals, workload.entries().size());

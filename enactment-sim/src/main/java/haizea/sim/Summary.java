@@ -60,7 +60,7 @@ final class Summary implements Probe {
                 "Hosts",
                 rounded(100 * totals.meanCpuUtilization()) + "% of the CPU in use; "
                         + Words.count(totals.timesEntered(Stage.SUSPENDING), "suspension") + ", "
-                        + Words.count(totals.timesEntered(Stage.MIGRATING), "migration") + ", "
+                        + Words.count(totals.migrations(), "migration") + ", "
                         + Words.count(totals.restarts(), "restart"));
         for (String note : workload.notes()) {
             line(out, "Trace", note);

@@ -85,7 +85,7 @@ public final class Server implements AutoCloseable {
     }
 
     private void start() {
-        SchedulerSettings settings = SchedulingOptions.settings(config);
+        SchedulerSettings settings = SchedulingOptions.settings(config, site);
         Endpoint endpoint = Endpoint.of(config);
         LeaseStore store = openStore();
         parts.push(store);
@@ -102,7 +102,7 @@ public final class Server implements AutoCloseable {
                 endpoint, new Router(new ForgeryGuard(endpoint.names(), endpoint.isLoopback()), authenticator, rpc));
         parts.push(front);
         config.find(Options.DATAFILE).ifPresent(file -> account(file, settings));
-        engine.start(new DurableScheduler(site, settings, store, reporting, now()));
+        engine.start(new DurableScheduler(site, settings, SchedulingOptions.faults(config), store, reporting, now()));
         parts.push(engine);
         long failed = before.stream()
                 .filter(id -> !store.snapshot().live().containsKey(id))

@@ -2,6 +2,7 @@ package haizea.server;
 
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
+import haizea.config.options.PlacementOptions;
 import haizea.config.trace.Trace;
 import haizea.config.trace.WorkloadFiles;
 import haizea.core.lease.Capacity;
@@ -39,7 +40,7 @@ public final class ServerSetup {
                     Options.RESOURCES,
                     "the server needs hosts; give [simulation] resources, such as '4 CPU:100 Memory:1024'");
         }
-        return site;
+        return PlacementOptions.site(config, site);
     }
 
     /** Hosts without any CPU or memory are a slip, and starting on them would fail the stored leases for good. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import haizea.config.xml.ReportedLease;
 import haizea.core.lease.LeaseState;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -94,5 +95,34 @@ class RpcTest {
                 .isEqualTo(IntStream.rangeClosed(1, 600).boxed().toList());
         assertThatThrownBy(() -> server.submit(1, "", "00:10:00"))
                 .hasMessageContaining("limit of 600 unfinished leases");
+    }
+
+    @Test
+    void theLiveServerMigratesAndMeetsFailuresToo(@TempDir Path folder) throws IOException {
+        String host = "<res type='CPU' amount='200'/><res type='Memory' amount='2048'/></node-set>";
+        Path site = Files.writeString(
+                folder.resolve("site.xml"),
+                "<site><nodes><node-set numnodes='2'>" + host + "<node-set numnodes='1' failure-rate='60'>" + host
+                        + "</nodes></site>");
+        server.start(
+                        "simulation.resources: file:" + site,
+                        "scheduling.policy-host-selection: genetic",
+                        "simulation.repair-time: 9000")
+                .runUntil(900);
+        for (int load : new int[] {90, 10, 10, 10}) {
+            server.call(
+                    "create_lease",
+                    TestServer.xml(1, "now", "09:00:00")
+                            .replace(
+                                    "</lease>", "<extra><attr name='cpu-load' value='" + load + "'/></extra></lease>"));
+        }
+        server.call("cancel_lease", 2);
+        server.call("cancel_lease", 3);
+
+        server.runUntil(1500);
+
+        assertThat(server.log.toString()).contains("Node 3 has failed.", "live to node 2");
+        assertThat(server.lease(1).decision().hosts())
+                .isNotEqualTo(server.lease(4).decision().hosts());
     }
 }

@@ -99,6 +99,15 @@ final class HostRanges {
         return fits;
     }
 
+    void setOpen(int host, boolean isOpen) {
+        splitAt(host);
+        splitAt(host + 1);
+        timeline(host).closed = !isOpen;
+        index(host);
+        joinToPrevious(host + 1);
+        joinToPrevious(host);
+    }
+
     /** Visits, in host order, every range that may have room for the shape at that time. */
     void forEachCandidate(Resources shape, long time, IntConsumer visitor) {
         if (!shape.covers(smallest)) {

@@ -79,6 +79,25 @@ public final class Placement {
         return hostOfVm;
     }
 
+    /** One VM alone. */
+    public Run runOf(int vm) {
+        int rest = vm;
+        for (Run run : runs) {
+            if (rest < run.vms()) {
+                return new Run(run.firstHost() + rest / run.vmsPerHost(), 1, 1, run.shape());
+            }
+            rest -= run.vms();
+        }
+        throw new IndexOutOfBoundsException(vm);
+    }
+
+    /** The same, with one VM on another host. */
+    public Placement with(int vm, int host) {
+        int[] hostOfVm = hostOfEachVm();
+        hostOfVm[vm] = host;
+        return of(runs.stream().map(run -> new Group(run.vms(), run.shape())).toList(), hostOfVm);
+    }
+
     /** What is taken from each host, as runs in host order that share no host. */
     List<Run> footprint() {
         return footprint;

@@ -83,6 +83,11 @@ public final class SlotTable {
         }
     }
 
+    /** No search finds room on a closed host. What is reserved there stays. */
+    public void setOpen(int host, boolean isOpen) {
+        ranges.setOpen(host, isOpen);
+    }
+
     /** A point that {@link #rollBackTo} can return to, until the next commit. */
     public int mark() {
         return undoLog.size();

@@ -22,6 +22,9 @@ final class Timeline {
     private int head;
     private int tail;
 
+    /** A closed host keeps its reservations, and has room for no more. */
+    boolean closed;
+
     /** Where the last search ended, counted from the head. The next is usually for the same row or a near one. */
     private int recent;
 
@@ -35,12 +38,14 @@ final class Timeline {
 
     Timeline(Timeline original) {
         stride = original.stride;
+        closed = original.closed;
         tail = original.tail - original.head;
         cells = Arrays.copyOfRange(original.cells, original.head, original.tail + 2 * stride);
     }
 
     boolean sameAs(Timeline other) {
-        return tail - head == other.tail - other.head
+        return closed == other.closed
+                && tail - head == other.tail - other.head
                 && Arrays.equals(cells, head, tail, other.cells, other.head, other.tail);
     }
 
@@ -145,7 +150,7 @@ final class Timeline {
     }
 
     private int roomIn(int row, Resources shape) {
-        long room = AMPLE;
+        long room = closed ? 0 : AMPLE;
         long[] needs = shape.amounts;
         for (int kind = 0; kind < needs.length; kind++) {
             long free = cells[row + FREE + kind];

@@ -10,6 +10,7 @@ import haizea.tools.client.CancelLeaseCommand;
 import haizea.tools.client.ListHostsCommand;
 import haizea.tools.client.ListLeasesCommand;
 import haizea.tools.client.RequestLeaseCommand;
+import haizea.tools.experiment.ExperimentCommand;
 import haizea.tools.export.ConvertDataCommand;
 import haizea.tools.operator.BackupCommand;
 import haizea.tools.operator.HaizeaCommand;
@@ -107,6 +108,7 @@ public final class Main {
             case "haizea-token" -> new TokenCommand();
             case "haizea-backup" -> new BackupCommand();
             case "haizea-benchmark" -> new BenchmarkCommand();
+            case "haizea-experiment" -> new ExperimentCommand();
             default -> throw new InputException("there is no such command");
         };
     }

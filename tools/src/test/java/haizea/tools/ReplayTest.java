@@ -206,4 +206,27 @@ class ReplayTest {
         assertThat(Terminal.lines("haizea-convert-data", "-c", "Disk usage", run.data()))
                 .containsExactly("time,value", "0,0", "700,2500", "4800,1250");
     }
+
+    @Test
+    void hostsHaveSpeedsAndPowerAndVmsHaveWorkAndLoad() throws IOException {
+        Path site = Files.writeString(run.folder().resolve("site.xml"), """
+                <site><nodes><node-set numnodes="1" speed="2000" power="1000" data-centre="a">
+                <res type="CPU" amount="200"/><res type="Memory" amount="2048"/></node-set></nodes></site>""");
+        Path loads = Files.writeString(run.folder().resolve("loads.txt"), "vm 100 0\n");
+        Files.write(run.folder().resolve("a.lwfa"), Terminal.lines("haizea-experiment", "cpu-load", "-p", loads));
+        run.trace(
+                "trace.lwf",
+                ReplayFolder.lease(
+                        1,
+                        "00:00:00",
+                        1,
+                        ReplayFolder.bestEffort("09:00:00") + "<extra><attr name='work' value='7200000'/></extra>",
+                        ""));
+
+        run.replay(
+                "simulation.resources: file:" + site, "tracefile.annotationfile: a.lwfa", "accounting.probes: energy");
+
+        assertThat(run.leases()).containsExactly("1,Best-effort,Done,0,0,3600,3600");
+        assertThat(run.table("per-run").get(1)).startsWith("0.775,0,");
+    }
 }

@@ -6,6 +6,7 @@ import haizea.core.accounting.Probe;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LiveMove;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.slottable.Placement;
@@ -46,9 +47,22 @@ public final class LeaseLog implements Probe {
                             + log.date(after.slot().end()) + ".");
         }
         logDelivery(before, after, now);
+        LiveMove move = after.move();
+        if (move != null && before.move() == null) {
+            info(
+                    now,
+                    VMS,
+                    "Migrating VM " + (move.vm() + 1) + " of lease " + after.id() + " live to node "
+                            + (move.host() + 1));
+        }
         if (log.shows(LogLevel.DEBUG)) {
             logDetail(before, after, now);
         }
+    }
+
+    @Override
+    public void hostChanged(int host, boolean isUp, long now) {
+        info(now, "RPOOL", "Node " + (host + 1) + (isUp ? " is back." : " has failed."));
     }
 
     private void logRequest(Lease lease, long now) {
@@ -98,7 +112,7 @@ public final class LeaseLog implements Probe {
             case SUSPENDING -> info(now, VMS, "Suspending lease " + id + "...");
             case STOPPING -> {
                 if (lease.slot().ending() == Slot.Ending.RESTART) {
-                    info(now, VMS, "Lease " + id + " cannot be suspended, and will start over.");
+                    info(now, VMS, "Lease " + id + " loses its run, and will start over.");
                 }
             }
             case FINISHED -> logOutcome(lease, now);

@@ -43,6 +43,10 @@ public final class Configuration {
         for (Option<?> overhead : List.of(Options.RUNTIME_SLOWDOWN, Options.BOOT_OVERHEAD)) {
             warnIfIdle(overhead, get(Options.ADD_OVERHEAD) != Options.AddOverhead.NONE, "add-overhead", warnings);
         }
+        warnIfIdle(
+                PricingOptions.RATE, get(Options.POLICY_PRICING) != Options.Pricing.FREE, "policy-pricing", warnings);
+        warnIfIdle(
+                ImageOptions.IMAGE_CACHES, get(Options.TRANSFER_IMAGES), "lease-preparation: imagetransfer", warnings);
         Setting probes = requireNonNull(settings.get(Options.PROBES.name()));
         if (List.of(probes.text.replace('\n', ' ').split(" ", -1)).contains("utilization")) {
             warnings.accept(probes.place + ": the probe utilization is now called cpu-utilization");
@@ -55,7 +59,12 @@ public final class Configuration {
 
     /** Every option at its default. */
     public static Configuration defaults() {
-        return new Configuration(Path.of("defaults"), new IniFile("", "", warning -> {}), warning -> {});
+        return of("");
+    }
+
+    /** From text that a program made. */
+    public static Configuration of(String text) {
+        return new Configuration(Path.of("defaults"), new IniFile("", text, warning -> {}), warning -> {});
     }
 
     private void warnIfIdle(Option<?> option, boolean counts, String needed, Consumer<String> warnings) {
@@ -75,6 +84,11 @@ public final class Configuration {
             String value = Words.quote(text) + (place.line() == 0 ? " by default" : "");
             throw new InputException(place, option.name() + " is " + value + ": " + e.getMessage() + hint);
         }
+    }
+
+    public boolean isGiven(Option<?> option) {
+        Setting setting = settings.get(option.name());
+        return setting != null && setting.place.line() > 0;
     }
 
     public Path file() {
@@ -126,6 +140,9 @@ public final class Configuration {
             if (setting != null) {
                 resolved.put(option.fullName(), setting.text);
             }
+        }
+        if (!isGiven(Options.MIGRATION) && PlacementOptions.movesVms(get(Options.POLICY_HOST_SELECTION))) {
+            resolved.put(Options.MIGRATION.fullName(), "yes");
         }
         return resolved;
     }

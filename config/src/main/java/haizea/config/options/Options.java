@@ -1,10 +1,10 @@
 package haizea.config.options;
 
+import haizea.config.Times;
 import haizea.config.log.LogLevel;
 import haizea.core.accounting.ProbeKind;
 import haizea.core.lease.Capacity;
 import haizea.core.policy.Admission;
-import haizea.core.policy.HostSelection;
 import haizea.core.policy.Preemption;
 import haizea.core.scheduling.SchedulerSettings;
 import java.nio.file.Path;
@@ -77,22 +77,21 @@ public final class Options {
             "lease-failure-handling",
             Choices.words("cancel", "exit", "exit-raise").one(),
             "cancel",
-            "What a failure of a VM leads to. Simulated VMs never fail.");
+            "What a failed action on a VM leads to. Simulated ones never fail.");
     public static final Option<Path> PERSISTENCE_FILE = GENERAL.declare(
             "persistence-file",
             Type.PATH,
             "~/.haizea/leases.dat",
             "The server's store is the folder of this name with `.d` added; `none` keeps leases in memory only.");
 
-    public static final Option<String> MAPPER = SCHEDULING.declare(
+    public static final Option<PlacementOptions.Mapper> MAPPER = SCHEDULING.declare(
             "mapper",
-            Choices.words("greedy", "deadline")
+            Choices.of(PlacementOptions.Mapper.values())
                     .alias("GreedyMapper", "greedy")
                     .alias("DeadlineMapper", "deadline")
-                    .notBuilt("batch-genetic")
                     .one(),
             "greedy",
-            "Both mean the same here: each plans all four types of lease.");
+            "The first two mean the same here. The others map waiting best-effort leases of one VM as a batch.");
     public static final Option<Admission> POLICY_ADMISSION = SCHEDULING.declare(
             "policy-admission",
             new Choices<Admission>()
@@ -117,14 +116,11 @@ public final class Options {
                     .one(),
             "no-preemption",
             "Who gives way to whom.");
-    public static final Option<HostSelection> POLICY_HOST_SELECTION = SCHEDULING.declare(
+    public static final Option<PlacementOptions.HostPolicy> POLICY_HOST_SELECTION = SCHEDULING.declare(
             "policy-host-selection",
-            new Choices<HostSelection>()
-                    .add("greedy", HostSelection.GREEDY)
-                    .add("no-policy", HostSelection.IN_ORDER)
+            Choices.of(PlacementOptions.HostPolicy.values())
                     .alias("GreedyPolicy", "greedy")
                     .alias("NoPolicy", "no-policy")
-                    .notBuilt("genetic", "threshold", "hill-climbing")
                     .one(),
             "greedy",
             "Which of the hosts with room are taken.");
@@ -186,7 +182,7 @@ public final class Options {
                     .alias("false", "no")
                     .one(),
             "no",
-            "Whether a suspended VM may resume elsewhere; `yes-notransfer` makes that free.");
+            "Whether VMs may change host; `yes-notransfer` makes that free. The modules that move VMs default to `yes`.");
     public static final Option<Long> SHUTDOWN_TIME =
             SCHEDULING.declare("shutdown-time", Type.SECONDS, "0", "How long hosts are held after a lease's end.");
     public static final Option<Long> ENACTMENT_OVERHEAD =
@@ -225,6 +221,13 @@ public final class Options {
             Type.whole(0, Integer.MAX_VALUE),
             null,
             "Minutes between status summaries in the log.");
+    public static final Option<Long> FAILURE_SEED = SIMULATION.declare(
+            "failure-seed",
+            Type.whole(Long.MIN_VALUE, Long.MAX_VALUE),
+            "0",
+            "For the failures of hosts that have a `failure-rate`.");
+    public static final Option<Long> REPAIR_TIME = SIMULATION.declare(
+            "repair-time", Type.whole(1, Times.MAX_SECONDS), "600", "Seconds until a failed host is back.");
     public static final Option<Boolean> SANITY_CHECK = SIMULATION.declare(
             "sanity-check",
             Type.BOOLEAN,
@@ -283,6 +286,7 @@ public final class Options {
         for (Section section : List.of(
                 GENERAL,
                 SCHEDULING,
+                PlacementOptions.SECTION,
                 SIMULATION,
                 TRACE,
                 ImageOptions.SECTION,

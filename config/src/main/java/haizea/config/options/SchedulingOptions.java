@@ -1,24 +1,29 @@
 package haizea.config.options;
 
+import haizea.core.lease.Site;
 import haizea.core.policy.AdaptivePricing;
 import haizea.core.policy.Policies;
 import haizea.core.policy.PricingPolicy;
 import haizea.core.scheduling.ImageSettings;
 import haizea.core.scheduling.OverheadRates;
 import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.simulation.SimulatedHosts;
 import java.util.OptionalLong;
 
 /** Turns a configuration into the scheduler's settings. */
 public final class SchedulingOptions {
     private SchedulingOptions() {}
 
-    public static SchedulerSettings settings(Configuration config) {
+    public static SchedulerSettings settings(Configuration config, Site site) {
         return new SchedulerSettings(
                 futureReservations(config),
                 config.get(Options.SUSPENSION),
                 new SchedulerSettings.GapThreshold(
                         config.get(Options.THRESHOLD_FACTOR), optional(config, Options.FORCE_THRESHOLD)),
-                config.get(Options.MIGRATION),
+                !config.isGiven(Options.MIGRATION)
+                                && PlacementOptions.movesVms(config.get(Options.POLICY_HOST_SELECTION))
+                        ? SchedulerSettings.Migration.YES
+                        : config.get(Options.MIGRATION),
                 config.get(Options.DEADLINE_PLANNING),
                 new OverheadRates(
                         new OverheadRates.DiskRate(
@@ -30,11 +35,13 @@ public final class SchedulingOptions {
                         config.get(Options.SHUTDOWN_TIME),
                         config.get(Options.BANDWIDTH)),
                 images(config),
+                PlacementOptions.settings(config, site),
                 new Policies(
-                        config.get(Options.POLICY_ADMISSION),
-                        config.get(Options.POLICY_PREEMPTION),
-                        config.get(Options.POLICY_HOST_SELECTION),
-                        pricing(config)));
+                        config.get(Options.POLICY_ADMISSION), config.get(Options.POLICY_PREEMPTION), pricing(config)));
+    }
+
+    public static SimulatedHosts.Faults faults(Configuration config) {
+        return new SimulatedHosts.Faults(config.get(Options.FAILURE_SEED), config.get(Options.REPAIR_TIME));
     }
 
     private static ImageSettings images(Configuration config) {
@@ -64,7 +71,12 @@ public final class SchedulingOptions {
             }
             case MAXIMUM ->
                 PricingPolicy.maximum(config.find(PricingOptions.RATE).orElse(0.0));
-            case ADAPTIVE -> new AdaptivePricing(config.get(PricingOptions.RATE));
+            case ADAPTIVE -> {
+                if (config.get(PricingOptions.RATE) == 0) {
+                    throw config.problem(PricingOptions.RATE, "an adaptive rate of 0 could never rise");
+                }
+                yield new AdaptivePricing(config.get(PricingOptions.RATE));
+            }
         };
     }
 

@@ -4,6 +4,7 @@ import haizea.config.InputException;
 import haizea.config.Place;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
+import haizea.config.options.PlacementOptions;
 import haizea.core.lease.Site;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +42,7 @@ public record Workload(Site site, List<TraceEntry> entries, List<String> notes) 
                     Options.RESOURCES,
                     files.trace() + " has no <site>; give [simulation] resources, such as '4 CPU:100 Memory:1024'");
         }
-        return new Workload(site, entries, notes);
+        return new Workload(PlacementOptions.site(config, site), entries, notes);
     }
 
     private static void inject(Trace injection, List<TraceEntry> entries) {

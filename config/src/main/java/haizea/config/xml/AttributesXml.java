@@ -2,6 +2,7 @@ package haizea.config.xml;
 
 import haizea.config.Values;
 import haizea.core.lease.Price;
+import haizea.core.lease.Workloads;
 import jakarta.xml.bind.annotation.XmlAttribute;
 import jakarta.xml.bind.annotation.XmlElement;
 import java.util.ArrayList;
@@ -30,8 +31,12 @@ final class AttributesXml extends XmlNode {
         Map<String, String> map = new LinkedHashMap<>();
         for (Attribute attribute : attributes) {
             map.put(attribute.required(attribute.name, "a name"), attribute.required(attribute.value, "a value"));
-            if (Price.USER_RATE.equals(attribute.name)) {
-                attribute.parse("value", attribute.value, text -> Values.decimal(text, 0, 1e12));
+            if (Price.USER_RATE.equals(attribute.name) || Workloads.WORK.equals(attribute.name)) {
+                attribute.parse("value", attribute.value, text -> Values.decimal(text, 0, 1e15));
+            } else if (Workloads.CPU_LOAD.equals(attribute.name)) {
+                for (String word : Workloads.loadWords(attribute.required(attribute.value, "a value"))) {
+                    attribute.parse("value", word, text -> Values.decimal(text, 0, 1e9));
+                }
             }
         }
         return Collections.unmodifiableMap(map);

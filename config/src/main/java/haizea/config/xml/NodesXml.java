@@ -3,6 +3,7 @@ package haizea.config.xml;
 import haizea.config.Values;
 import haizea.config.Words;
 import haizea.core.lease.Capacity;
+import haizea.core.lease.HostTraits;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import jakarta.xml.bind.annotation.XmlAttribute;
@@ -20,8 +21,36 @@ final class NodesXml extends XmlNode {
         @Nullable
         String numnodes;
 
+        /** This and the next three are ours, and only for a site's hosts. */
+        @XmlAttribute(name = "data-centre")
+        @Nullable
+        String dataCentre;
+
+        @XmlAttribute
+        @Nullable
+        String speed;
+
+        @XmlAttribute
+        @Nullable
+        String power;
+
+        @XmlAttribute(name = "failure-rate")
+        @Nullable
+        String failureRate;
+
         @XmlElement(name = "res", type = ResourceXml.class)
         List<ResourceXml> resources = new ArrayList<>();
+
+        HostTraits toTraits() {
+            HostTraits usual = HostTraits.USUAL;
+            return new HostTraits(
+                    dataCentre == null ? usual.dataCentre() : dataCentre.strip(),
+                    speed == null ? usual.speed() : parse("speed", speed, text -> Values.decimal(text, 0.001, 1e12)),
+                    power == null ? usual.peakWatts() : parse("power", power, text -> Values.decimal(text, 0, 1e9)),
+                    failureRate == null
+                            ? 0
+                            : parse("failure-rate", failureRate, text -> Values.decimal(text, 0, 3600)));
+        }
 
         NodeSet toNodeSet() {
             Map<String, Long> amounts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

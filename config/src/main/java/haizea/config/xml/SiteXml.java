@@ -28,7 +28,11 @@ public final class SiteXml extends XmlNode {
 
     public Site toSite() {
         try {
-            return new Site(required(nodes, "<nodes>").toNodes());
+            NodesXml hosts = required(nodes, "<nodes>");
+            return new Site(
+                    hosts.toNodes(),
+                    hosts.sets.stream().map(NodesXml.NodeSetXml::toTraits).toList(),
+                    null);
         } catch (IllegalArgumentException e) {
             throw problem(String.valueOf(e.getMessage()));
         }

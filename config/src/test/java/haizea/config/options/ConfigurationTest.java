@@ -112,7 +112,7 @@ class ConfigurationTest {
             suspend-rate: -3          | a.conf:2: suspend-rate is '-3': expected a number from 0.001
             suspend-rate: 1,5         | with a point before any decimals
             suspend-rate: 3 # fast    | a comment after a value begins with ' ;'
-            mapper: batch-genetic     | this version does not have batch-genetic yet
+            mode: libvirt             | this version does not have libvirt yet
             queue-order: responsive   | this version does not have queue-order yet
             mapper: %(nothing)s       | 'nothing' is set neither in [scheduling] nor in [DEFAULT]
             mapper: %(mapper)s        | go round in a circle

@@ -62,4 +62,18 @@ public final class Accounting implements Probe {
         books.ledger().runFigure("Mean slowdown", totals.meanSlowdown());
         books.ledger().runFigure("Mean CPU utilization", totals.meanCpuUtilization());
     }
+
+    @Override
+    public void loadReported(int lease, double[] percent, long now) {
+        for (Probe probe : probes) {
+            probe.loadReported(lease, percent, now);
+        }
+    }
+
+    @Override
+    public void hostChanged(int host, boolean isUp, long now) {
+        for (Probe probe : probes) {
+            probe.hostChanged(host, isUp, now);
+        }
+    }
 }

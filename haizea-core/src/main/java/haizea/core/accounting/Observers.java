@@ -38,4 +38,18 @@ public final class Observers implements LeaseListener {
             probe.leaseClosed(lease, now);
         }
     }
+
+    @Override
+    public void loadReported(int lease, double[] percent, long now) {
+        for (Probe probe : probes) {
+            probe.loadReported(lease, percent, now);
+        }
+    }
+
+    @Override
+    public void hostChanged(int host, boolean isUp, long now) {
+        for (Probe probe : probes) {
+            probe.hostChanged(host, isUp, now);
+        }
+    }
 }

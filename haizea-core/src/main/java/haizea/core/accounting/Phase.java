@@ -11,7 +11,8 @@ public enum Phase {
     RESUME("resume"),
     SHUTDOWN("shutdown"),
     MIGRATE("migrate"),
-    TRANSFER("transfer");
+    TRANSFER("transfer"),
+    LIVE_MIGRATE("live-migrate");
 
     private final String label;
 

@@ -16,6 +16,10 @@ public enum ProbeKind {
     CPU_UTILIZATION,
     DISK_USAGE,
     PRICE,
+    LOAD_DEVIATION,
+    MIGRATIONS,
+    ENERGY,
+    FAILURES,
     SCHEDULE;
 
     Probe create(Books books, Site site, SchedulerSettings settings) {
@@ -28,6 +32,10 @@ public enum ProbeKind {
             case CPU_UTILIZATION -> new CpuUtilizationProbe(books, site);
             case DEADLINE -> new DeadlineProbe(books);
             case DISK_USAGE -> new DiskUsageProbe(books, site, settings.images());
+            case LOAD_DEVIATION -> new LoadDeviationProbe(books, site);
+            case MIGRATIONS -> new MigrationsProbe(books);
+            case ENERGY -> new EnergyProbe(books, site);
+            case FAILURES -> new FailuresProbe(books);
             case PRICE -> new PriceProbe(books);
             case SCHEDULE ->
                 new ScheduleProbe(

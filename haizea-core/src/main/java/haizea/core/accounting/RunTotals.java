@@ -3,6 +3,7 @@ package haizea.core.accounting;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
+import haizea.core.lease.LiveMove;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
@@ -18,6 +19,7 @@ public final class RunTotals implements Probe {
     private long runningCpu;
     private double cpuSeconds;
     private long restarts;
+    private long liveMigrations;
     private long waited;
     private double waitSum;
     private long longestWait;
@@ -33,6 +35,7 @@ public final class RunTotals implements Probe {
     public void leaseChanged(Lease before, Lease after, long now) {
         advanceTo(now);
         runningCpu += CpuUtilizationProbe.change(before, after);
+        liveMigrations += LiveMove.completes(before, after) ? 1 : 0;
         if (before.stage() != after.stage()) {
             stagesEntered[after.stage().ordinal()]++;
             restarts += after.stage() == Stage.STOPPING && after.slot().ending() == Slot.Ending.RESTART ? 1 : 0;
@@ -75,6 +78,10 @@ public final class RunTotals implements Probe {
 
     public long timesEntered(Stage stage) {
         return stagesEntered[stage.ordinal()];
+    }
+
+    public long migrations() {
+        return liveMigrations + timesEntered(Stage.MIGRATING);
     }
 
     public long restarts() {

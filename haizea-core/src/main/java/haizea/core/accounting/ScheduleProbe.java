@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LiveMove;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Overheads;
@@ -38,7 +39,7 @@ final class ScheduleProbe implements Probe {
         if (Delivery.arrives(before, after)) {
             recordTransfer(after.id(), requireNonNull(after.delivery()));
         }
-        if (before.stage() == after.stage()) {
+        if (before.stage() == after.stage() && !LiveMove.completes(before, after)) {
             return;
         }
         History history = histories.computeIfAbsent(after.id(), id -> new History());
@@ -46,6 +47,21 @@ final class ScheduleProbe implements Probe {
             recordStage(history, before, books.sinceStart(now));
         }
         history.stageBegan = books.sinceStart(now);
+        LiveMove move = before.move();
+        if (move != null && after.stage() == Stage.RUNNING) {
+            history.steps.add(new Step(
+                    after.id(),
+                    Phase.LIVE_MIGRATE,
+                    move.vm(),
+                    move.host(),
+                    1,
+                    1,
+                    books.sinceStart(move.start()),
+                    history.stageBegan));
+        }
+        if (before.progress().hasRun() && !after.progress().hasRun()) {
+            history.steps.replaceAll(Step::thrownAway);
+        }
         if (after.stage() == Stage.STOPPING && after.slot().ending() == Slot.Ending.RETREAT) {
             // It takes no time, and marks the moment at which the half-resumed VMs left memory.
             recordTogether(history, before, Phase.SUSPEND, history.stageBegan);

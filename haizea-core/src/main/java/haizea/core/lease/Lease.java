@@ -22,11 +22,12 @@ public record Lease(
         List<Slot> plan,
         Progress progress,
         @Nullable Delivery delivery,
+        @Nullable LiveMove move,
         Price price,
         @Nullable Outcome outcome) {
 
     public static Lease submitted(LeaseRequest request, long arrival) {
-        return new Lease(request, arrival, Stage.SUBMITTED, List.of(), Progress.NONE, null, Price.FREE, null);
+        return new Lease(request, arrival, Stage.SUBMITTED, List.of(), Progress.NONE, null, null, Price.FREE, null);
     }
 
     public int id() {
@@ -93,7 +94,10 @@ public record Lease(
 
     /** Whether the other has the same stage and plans. */
     public boolean standsAs(Lease other) {
-        return stage == other.stage && plan.equals(other.plan) && Objects.equals(delivery, other.delivery);
+        return stage == other.stage
+                && plan.equals(other.plan)
+                && Objects.equals(delivery, other.delivery)
+                && Objects.equals(move, other.move);
     }
 
     /** When it next changes by itself, or never. */
@@ -108,7 +112,7 @@ public record Lease(
             case PLANNED -> slot().migrationStart();
             case MIGRATING -> slot().start();
             case RESUMING -> slot().runStart();
-            case RUNNING -> slot().runEnd();
+            case RUNNING -> move == null ? slot().runEnd() : move.end();
             case SUSPENDING, STOPPING -> slot().end();
         };
     }
@@ -118,11 +122,20 @@ public record Lease(
     }
 
     public Lease with(Delivery newDelivery) {
-        return new Lease(request, arrival, stage, plan, progress, newDelivery, price, outcome);
+        return new Lease(request, arrival, stage, plan, progress, newDelivery, move, price, outcome);
+    }
+
+    public Lease moving(@Nullable LiveMove newMove) {
+        return new Lease(request, arrival, stage, plan, progress, delivery, newMove, price, outcome);
+    }
+
+    /** A live migration is given up when the run that it belongs to changes. */
+    private @Nullable LiveMove moveUnder(Stage newStage, List<Slot> newPlan) {
+        return move != null && newStage == Stage.RUNNING && newPlan.equals(plan) ? move : null;
     }
 
     public Lease withoutDelivery() {
-        return new Lease(request, arrival, stage, plan, progress, null, price, outcome);
+        return new Lease(request, arrival, stage, plan, progress, null, move, price, outcome);
     }
 
     /** A transfer that has begun is worth finishing. */
@@ -131,7 +144,7 @@ public record Lease(
     }
 
     public Lease with(Price newPrice) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, newPrice, outcome);
+        return new Lease(request, arrival, stage, plan, progress, delivery, move, newPrice, outcome);
     }
 
     public Lease planned(Slot slot) {
@@ -139,19 +152,29 @@ public record Lease(
     }
 
     public Lease with(Stage newStage, List<Slot> newPlan) {
-        return new Lease(request, arrival, newStage, newPlan, progress, delivery, price, outcome);
+        return new Lease(
+                request, arrival, newStage, newPlan, progress, delivery, moveUnder(newStage, newPlan), price, outcome);
     }
 
     public Lease with(Stage newStage, List<Slot> newPlan, Progress newProgress) {
-        return new Lease(request, arrival, newStage, newPlan, newProgress, delivery, price, outcome);
+        return new Lease(
+                request,
+                arrival,
+                newStage,
+                newPlan,
+                newProgress,
+                delivery,
+                moveUnder(newStage, newPlan),
+                price,
+                outcome);
     }
 
     public Lease with(Outcome newOutcome) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, price, newOutcome);
+        return new Lease(request, arrival, stage, plan, progress, delivery, move, price, newOutcome);
     }
 
     public Lease finished(Outcome newOutcome) {
         return new Lease(
-                request, arrival, Stage.FINISHED, List.of(), progress.withSavedOn(null), null, price, newOutcome);
+                request, arrival, Stage.FINISHED, List.of(), progress.withSavedOn(null), null, null, price, newOutcome);
     }
 }

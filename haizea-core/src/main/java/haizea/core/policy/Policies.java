@@ -1,7 +1,3 @@
 package haizea.core.policy;
 
-public record Policies(
-        AdmissionPolicy admission,
-        PreemptionPolicy preemption,
-        HostSelectionPolicy hostSelection,
-        PricingPolicy pricing) {}
+public record Policies(AdmissionPolicy admission, PreemptionPolicy preemption, PricingPolicy pricing) {}

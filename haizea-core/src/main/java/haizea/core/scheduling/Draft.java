@@ -1,6 +1,7 @@
 package haizea.core.scheduling;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LiveMove;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.slottable.Interval;
@@ -37,7 +38,14 @@ final class Draft {
     /** As {@link #replace}, but tells whether it fits, and has no effect if not. */
     boolean tryToReplace(Lease before, Lease after) {
         int mark = table.mark();
-        if (swapSlots(before.plan(), after.plan()) && link.replace(before, after)) {
+        LiveMove oldMove = before.move();
+        LiveMove newMove = after.move();
+        if (oldMove != null) {
+            table.release(oldMove.arriving(), oldMove.held());
+        }
+        if (swapSlots(before.plan(), after.plan())
+                && (newMove == null || table.tryToReserve(newMove.arriving(), newMove.held()))
+                && link.replace(before, after)) {
             changes.add(new Change(before, after, mark));
             return true;
         }

@@ -8,6 +8,7 @@ import haizea.core.lease.Site;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
+import haizea.slottable.Run;
 import haizea.slottable.SlotTable;
 import java.util.HashMap;
 import java.util.List;
@@ -25,11 +26,11 @@ final class Gangs {
     private final HostPicker emptySitePicker;
     private final Map<Nodes, Gang> known = new HashMap<>();
 
-    Gangs(Site site, Overheads overheads) {
+    Gangs(Site site, Overheads overheads, HostRanking ranking) {
         this.site = site;
         this.overheads = overheads;
-        emptySite = new SlotTable(site.groups(site.hosts()), 0);
-        emptySitePicker = new HostPicker(emptySite, HostRanking.inHostOrder());
+        emptySite = new SlotTable(site.hostGroups(), 0);
+        emptySitePicker = new HostPicker(emptySite, ranking.inHostOrder());
     }
 
     Gang of(LeaseRequest request) {
@@ -55,6 +56,13 @@ final class Gangs {
         boolean holds = emptySite.tryToReserve(placement, ANY_TIME);
         emptySite.rollBackTo(0);
         return holds;
+    }
+
+    /** How many of a lease's first VM the host could hold. */
+    int roomOnEmptyHost(LeaseRequest request, int host) {
+        return (int) HostPicker.room(emptySite
+                .hosts()
+                .vacanciesUnder(new Run(host, 1, 1, of(request).groups().get(0).each()), ANY_TIME));
     }
 
     private @Nullable String misfit(LeaseRequest request, List<Group> groups) {

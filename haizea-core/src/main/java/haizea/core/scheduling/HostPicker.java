@@ -58,7 +58,7 @@ final class HostPicker {
         }
         // Admission proved a packing in host order, so with these tries an accepted lease cannot wait for ever.
         if (placement == null && !ranking.isHostOrder()) {
-            placement = new HostPicker(table, HostRanking.inHostOrder()).pick(request, groups, window);
+            placement = new HostPicker(table, ranking.inHostOrder()).pick(request, groups, window);
         }
         return placement;
     }
@@ -168,7 +168,7 @@ final class HostPicker {
         if (room(vacancies) < group.count()) {
             return List.of();
         }
-        ranking.rank(request, window, vacancies);
+        ranking.rank(request, group, window, vacancies);
         int mostPerHost = spread ? evenShare(group.count(), vacancies) : group.count();
         List<Run> runs = new ArrayList<>();
         int left = group.count();

@@ -1,10 +1,13 @@
 package haizea.core.scheduling;
 
+import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Slot;
-import haizea.core.policy.HostSelection;
-import haizea.core.policy.HostSelectionPolicy;
+import haizea.core.placement.HostSelection;
+import haizea.core.placement.PlacementModule;
+import haizea.core.placement.SiteLoad;
+import haizea.slottable.Group;
 import haizea.slottable.Interval;
 import haizea.slottable.Vacancy;
 import java.util.ArrayList;
@@ -15,7 +18,10 @@ import java.util.TreeMap;
 
 /** The order in which hosts with room are taken: the policy's, after what the engine knows and the policy does not. */
 final class HostRanking {
-    private final HostSelectionPolicy policy;
+    private final PlacementModule policy;
+    private final SiteLoad load;
+    private final int cpuKind;
+    private final int memoryKind;
     private final ImageSettings images;
     private final ImageCaches caches;
 
@@ -24,15 +30,18 @@ final class HostRanking {
 
     private record Spared(int endHost, long until) {}
 
-    HostRanking(HostSelectionPolicy policy, ImageSettings images, ImageCaches caches) {
+    HostRanking(PlacementModule policy, SiteLoad load, ImageSettings images, ImageCaches caches) {
         this.policy = policy;
+        this.load = load;
+        cpuKind = load.site().kindOf(Capacity.CPU);
+        memoryKind = load.site().kindOf(Capacity.MEMORY);
         this.images = images;
         this.caches = caches;
     }
 
-    static HostRanking inHostOrder() {
+    HostRanking inHostOrder() {
         return new HostRanking(
-                HostSelection.IN_ORDER, ImageSettings.UNMANAGED, new ImageCaches(ImageSettings.UNMANAGED));
+                HostSelection.IN_ORDER, load, ImageSettings.UNMANAGED, new ImageCaches(ImageSettings.UNMANAGED));
     }
 
     boolean isHostOrder() {
@@ -48,8 +57,15 @@ final class HostRanking {
         spared.clear();
     }
 
-    void rank(LeaseRequest request, Interval window, List<Vacancy> vacancies) {
-        policy.rank(request, vacancies);
+    void rank(LeaseRequest request, Group vms, Interval window, List<Vacancy> vacancies) {
+        policy.rank(
+                new PlacementModule.Placing(
+                        request,
+                        vms.count(),
+                        vms.each().amount(cpuKind),
+                        vms.each().amount(memoryKind)),
+                vacancies,
+                load);
         DiskImage image = images.imageOf(request);
         if (image != null && !caches.hostsWith(image).isEmpty()) {
             putFirst(caches.hostsWith(image), true, vacancies);

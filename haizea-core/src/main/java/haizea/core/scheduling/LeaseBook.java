@@ -6,9 +6,11 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.slottable.SlotTable;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class LeaseBook {
     private final SlotTable table;
     private final Link link;
-    private final ImageCaches caches;
+    private final List<LeaseListener> followers = new ArrayList<>();
     private final WaitQueue queue;
     private final LeaseListener listener;
     private final Agenda agenda = new Agenda();
@@ -34,10 +36,10 @@ final class LeaseBook {
     private int futureReservations;
     private int plannedBestEffort;
 
-    LeaseBook(SlotTable table, Link link, ImageCaches caches, WaitQueue queue, LeaseListener listener) {
+    LeaseBook(SlotTable table, Link link, WaitQueue queue, LeaseListener listener) {
         this.table = table;
         this.link = link;
-        this.caches = caches;
+
         this.queue = queue;
         this.listener = listener;
     }
@@ -46,6 +48,11 @@ final class LeaseBook {
     Lease find(int id) {
         Agenda.Entry entry = live.get(id);
         return entry == null ? null : entry.lease;
+    }
+
+    /** The engine's own parts that keep a view of the leases. Unlike the listener, they hear of adopted ones too. */
+    List<LeaseListener> followers() {
+        return followers;
     }
 
     int size() {
@@ -106,8 +113,12 @@ final class LeaseBook {
         }
     }
 
-    /** Records a change that leaves the hosts that the lease holds from now on as they are. */
+    /** Records a lease's own next event. Only the end of a live migration changes what it holds from now on. */
     void step(Lease before, Lease after) {
+        if (before.move() != null) {
+            commit(before, after);
+            return;
+        }
         link.replace(before, after);
         publish(before, after);
     }
@@ -141,7 +152,9 @@ final class LeaseBook {
         entry.lease = after;
         agenda.update(entry);
         reindex(entry, before, after);
-        caches.leaseChanged(before, after, table.now());
+        for (LeaseListener follower : followers) {
+            follower.leaseChanged(before, after, table.now());
+        }
     }
 
     private void reindex(Agenda.Entry entry, Lease before, Lease after) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LiveMove;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
@@ -38,7 +39,7 @@ final class Lifecycle {
             case MIGRATING -> lease.with(Stage.RESUMING, lease.plan());
             case RESUMING ->
                 slot.runSeconds() == 0 ? afterRun(lease, lease.plan()) : lease.with(Stage.RUNNING, lease.plan());
-            case RUNNING -> afterRun(lease, lease.plan());
+            case RUNNING -> lease.move() == null ? afterRun(lease, lease.plan()) : arrived(lease, lease.move());
             case SUSPENDING, STOPPING -> afterSlot(lease);
             case SUBMITTED, QUEUED, FINISHED ->
                 throw new IllegalArgumentException("Lease " + lease.id() + " has no next event");
@@ -51,6 +52,15 @@ final class Lifecycle {
 
         return afterRun(
                 lease.withoutWaitingDelivery(), List.of(slot.endingWith(ending, Math.min(slot.runEnd(), now), end)));
+    }
+
+    /** The run goes on in a slot with the VM on its new host. */
+    private static Lease arrived(Lease lease, LiveMove move) {
+        Slot slot = lease.slot();
+        long now = move.end();
+        Slot rest = new Slot(
+                slot.placement().with(move.vm(), move.host()), now, now, now, slot.runEnd(), slot.end(), slot.ending());
+        return lease.moving(null).withoutDelivery().with(Stage.RUNNING, List.of(rest), lease.progressAt(now));
     }
 
     private static Stage firstStage(Lease lease) {

@@ -109,7 +109,7 @@ public final class Overheads {
         return least;
     }
 
-    private long copySeconds(LeaseRequest request, Resources shape) {
+    long copySeconds(LeaseRequest request, Resources shape) {
         DiskImage image = images.imageOf(request);
         return migrationCopies
                 ? rates.linkSeconds(shape.amount(memoryKind) + (image == null ? 0 : image.megabytes()))

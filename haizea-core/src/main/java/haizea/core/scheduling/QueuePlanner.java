@@ -59,7 +59,12 @@ final class QueuePlanner {
         boolean planned = true;
         // Without backfilling, a lease that waits for its image must not be overtaken either.
         while (planned && !queue.isEmpty() && (mostReservations > 0 || book.plannedBestEffort() == 0)) {
-            planned = plan(queue.first(), book.futureReservations() < mostReservations ? NEVER : table.now());
+            // Without backfilling nobody can take its turn, so the head may look ahead and have its image sent
+            // meanwhile.
+            boolean mayReserve = mostReservations == 0
+                    ? planner.linkSecondsAtMost(queue.first()) > 0
+                    : book.futureReservations() < mostReservations;
+            planned = plan(queue.first(), mayReserve ? NEVER : table.now());
         }
         if (mostReservations > 0 && !queue.isEmpty()) {
             backfill();

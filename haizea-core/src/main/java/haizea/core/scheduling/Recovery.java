@@ -11,7 +11,6 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
-import haizea.core.lease.Timing;
 import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Puts stored leases back in the slot table, and settles what an outage, a clock step or a changed site did to
@@ -56,8 +54,10 @@ final class Recovery {
     /** VMs that are up keep their hosts first, then promises, then promises that must move, then the queue. */
     SortedMap<Integer, String> restore(Collection<Lease> leases, long storedAt) {
         List<Lease> current = new ArrayList<>();
-        for (Lease lease : leases) {
-            stored.put(lease.id(), lease);
+        for (Lease asStored : leases) {
+            stored.put(asStored.id(), asStored);
+            // A live migration does not outlast the server. The VM still has its old host.
+            Lease lease = asStored.move() == null ? asStored : asStored.moving(null);
             current.add(onThisSite(storedAt > table.now() ? rewound(lease, table.now() - storedAt) : caughtUp(lease)));
         }
         current.sort(Comparator.comparing((Lease lease) -> !lease.stage().occupiesHosts())
@@ -176,17 +176,13 @@ final class Recovery {
                 : keepingRoom(draft, planned);
     }
 
-    /**
-     * On other hosts at the same time; or, if its image cannot be there by then, as soon as it can. It keeps its end.
-     */
     private Lease moved(Lease lease) {
-        long start = Math.max(table.now(), lease.slot().runStart());
         Draft draft = book.draft();
-        Lease planned = restOf(draft, lease, start);
-        long arrival = planned == null ? reservations.imageArrival(lease.withoutDelivery()) : start;
-        if (arrival > start && arrival < lease.slot().runEnd()) {
-            planned = restOf(draft, lease, arrival);
-        }
+        Lease planned = reservations.planRest(
+                draft,
+                lease.with(Stage.QUEUED, List.of(), lease.progressAt(table.now()))
+                        .withoutDelivery(),
+                lease.slot());
         if (planned == null) {
             return fail(
                     lease,
@@ -200,24 +196,7 @@ final class Recovery {
                 lacksItsSlot(lease)
                         ? "has a new transfer, and starts " + late + " s late, because the server was down"
                         : "moves to other hosts, because the site has changed");
-        Lease rest = keepingRoom(draft, planned);
-        return new Lease(
-                lease.request(),
-                lease.arrival(),
-                Stage.PLANNED,
-                rest.plan(),
-                lease.progressAt(table.now()),
-                rest.delivery(),
-                lease.price(),
-                null);
-    }
-
-    private @Nullable Lease restOf(Draft draft, Lease lease, long start) {
-        Timing timing = Timing.reservation(table.now(), start, lease.slot().runEnd() - start);
-        return reservations.plan(
-                draft,
-                Lease.submitted(lease.request().with(timing, lease.request().nodes()), lease.arrival()),
-                start);
+        return keepingRoom(draft, planned);
     }
 
     /** Commits the moves that made room for a lease, and leaves that room for adopting it. */

@@ -138,6 +138,10 @@ final class Replanner {
     }
 
     private boolean mayMove(Lease newcomer, Lease lease) {
+        return lease.id() != newcomer.id() && mayMoveOthers(newcomer, lease);
+    }
+
+    private boolean mayMoveOthers(Lease newcomer, Lease lease) {
         return newcomer.type() == LeaseType.DEADLINE
                 ? settings.deadlinePlanning() != SchedulerSettings.DeadlinePlanning.SIMPLE
                 : mayPreempt(newcomer, lease);

@@ -8,6 +8,8 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.core.lease.Timing;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
@@ -66,9 +68,29 @@ final class ReservationPlanner {
         return planned != null ? planned : replanner.interrupting(draft, lease, DeadlinePlanner.STEPS / 2);
     }
 
-    /** When the lease's image could be on any hosts; now if it needs none. */
-    long imageArrival(Lease lease) {
-        return planner.imageArrivalAtLatest(lease);
+    /**
+     * Plans what is left of a slot that cannot stay where it was: at the same time or, if its image cannot be there by
+     * then, as soon as it can. It keeps its end. Returns the lease, planned in the draft, or null with no effect.
+     */
+    @Nullable
+    Lease planRest(Draft draft, Lease lifted, Slot slot) {
+        for (long start : new long[] {Math.max(table.now(), slot.runStart()), planner.imageArrivalAtLatest(lifted)}) {
+            if (start >= slot.runStart() && start < slot.runEnd()) {
+                Timing timing = Timing.reservation(table.now(), start, slot.runEnd() - start);
+                Lease rest = plan(
+                        draft,
+                        Lease.submitted(
+                                lifted.request().with(timing, lifted.request().nodes()), lifted.arrival()),
+                        start);
+                if (rest != null) {
+                    Lease planned = lifted.with(Stage.PLANNED, rest.plan());
+                    planned = rest.delivery() == null ? planned : planned.with(rest.delivery());
+                    draft.replace(rest, planned);
+                    return planned;
+                }
+            }
+        }
+        return null;
     }
 
     private @Nullable Lease atOnceOrExactly(Draft draft, Lease lease, long start) {

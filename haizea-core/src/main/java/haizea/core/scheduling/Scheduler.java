@@ -2,10 +2,13 @@ package haizea.core.scheduling;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseState;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.placement.PlacementModule;
+import haizea.core.placement.SiteLoad;
 import haizea.core.policy.AdmissionPolicy;
 import haizea.slottable.SlotTable;
 import java.util.Collection;
@@ -30,22 +33,32 @@ public final class Scheduler {
     private final DeadlinePlanner deadlinePlanner;
     private final AdmissionPolicy admission;
     private final Till till;
+    private final TaskBindings tasks;
+    private final Relocator relocator;
+    private final Balancer balancer;
+    private final LeaseListener listener;
     private final Recovery recovery;
     private long arrivals;
     private boolean roomFreed;
 
     public Scheduler(Site site, SchedulerSettings settings, long now, LeaseListener listener) {
-        table = new SlotTable(site.groups(site.hosts()), now);
+        table = new SlotTable(site.hostGroups(), now);
         overheads = new Overheads(site, settings);
-        gangs = new Gangs(site, overheads);
+
         Link link = new Link();
         ImageCaches caches = new ImageCaches(settings.images());
-        HostRanking ranking = new HostRanking(settings.policies().hostSelection(), settings.images(), caches);
+        PlacementModule module = settings.placement().module();
+        SiteLoad load = new SiteLoad(site, settings.placement().windowSeconds());
+        HostRanking ranking = new HostRanking(module, load, settings.images(), caches);
+        gangs = new Gangs(site, overheads, ranking);
+        tasks = new TaskBindings(settings.placement(), site, gangs, load);
         Deliveries deliveries = new Deliveries(table, settings, link, caches);
         SlotPlanner planner = new SlotPlanner(
-                new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries), gangs);
+                new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries),
+                gangs,
+                tasks);
         queue = new WaitQueue(gangs, planner);
-        book = new LeaseBook(table, link, caches, queue, listener);
+        book = new LeaseBook(table, link, queue, listener);
         queuePlanner = new QueuePlanner(table, book, queue, planner, settings.futureReservations());
         Preemptor preemptor =
                 new Preemptor(table, book, planner, settings.policies().preemption());
@@ -53,6 +66,13 @@ public final class Scheduler {
         reservationPlanner = new ReservationPlanner(
                 site, table, planner, preemptor, replanner, new LinkCompactor(table, link, book));
         deadlinePlanner = new DeadlinePlanner(table, book, planner, preemptor, replanner, settings);
+        relocator = new Relocator(table, book, planner, reservationPlanner, deadlinePlanner, module.watchesLoad());
+        balancer = new Balancer(settings, table, book, overheads, load);
+        book.followers().add(caches);
+        if (module.watchesLoad() || tasks.isInUse()) {
+            book.followers().addAll(List.of(load, module, tasks, balancer));
+        }
+        this.listener = listener;
         admission = settings.policies().admission();
         till = new Till(settings.policies().pricing(), overheads);
         recovery = new Recovery(table, book, gangs, reservationPlanner, deadlinePlanner, listener);
@@ -76,7 +96,7 @@ public final class Scheduler {
 
     /** When something next happens by itself, or {@link Interval#NEVER}. */
     public long nextEvent() {
-        return book.agenda().nextTime();
+        return Math.min(book.agenda().nextTime(), balancer.nextDecision());
     }
 
     /** Does all that is due before the time, and makes it the present. */
@@ -149,6 +169,28 @@ public final class Scheduler {
         return true;
     }
 
+    /** The CPU that a running lease's VMs use, in percent of a core: a figure for each, or one for all. */
+    public void reportLoad(int id, double[] percent) {
+        book.followers().forEach(follower -> follower.loadReported(id, percent, now()));
+        listener.loadReported(id, percent, now());
+    }
+
+    /** A host has failed, with all that ran on it, or is back. */
+    public void reportHost(int host, boolean isUp) {
+        if (isUp != relocator.isDown(host)) {
+            return;
+        }
+        runDueEvents();
+        book.followers().forEach(follower -> follower.hostChanged(host, isUp, now()));
+        listener.hostChanged(host, isUp, now());
+        if (isUp) {
+            relocator.hostRepaired(host);
+        } else {
+            relocator.hostFailed(host);
+        }
+        roomFreed = true;
+    }
+
     /** Does what is due now, then serves the queue. */
     public void settle() {
         do {
@@ -158,7 +200,9 @@ public final class Scheduler {
                 deadlinePlanner.moveUp();
                 queuePlanner.improveSlots();
             }
+            tasks.map(now());
             queuePlanner.planQueue();
+            balancer.balance();
         } while (nextEvent() <= now());
     }
 
@@ -186,9 +230,16 @@ public final class Scheduler {
     }
 
     private void runDueEvents() {
-        while (nextEvent() <= now()) {
+        while (book.agenda().nextTime() <= now()) {
             Lease lease = book.agenda().next();
-            book.step(lease, Lifecycle.step(lease));
+            boolean begins = lease.stage() == Stage.PLANNED
+                    && lease.nextStageAt() == now()
+                    && lease.state() != LeaseState.PREPARING
+                    && lease.state() != LeaseState.SCHEDULED;
+            roomFreed |= lease.move() != null;
+            if (!begins || relocator.clearToStart(lease)) {
+                book.step(lease, Lifecycle.step(lease));
+            }
         }
     }
 }

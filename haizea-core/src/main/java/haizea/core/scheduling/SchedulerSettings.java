@@ -17,6 +17,7 @@ public record SchedulerSettings(
         DeadlinePlanning deadlinePlanning,
         OverheadRates rates,
         ImageSettings images,
+        PlacementSettings placement,
         Policies policies) {
 
     /** Which leases may be suspended. */

@@ -19,8 +19,10 @@ final class SlotPlanner {
     private final Gangs gangs;
     private final Deliveries deliveries;
     private final SlotSearch.Tools tools;
+    private final TaskBindings tasks;
 
-    SlotPlanner(SlotSearch.Tools tools, Gangs gangs) {
+    SlotPlanner(SlotSearch.Tools tools, Gangs gangs, TaskBindings tasks) {
+        this.tasks = tasks;
         this.tools = tools;
         this.gangs = gangs;
         table = tools.table();
@@ -81,7 +83,7 @@ final class SlotPlanner {
                         lease,
                         gangs.of(lease.request()),
                         false,
-                        lease.progress().savedOn())
+                        lease.isSuspended() ? lease.progress().savedOn() : tasks.hostOf(lease))
                 .at(start);
     }
 
@@ -89,6 +91,10 @@ final class SlotPlanner {
     @Nullable
     Slot earliest(Lease lease, long from, long latest, boolean maySplit) {
         Gang gang = gangs.of(lease.request());
+        Placement bound = tasks.hostOf(lease);
+        if (bound != null) {
+            return new SlotSearch(tools, lease, gang, maySplit, bound).earliest(from, latest, NEVER);
+        }
         boolean boots = deliveries.areNeededBy(lease);
         Delivery begun = boots ? lease.delivery() : null;
         Placement home = begun != null ? begun.placement() : lease.progress().savedOn();

@@ -5,6 +5,7 @@ import static haizea.slottable.Interval.NEVER;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
+import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Price;
 import haizea.core.lease.Slot;
@@ -47,14 +48,23 @@ final class Till {
     private double surcharge(Draft draft, double rate) {
         double surcharge = 0;
         for (Draft.Change change : draft.netChanges()) {
-            if (change.before().stage() != Stage.SUBMITTED
-                    && suspensions(change.after()) > suspensions(change.before())) {
+            if (change.before().stage() != Stage.SUBMITTED && isSuspendedFor(change)) {
                 Placement placement = change.after().slot().placement();
                 surcharge +=
                         Price.of(overheads.suspend(placement) + overheads.resume(placement), placement.vms(), rate);
             }
         }
         return surcharge;
+    }
+
+    /** A best-effort lease plans one slot at a time, so a suspension that comes sooner is one more. */
+    private static boolean isSuspendedFor(Draft.Change change) {
+        long after = suspensions(change.after());
+        long before = suspensions(change.before());
+        return after > before
+                || (after > 0
+                        && change.after().type() == LeaseType.BEST_EFFORT
+                        && change.after().slot().end() < change.before().slot().end());
     }
 
     private static long suspensions(Lease lease) {

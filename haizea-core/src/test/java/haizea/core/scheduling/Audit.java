@@ -28,7 +28,7 @@ final class Audit {
     private record Stay(int host, long start, long end, Capacity vm) {}
 
     private static final Set<Phase> IN_MEMORY =
-            EnumSet.of(Phase.RUN, Phase.LOST, Phase.SUSPEND, Phase.RESUME, Phase.SHUTDOWN);
+            EnumSet.of(Phase.RUN, Phase.LOST, Phase.SUSPEND, Phase.RESUME, Phase.SHUTDOWN, Phase.LIVE_MIGRATE);
 
     private final Lab lab;
     private final Set<Integer> endedEarly;
@@ -89,12 +89,25 @@ final class Audit {
             assertThat(runs.get(0).start).isEqualTo(timing.start());
         }
         if (exact || !lease.request().preemptible()) {
-            assertThat(runs).hasSize(1);
+            assertThat(runs.get(runs.size() - 1).end - runs.get(0).start)
+                    .isEqualTo(lease.progress().ranSeconds());
             assertThat(acts).noneMatch(act -> act.phase == Phase.LOST);
         }
     }
 
     private void checkPause(Lease lease, Capacity vm, List<Act> acts, Act before, Act after) {
+        if (before.end == after.start) {
+            long wire = lab.migration == SchedulerSettings.Migration.YES ? vm.amount(Capacity.MEMORY) * 8 / 100 : 0;
+            assertThat(before.host == after.host
+                            || wire == 0
+                            || acts.stream()
+                                    .anyMatch(act -> act.phase == Phase.LIVE_MIGRATE
+                                            && act.host == after.host
+                                            && act.end == after.start
+                                            && act.end - act.start >= wire))
+                    .isTrue();
+            return;
+        }
         long disk = vm.amount(Capacity.MEMORY) / 32 + lab.commandSeconds;
         assertThat(lab.settings().maySuspend(lease.request())).isTrue();
         assertThat(seconds(acts, Phase.SUSPEND, before.end, after.start)).isGreaterThanOrEqualTo(disk);

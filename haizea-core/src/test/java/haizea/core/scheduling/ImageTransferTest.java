@@ -114,4 +114,14 @@ class ImageTransferTest {
 
         assertThat(lab.story(2)).contains("migrate 818-1000");
     }
+
+    @Test
+    void withoutBackfillingTheNextImageTravelsWhileTheHostsAreBusy() {
+        use(true, 0);
+        lab.reservations = 0;
+        lab.bestEffort(4, 1000);
+        submit(Timing.bestEffort(0, 50), 1, "a");
+
+        assertThat(lab.story(2)).containsExactly("transfer 0-100", "run 1000-1050");
+    }
 }

@@ -4,7 +4,6 @@ import static haizea.slottable.Interval.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.core.accounting.Accounting;
-import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Ledger;
 import haizea.core.accounting.Observers;
 import haizea.core.accounting.Probe;
@@ -14,11 +13,14 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
+import haizea.core.lease.LoadLimit;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
+import haizea.core.placement.HostSelection;
+import haizea.core.placement.PlacementModule;
+import haizea.core.placement.TaskMapper;
 import haizea.core.policy.Admission;
-import haizea.core.policy.HostSelection;
 import haizea.core.policy.Policies;
 import haizea.core.policy.Preemption;
 import haizea.core.policy.PricingPolicy;
@@ -46,7 +48,9 @@ final class Lab implements Ledger {
     OptionalLong fixedDiskSeconds = OptionalLong.empty();
     Admission admission = Admission.ACCEPT_ALL;
     Preemption preemption = Preemption.RESERVATIONS_PREEMPT;
-    HostSelection hostSelection = HostSelection.GREEDY;
+    PlacementModule hostSelection = HostSelection.GREEDY;
+    TaskMapper mapper;
+    LoadLimit limit;
 
     final List<Step> steps = new ArrayList<>();
     final Map<Integer, Lease> leases = new TreeMap<>();
@@ -63,12 +67,13 @@ final class Lab implements Ledger {
                 planning,
                 new OverheadRates(disk, disk, oneDisk, commandSeconds, shutdownSeconds, 100),
                 images,
-                new Policies(admission, preemption, hostSelection, pricing));
+                new PlacementSettings(hostSelection, mapper, 900, 300, 600, 2),
+                new Policies(admission, preemption, pricing));
     }
 
     Scheduler scheduler() {
         if (scheduler == null) {
-            Site site = new Site(hosts);
+            Site site = limit == null ? new Site(hosts) : new Site(hosts).limitedTo(limit);
             watchers.add(new Accounting(this, List.of(ProbeKind.SCHEDULE), site, settings(), 0));
             Observers observers = new Observers(watchers);
             scheduler = new Scheduler(site, settings(), 0, (before, after, now) -> {
@@ -149,32 +154,4 @@ final class Lab implements Ledger {
     public void step(Step step) {
         steps.add(step);
     }
-
-    @Override
-    public int counter(String name, boolean timeWeighted) {
-        return 0;
-    }
-
-    @Override
-    public void sample(int counter, long time, double value) {}
-
-    @Override
-    public int column(String name) {
-        return 0;
-    }
-
-    @Override
-    public void leaseFigure(int lease, int column, double value) {}
-
-    @Override
-    public void leaseText(int lease, int column, String value) {}
-
-    @Override
-    public void runFigure(String name, double value) {}
-
-    @Override
-    public void lease(LeaseRow row) {}
-
-    @Override
-    public void recordsSchedule() {}
 }

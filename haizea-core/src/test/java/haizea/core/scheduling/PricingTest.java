@@ -40,6 +40,9 @@ class PricingTest {
         assertThat(reserve("", 9, 1000).state()).isEqualTo(LeaseState.REJECTED_BY_USER);
         assertThat(lab.leases.get(1).slot().ending()).isEqualTo(Slot.Ending.FINISH);
         assertThat(reserve("", 10, 1000).price()).isEqualTo(new Price(18.32, 0.32));
+        lab.cancel(3);
+        reserve("", 10, 5000);
+        assertThat(reserve("", 10, 1000).price()).isEqualTo(new Price(18.32, 0.32));
     }
 
     @Test

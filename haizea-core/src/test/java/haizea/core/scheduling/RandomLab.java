@@ -4,11 +4,20 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LoadLimit;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
-import haizea.core.policy.HostSelection;
+import haizea.core.placement.Baselines;
+import haizea.core.placement.BatchGenetic;
+import haizea.core.placement.BatchHeuristic;
+import haizea.core.placement.GeneticBalancing;
+import haizea.core.placement.HillClimbing;
+import haizea.core.placement.HostSelection;
+import haizea.core.placement.PlacementModule;
+import haizea.core.placement.Threshold;
 import haizea.core.policy.Preemption;
 import java.util.HashSet;
 import java.util.List;
@@ -47,6 +56,22 @@ final class RandomLab {
                 OptionalLong.empty(),
                 any(0, 700, 5000));
         lab.hostSelection = any(HostSelection.values());
+    }
+
+    RandomLab withAnyModule() {
+        LoadLimit limit = new LoadLimit(0.8, 0.5);
+        PlacementModule threshold = new Threshold(limit, 0.4);
+        lab.hostSelection = any(
+                threshold,
+                new GeneticBalancing(new GeneticBalancing.Settings(0.5, 0.01, 6, 3, 0.9), 1),
+                new HillClimbing(new Site(lab.hosts), new HillClimbing.Settings(0.3, 0.1, 1000)),
+                Baselines.reactive(0.6),
+                Baselines.random(1),
+                Baselines.roundRobin(),
+                Baselines.shortestQueue());
+        lab.limit = lab.hostSelection == threshold ? limit : null;
+        lab.mapper = any(null, null, BatchHeuristic.MIN_MIN, new BatchGenetic(4, 3, 1));
+        return this;
     }
 
     Lab play(int commands) {

@@ -6,13 +6,17 @@ import haizea.core.accounting.Phase;
 import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.placement.HostSelection;
+import haizea.core.placement.SiteLoad;
 import haizea.core.policy.Preemption;
 import haizea.slottable.SlotTable;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.NavigableMap;
 import java.util.Random;
@@ -56,6 +60,43 @@ class SchedulerPropertyTest {
         assertThat(random.play(100).scheduler().unfinished()).isEmpty();
     }
 
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void noPlacementModuleBreaksAPromise(int seed) {
+        RandomLab random = new RandomLab(seed).withAnyModule();
+
+        new Audit(random.play(100), random.endedEarly).check();
+        assertThat(new RandomLab(seed).withAnyModule().play(100).steps).isEqualTo(random.lab.steps);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void nothingRunsOnAFailedHostAndEveryLeaseGetsAnEnd(int seed) {
+        RandomLab random = new RandomLab(seed).withAnyModule();
+        Lab lab = random.lab;
+        BitSet down = new BitSet();
+        Random faults = new Random(seed * 31L);
+        for (int i = 0; i < 100; i++) {
+            random.step();
+            int host = faults.nextInt(lab.hosts.count());
+            down.set(host, faults.nextInt(4) == 0);
+            lab.scheduler().reportHost(host, !down.get(host));
+            lab.scheduler().settle();
+
+            assertThat(lab.scheduler().unfinished())
+                    .filteredOn(lease -> lease.stage().occupiesHosts())
+                    .allMatch(lease -> IntStream.of(lease.slot().placement().hostOfEachVm())
+                            .noneMatch(down::get));
+            assertThat(lab.scheduler().queue()).allMatch(lease -> lease.type() == LeaseType.BEST_EFFORT);
+        }
+        down.stream().forEach(host -> lab.scheduler().reportHost(host, true));
+        lab.scheduler().settle();
+
+        assertThat(lab.finish().scheduler().unfinished()).isEmpty();
+        assertThat(lab.leases.values())
+                .noneMatch(lease -> lease.state() == LeaseState.FAIL && lease.type() == LeaseType.BEST_EFFORT);
+    }
+
     /** Backfilling skips leases by lanes and gaps. A search that skips nothing must find nobody left to start. */
     @ParameterizedTest
     @MethodSource("seeds")
@@ -69,18 +110,23 @@ class SchedulerPropertyTest {
         for (int i = 0; i < 60; i++) {
             random.step();
             Scheduler scheduler = random.lab.scheduler();
-            SlotTable table = new SlotTable(site.groups(site.hosts()), scheduler.now());
+            SlotTable table = new SlotTable(site.hostGroups(), scheduler.now());
             scheduler
                     .unfinished()
                     .forEach(lease -> lease.plan().forEach(slot -> table.reserve(slot.placement(), slot.held())));
+            SiteLoad load = new SiteLoad(site, 0);
+            HostRanking ranking = new HostRanking(
+                    HostSelection.IN_ORDER, load, settings.images(), new ImageCaches(settings.images()));
+            Gangs gangs = new Gangs(site, overheads, ranking);
             SlotPlanner planner = new SlotPlanner(
                     new SlotSearch.Tools(
                             table,
                             settings,
                             overheads,
-                            new HostPicker(table, HostRanking.inHostOrder()),
+                            new HostPicker(table, ranking),
                             new Deliveries(table, settings, new Link(), new ImageCaches(settings.images()))),
-                    new Gangs(site, overheads));
+                    gangs,
+                    new TaskBindings(settings.placement(), site, gangs, load));
 
             // Whether other leases fit also depends on which hosts are picked, which changes as the queue is served.
             assertThat(scheduler.queue())
@@ -93,8 +139,9 @@ class SchedulerPropertyTest {
     @Test
     void theWorkloadsReachEveryPhase() {
         Set<Phase> seen = EnumSet.noneOf(Phase.class);
-        IntStream.range(0, 40)
-                .forEach(seed -> new RandomLab(seed).play(100).steps.forEach(step -> seen.add(step.phase())));
+        IntStream.range(0, 100)
+                .forEach(seed ->
+                        new RandomLab(seed).withAnyModule().play(100).steps.forEach(step -> seen.add(step.phase())));
 
         assertThat(seen).containsExactly(Phase.values());
     }

@@ -5,8 +5,10 @@ import static haizea.slottable.Interval.NEVER;
 import haizea.config.InputException;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
+import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.simulation.SimulatedHosts;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,24 +31,34 @@ public final class DurableScheduler {
     private final LeaseStore store;
     private final Reporting reporting;
     private final List<Change> unstored = new ArrayList<>();
+    private final SimulatedHosts.Faults faults;
+    private SimulatedHosts hosts;
     private Scheduler scheduler;
     private int nextId;
     private boolean complained;
 
     /** Recovers the store's leases. */
-    public DurableScheduler(Site site, SchedulerSettings settings, LeaseStore store, Reporting reporting, long now) {
+    public DurableScheduler(
+            Site site,
+            SchedulerSettings settings,
+            SimulatedHosts.Faults faults,
+            LeaseStore store,
+            Reporting reporting,
+            long now) {
         this.site = site;
         this.settings = settings;
+        this.faults = faults;
         this.store = store;
         this.reporting = reporting;
         nextId = store.snapshot().nextId();
         reporting.recovered(store.snapshot().live().values(), now);
+        hosts = new SimulatedHosts(site, faults, now, lease -> NEVER);
         scheduler = restored(now, store.snapshot().time());
         advanceTo(now);
     }
 
     long nextEvent() {
-        return unstored.isEmpty() ? scheduler.nextEvent() : NEVER;
+        return unstored.isEmpty() ? Math.min(scheduler.nextEvent(), hosts.nextEvent()) : NEVER;
     }
 
     /** Does what is due, and stores it. If the disk refuses, that waits for the next call, and so do all orders. */
@@ -56,8 +68,16 @@ public final class DurableScheduler {
             reporting.problem(now, "The clock has jumped by " + (now - last) + " s");
             scheduler = restored(now, last);
         }
-        scheduler.advanceTo(Math.max(now, scheduler.now()));
-        scheduler.settle();
+        for (long time = scheduler.now();
+                ;
+                time = Math.min(now, Math.max(time + 1, Math.min(hosts.nextEvent(), scheduler.nextEvent())))) {
+            scheduler.advanceTo(time);
+            hosts.report(scheduler);
+            scheduler.settle();
+            if (time >= now) {
+                break;
+            }
+        }
         try {
             flush(true);
         } catch (IOException e) {
@@ -120,10 +140,30 @@ public final class DurableScheduler {
 
     private Scheduler restored(long now, long storedAt) {
         unstored.clear();
-        Scheduler fresh = new Scheduler(
-                site, settings, now, (before, after, time) -> unstored.add(new Change(before, after, time)));
+        SimulatedHosts simulated = new SimulatedHosts(site, faults, now, lease -> NEVER);
+        Scheduler fresh = new Scheduler(site, settings, now, new LeaseListener() {
+            @Override
+            public void leaseChanged(Lease before, Lease after, long time) {
+                unstored.add(new Change(before, after, time));
+                simulated.leaseChanged(before, after, time);
+            }
+
+            @Override
+            public void loadReported(int lease, double[] percent, long time) {
+                reporting.loadReported(lease, percent, time);
+            }
+
+            @Override
+            public void hostChanged(int host, boolean isUp, long time) {
+                reporting.hostChanged(host, isUp, time);
+            }
+        });
+        hosts = simulated;
         fresh.restore(store.snapshot().live().values(), storedAt)
                 .forEach((id, what) -> reporting.problem(now, "Lease #" + id + " " + what));
+        fresh.unfinished()
+                .forEach(
+                        lease -> simulated.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
         return fresh;
     }
 

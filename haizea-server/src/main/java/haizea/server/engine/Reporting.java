@@ -62,6 +62,18 @@ public final class Reporting implements LeaseListener {
         account(observers -> observers.leaseChanged(before, after, latest));
     }
 
+    @Override
+    public void loadReported(int lease, double[] percent, long now) {
+        account(observers -> observers.loadReported(lease, percent, Math.max(latest, now)));
+    }
+
+    @Override
+    public void hostChanged(int host, boolean isUp, long now) {
+        always.hostChanged(host, isUp, now);
+        account(observers -> observers.hostChanged(host, isUp, Math.max(latest, now)));
+        log.flush();
+    }
+
     void timePassed(Scheduler scheduler) {
         if (scheduler.now() >= nextStatus) {
             StatusLog.write(log, scheduler, totals);

@@ -97,6 +97,7 @@ final class LeaseDecoder {
                 List.copyOf(plan),
                 progress,
                 delivery,
+                null,
                 price.total() == 0 ? Price.FREE : price,
                 outcome);
     }

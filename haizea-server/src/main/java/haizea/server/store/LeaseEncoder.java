@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes leases as CBOR, in the order that {@link LeaseDecoder} reads. A placement is only hosts and counts, so it can
- * be read on a site whose resources have changed. Changing this layout makes a new version of the store.
+ * be read on a site whose resources have changed. A live migration is left out, since a restart gives it up. Changing
+ * this layout makes a new version of the store.
  */
 final class LeaseEncoder {
     static final CBORFactory CBOR = new CBORFactory();

@@ -15,6 +15,7 @@ import haizea.core.lease.LeaseState;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
+import haizea.core.simulation.SimulatedHosts;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
 import haizea.server.store.Snapshot;
@@ -47,7 +48,8 @@ class FailedWriteTest implements LeaseStore {
         Log lines = new Log(new PrintWriter(log), LogLevel.INFO, time -> WallClockTimes.local(time, ZoneOffset.UTC));
         scheduler = new DurableScheduler(
                 site,
-                SchedulingOptions.settings(Configuration.read(file, warning -> {})),
+                SchedulingOptions.settings(Configuration.read(file, warning -> {}), site),
+                new SimulatedHosts.Faults(0, 1),
                 this,
                 new Reporting(lines, site, 0, 0),
                 0);

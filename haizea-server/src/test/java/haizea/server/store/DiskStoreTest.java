@@ -74,6 +74,7 @@ class DiskStoreTest {
                 List.of(new Slot(placement, 90, 100, 110, 200, 210, Slot.Ending.SUSPEND)),
                 new Progress(30, 20, 50, placement),
                 new Delivery(placement, BitSet.valueOf(new long[] {5}), 1, 9, Delivery.Status.ARRIVED),
+                null,
                 new Price(1.25, 0.1),
                 null);
         return id % 3 == 0 ? lease.finished(new Outcome(LeaseState.REJECTED, "no room", 77)) : lease;

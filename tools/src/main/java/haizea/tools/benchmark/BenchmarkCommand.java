@@ -52,7 +52,7 @@ public final class BenchmarkCommand implements Command {
                 if (server) {
                     new ServerBenchmark(folder, console.out()).run(live, finished);
                 } else {
-                    deadlines(new DeadlineBenchmark(folder, console.out()), line, console);
+                    deadlines(new DeadlineBenchmark(console.out()), line, console);
                 }
             } finally {
                 FileUtils.deleteDirectory(folder.toFile());

@@ -21,12 +21,9 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.Scheduler;
-import haizea.core.scheduling.SchedulerSettings;
 import haizea.sim.Replay;
 import haizea.sim.StopRule;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,21 +38,23 @@ final class DeadlineBenchmark {
     private static final int SAMPLES = 1000;
     private static final Capacity VM = Capacity.of(100, 1024);
 
+    private static final Configuration OPTIONS =
+            Configuration.of("[scheduling]\npolicy-preemption: deadline\nmigration: yes");
+
     private final PrintWriter out;
-    private final SchedulerSettings settings;
+
     private final SplittableRandom random = new SplittableRandom(1);
 
-    DeadlineBenchmark(Path folder, PrintWriter out) throws IOException {
+    DeadlineBenchmark(PrintWriter out) {
         this.out = out;
-        Path file = Files.writeString(
-                folder.resolve("deadlines.conf"), "[scheduling]\npolicy-preemption: deadline\nmigration: yes\n");
-        settings = SchedulingOptions.settings(Configuration.read(file, warning -> {}));
     }
 
     /** Time passes as leases arrive, so some are running. Measuring begins once enough are planned. */
     void admit(double load) {
 
-        Scheduler scheduler = new Scheduler(new Site(Nodes.of(HOSTS, VM)), settings, 0, (before, after, time) -> {});
+        Site site = new Site(Nodes.of(HOSTS, VM));
+        Scheduler scheduler =
+                new Scheduler(site, SchedulingOptions.settings(OPTIONS, site), 0, (before, after, time) -> {});
         // A lease has 16.5 VMs for 2 hours on average.
         double gapSeconds = 16.5 * 7200 / HOSTS / load;
         List<Long> accepted = new ArrayList<>();
@@ -102,13 +101,11 @@ final class DeadlineBenchmark {
         RunTotals totals = new RunTotals(trace.site(), 0);
         Replay replay = new Replay(
                 new Workload(trace.site(), entries, List.of()),
-                settings,
+                SchedulingOptions.settings(OPTIONS, trace.site()),
+                SchedulingOptions.faults(OPTIONS),
                 new StopRule(Options.StopWhen.ALL_LEASES_DONE, NEVER, entries),
                 List.of(totals));
-        long now = 0;
-        while (replay.play(now)) {
-            now = replay.nextInstant();
-        }
+        replay.playAll();
         report(
                 "%s as %d deadline leases: %.1f s, %d rejected",
                 file.getFileName(),

@@ -1,21 +1,25 @@
-package haizea.core.policy;
+package haizea.core.placement;
 
-import haizea.core.lease.LeaseRequest;
 import haizea.slottable.Vacancy;
 import java.util.List;
 
-/** The built-in host selection policies. */
-public enum HostSelection implements HostSelectionPolicy {
+/** Haizea's host selection policies, which look only at the slot table. */
+public enum HostSelection implements PlacementModule {
     /** Hosts with fewer leases; among those, the ones whose gap the lease fills best, which keeps long gaps whole. */
     GREEDY,
     /** The lowest host numbers. */
     IN_ORDER;
 
     @Override
-    public void rank(LeaseRequest request, List<Vacancy> vacancies) {
+    public void rank(Placing placing, List<Vacancy> vacancies, SiteLoad load) {
         if (this == GREEDY) {
             vacancies.sort(HostSelection::greedyOrder);
         }
+    }
+
+    @Override
+    public boolean watchesLoad() {
+        return false;
     }
 
     private static int greedyOrder(Vacancy a, Vacancy b) {
