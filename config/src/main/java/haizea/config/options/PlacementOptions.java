@@ -45,11 +45,8 @@ public final class PlacementOptions {
 
     public static final Option<Long> SEED = SECTION.declare(
             "placement-seed", Type.whole(Long.MIN_VALUE, Long.MAX_VALUE), "0", "For every random choice of a module.");
-    static final Option<Long> LOAD_WINDOW = SECTION.declare(
-            "load-window",
-            Type.SECONDS,
-            "900",
-            "Over which a VM's CPU use is averaged. Unless it is given, `reactive` takes the latest reading.");
+    static final Option<Long> LOAD_WINDOW =
+            SECTION.declare("load-window", Type.SECONDS, "900", "Over which a VM's CPU use is averaged. ");
     static final Option<Long> INTERVAL = SECTION.declare(
             "balance-interval", POSITIVE_SECONDS, "300", "The least seconds between two decisions to move VMs.");
     static final Option<Long> COOLDOWN = SECTION.declare(
@@ -67,7 +64,7 @@ public final class PlacementOptions {
     static final Option<Double> MOVE_COST = SECTION.declare(
             "genetic-move-cost",
             Type.decimal(0, 1e9),
-            "0.15",
+            "0.035",
             "Where that is out of reach: what a move must take off the sum of squared deviations, as a share of the squared mean load.");
     static final Option<Long> POPULATION =
             SECTION.declare("genetic-population", Type.whole(4, 10_000), "50", "For `genetic` and `batch-genetic`.");
@@ -118,12 +115,11 @@ public final class PlacementOptions {
     }
 
     static PlacementSettings settings(Configuration config, Site site) {
-        boolean reacts =
-                config.get(Options.POLICY_HOST_SELECTION) == HostPolicy.REACTIVE && !config.isGiven(LOAD_WINDOW);
+
         return new PlacementSettings(
                 module(config, site),
                 mapper(config),
-                reacts ? 0 : config.get(LOAD_WINDOW),
+                config.get(LOAD_WINDOW),
                 config.get(INTERVAL),
                 config.get(COOLDOWN),
                 config.get(MOST_MOVES).intValue());
@@ -168,6 +164,9 @@ public final class PlacementOptions {
     }
 
     private static LoadLimit limit(Configuration config) {
+        if (config.isGiven(LOWER) && config.get(LOWER) > config.get(UPPER)) {
+            throw config.problem(LOWER, "threshold-lower is above threshold-upper");
+        }
         return new LoadLimit(config.get(UPPER), config.get(CPU_WEIGHT));
     }
 }

@@ -1,5 +1,7 @@
 package haizea.config.xml;
 
+import static java.util.Objects.requireNonNull;
+
 import haizea.config.Values;
 import haizea.core.lease.Price;
 import haizea.core.lease.Workloads;
@@ -32,10 +34,10 @@ final class AttributesXml extends XmlNode {
         for (Attribute attribute : attributes) {
             map.put(attribute.required(attribute.name, "a name"), attribute.required(attribute.value, "a value"));
             if (Price.USER_RATE.equals(attribute.name) || Workloads.WORK.equals(attribute.name)) {
-                attribute.parse("value", attribute.value, text -> Values.decimal(text, 0, 1e15));
+                attribute.parse(requireNonNull(attribute.name), attribute.value, text -> Values.decimal(text, 0, 1e15));
             } else if (Workloads.CPU_LOAD.equals(attribute.name)) {
                 for (String word : Workloads.loadWords(attribute.required(attribute.value, "a value"))) {
-                    attribute.parse("value", word, text -> Values.decimal(text, 0, 1e9));
+                    attribute.parse(Workloads.CPU_LOAD, word, text -> Values.decimal(text, 0, 1e9));
                 }
             }
         }

@@ -5,10 +5,12 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Deals the movable VMs of a few hosts among those hosts, for the least variance at a price for each move. */
 final class BalancingProblem implements Evolution.Problem {
+    private static final int VMS_OF_EACH_HOST = 24;
     private static final int UNDEALT = -1;
     private static final double OVERBOOKED = 1e15;
 
@@ -24,19 +26,18 @@ final class BalancingProblem implements Evolution.Problem {
     private double moveCost;
     private double goodEnough;
 
-    /** Loads are counted from the site's mean. */
+    /** {@code excess} is each host's load less the site's mean, by the same measure of VMs. */
     BalancingProblem(
             int[] hosts,
             List<List<SiteLoad.Vm>> vmsByHost,
             SiteLoad load,
-            double mean,
-            int mostVmsEach,
+            ToDoubleFunction<SiteLoad.Vm> measure,
+            double[] excess,
             double crossover) {
         this.hosts = hosts;
         this.crossover = crossover;
         weight = IntStream.of(hosts).mapToDouble(load::weight).toArray();
-        fixedExcess =
-                IntStream.of(hosts).mapToDouble(host -> load.load(host) - mean).toArray();
+        fixedExcess = IntStream.of(hosts).mapToDouble(host -> excess[host]).toArray();
         cpuRoom = IntStream.of(hosts)
                 .mapToLong(host -> load.cpuCapacity(host) - load.bookedCpu(host))
                 .toArray();
@@ -46,11 +47,11 @@ final class BalancingProblem implements Evolution.Problem {
         for (int host : hosts) {
             vmsByHost.get(host).stream()
                     .filter(SiteLoad.Vm::movable)
-                    .limit(mostVmsEach)
+                    .limit(VMS_OF_EACH_HOST)
                     .forEach(vms::add);
         }
-        vms.sort(Comparator.comparingDouble(SiteLoad.Vm::load).reversed());
-        demand = vms.stream().mapToDouble(SiteLoad.Vm::load).toArray();
+        vms.sort(Comparator.comparingDouble(measure).reversed());
+        demand = vms.stream().mapToDouble(measure).toArray();
         home = vms.stream()
                 .mapToInt(vm -> Arrays.binarySearch(hosts, vm.host()))
                 .toArray();
@@ -70,6 +71,61 @@ final class BalancingProblem implements Evolution.Problem {
         goodEnough = enough;
         moveCost = costOfAMove;
         return this;
+    }
+
+    /**
+     * Whether any one move that has room, or any exchange, pays its cost. If none does, a search is not worth its time.
+     */
+    boolean offersAGain() {
+        double[] excess = excesses(home);
+        long[] cpu = cpuRoom.clone();
+        long[] memory = memoryRoom.clone();
+        for (int vm = 0; vm < home.length; vm++) {
+            cpu[home[vm]] -= vms.get(vm).cpu();
+            memory[home[vm]] -= vms.get(vm).memory();
+        }
+        for (int vm = 0; vm < home.length; vm++) {
+            for (int host = 0; host < hosts.length; host++) {
+                if (cpu[host] >= vms.get(vm).cpu()
+                        && memory[host] >= vms.get(vm).memory()
+                        && gain(excess, home[vm], host, demand[vm]) > moveCost) {
+                    return true;
+                }
+            }
+            for (int other = vm + 1; other < home.length; other++) {
+                if (gain(excess, home[vm], home[other], demand[vm] - demand[other]) > 2 * moveCost) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /**
+     * No mapping has a smaller sum of squares: the total must be shared out, and where all VMs are alike, in whole
+     * ones.
+     */
+    double leastSquares() {
+        if (Arrays.stream(weight).distinct().count() > 1) {
+            return 0;
+        }
+        double[] excess = excesses(home);
+        double level = Arrays.stream(excess).average().orElseThrow();
+        double step = demand[0] * weight[0];
+        boolean alike = step > 0
+                && demand[0] == demand[demand.length - 1]
+                && Arrays.stream(excess).allMatch(one -> Math.abs(Math.IEEEremainder(one - excess[0], step)) < 1e-6);
+        double part = alike ? Math.abs(Math.IEEEremainder(level - excess[0], step)) / step : 0;
+        return excess.length * (level * level + part * (1 - part) * step * step);
+    }
+
+    /** What shifting so much load between two hosts takes off the sum of squares. */
+    private double gain(double[] excess, int from, int to, double shifted) {
+        double lighter = excess[from] - shifted * weight[from];
+        double heavier = excess[to] + shifted * weight[to];
+        return from == to
+                ? 0
+                : excess[from] * excess[from] + excess[to] * excess[to] - lighter * lighter - heavier * heavier;
     }
 
     double squaresNow() {
@@ -144,15 +200,12 @@ final class BalancingProblem implements Evolution.Problem {
             int from = solution[vm];
             int to = other == UNDEALT ? random.nextInt(hosts.length) : solution[other];
             double shifted = demand[vm] - (other == UNDEALT ? 0 : demand[other]);
-            double lighter = excess[from] - shifted * weight[from];
-            double heavier = excess[to] + shifted * weight[to];
-            double gain = excess[from] * excess[from] + excess[to] * excess[to] - lighter * lighter - heavier * heavier;
             if (from != to
-                    && gain
+                    && gain(excess, from, to, shifted)
                             > moveCost
                                     * (moreMoves(vm, from, to) + (other == UNDEALT ? 0 : moreMoves(other, to, from)))) {
-                excess[from] = lighter;
-                excess[to] = heavier;
+                excess[from] -= shifted * weight[from];
+                excess[to] += shifted * weight[to];
                 solution[vm] = to;
                 if (other != UNDEALT) {
                     solution[other] = from;

@@ -115,6 +115,23 @@ public final class BatchGenetic implements TaskMapper {
             }
         }
 
+        /**
+         * No schedule ends before a host's backlog, or before any task alone could. The tie-break adds less than 0.03.
+         */
+        @Override
+        public double floor() {
+            double floor = Arrays.stream(backlog).max().orElseThrow();
+            for (double[] task : burden) {
+                floor = Math.max(
+                        floor,
+                        IntStream.range(0, task.length)
+                                .mapToDouble(host -> backlog[host] + task[host])
+                                .min()
+                                .orElseThrow());
+            }
+            return floor + 0.031;
+        }
+
         /** The makespan. Its small second term leads toward schedules with fewer hosts near it. */
         @Override
         public double cost(int[] solution) {

@@ -9,6 +9,9 @@ import java.util.SplittableRandom;
 
 /** The genetic machinery, for any problem whose solution gives each item a host. */
 final class Evolution {
+    /** A search ends when this part of its generations has brought nothing better. */
+    private static final int PATIENCE = 4;
+
     interface Problem {
         /** A member of the first population. */
         int[] founder(int index, SplittableRandom random);
@@ -18,6 +21,11 @@ final class Evolution {
 
         /** At least 0, and lower is better. */
         double cost(int[] solution);
+
+        /** No solution costs less, so the search can stop there. */
+        default double floor() {
+            return 0;
+        }
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Private, and never compared.
@@ -29,11 +37,21 @@ final class Evolution {
     static int[] best(Problem problem, int size, int survivors, int generations, SplittableRandom random) {
         Comparator<Member> byCost = Comparator.comparingDouble(Member::cost);
         List<Member> population = new ArrayList<>();
+        double floor = problem.floor();
         for (int i = 0; i < size; i++) {
             population.add(member(problem, problem.founder(i, random)));
+            if (population.get(i).cost <= floor) {
+                return population.get(i).solution;
+            }
         }
-        for (int generation = 0; generation < generations; generation++) {
+        double best = Double.POSITIVE_INFINITY;
+        int improvedIn = 0;
+        for (int generation = 0;
+                generation < generations && generation <= improvedIn + generations / PATIENCE;
+                generation++) {
             population.sort(byCost);
+            improvedIn = population.get(0).cost < best ? generation : improvedIn;
+            best = population.get(0).cost;
             double[] wheel = wheel(population.subList(0, survivors > 1 ? survivors : size));
             List<Member> next = new ArrayList<>(population.subList(0, survivors));
             while (next.size() < size) {

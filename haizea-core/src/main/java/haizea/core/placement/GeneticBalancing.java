@@ -2,9 +2,11 @@ package haizea.core.placement;
 
 import haizea.slottable.Vacancy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -14,7 +16,8 @@ import java.util.stream.IntStream;
 public final class GeneticBalancing implements PlacementModule {
     private static final int HOSTS_AT_ONCE = 12;
     private static final int MOST_GROUPS = 2;
-    private static final int VMS_OF_EACH_HOST = 24;
+    /** In what a VM is expected to use, the weight of the last window; its usual load has the rest. */
+    private static final double RECENT_WEIGHT = 0.25;
 
     /**
      * How it searches.
@@ -48,37 +51,68 @@ public final class GeneticBalancing implements PlacementModule {
         if (deviation <= settings.deviation) {
             return List.of();
         }
-        int[] byLoad = IntStream.range(0, load.hosts())
-                .filter(load::isUp)
-                .boxed()
-                .sorted(Comparator.comparingDouble(load::load))
-                .mapToInt(host -> host)
-                .toArray();
-        double mean = IntStream.of(byLoad).mapToDouble(load::load).average().orElseThrow();
-        double tooMuch = byLoad.length * (deviation * deviation - settings.deviation * settings.deviation);
+        Outlook recent = new Outlook(vmsByHost, load, SiteLoad.Vm::load);
+        BalancingProblem problem = recent.problem(0);
+        double enough = problem.squaresNow()
+                - recent.byLoad.length * (deviation * deviation - settings.deviation * settings.deviation);
+        if (!problem.isEmpty() && enough > problem.leastSquares()) {
+            int[] mapping = evolve(problem.aiming(enough, enough / 100));
+            if (problem.squares(mapping) <= enough) {
+                return problem.moves(mapping);
+            }
+        }
+        // A move pays only if the imbalance lasts, so a passing spike should count for little.
+        Outlook lasting =
+                new Outlook(vmsByHost, load, vm -> RECENT_WEIGHT * vm.load() + (1 - RECENT_WEIGHT) * vm.usualLoad());
         List<Move> moves = new ArrayList<>();
-        for (int group = 0; group < MOST_GROUPS && group * HOSTS_AT_ONCE + 1 < byLoad.length; group++) {
-            int ring = group;
+        for (int group = 0; group < MOST_GROUPS; group++) {
+            BalancingProblem part = lasting.problem(group).aiming(0, settings.moveCost * lasting.mean * lasting.mean);
+            if (part.offersAGain()) {
+                moves.addAll(part.moves(evolve(part)));
+            }
+        }
+        return moves;
+    }
+
+    /** The hosts that are up, by one measure of their VMs. */
+    private final class Outlook {
+        final int[] byLoad;
+        final double mean;
+        private final List<List<SiteLoad.Vm>> vmsByHost;
+        private final SiteLoad load;
+        private final ToDoubleFunction<SiteLoad.Vm> measure;
+        private final double[] excess;
+
+        Outlook(List<List<SiteLoad.Vm>> vmsByHost, SiteLoad load, ToDoubleFunction<SiteLoad.Vm> measure) {
+            this.vmsByHost = vmsByHost;
+            this.load = load;
+            this.measure = measure;
+            double[] loads = IntStream.range(0, load.hosts())
+                    .mapToDouble(host ->
+                            vmsByHost.get(host).stream().mapToDouble(measure).sum() * load.weight(host))
+                    .toArray();
+            byLoad = IntStream.range(0, load.hosts())
+                    .filter(load::isUp)
+                    .boxed()
+                    .sorted(Comparator.comparingDouble(host -> loads[host]))
+                    .mapToInt(host -> host)
+                    .toArray();
+            mean = IntStream.of(byLoad)
+                    .mapToDouble(host -> loads[host])
+                    .average()
+                    .orElseThrow();
+            excess = Arrays.stream(loads).map(one -> one - mean).toArray();
+        }
+
+        /** Group 0 has the heaviest and the lightest hosts, group 1 the next, and so on. */
+        BalancingProblem problem(int group) {
             int[] hosts = IntStream.range(0, byLoad.length)
-                    .filter(rank -> Math.min(rank, byLoad.length - 1 - rank) / (HOSTS_AT_ONCE / 2) == ring)
+                    .filter(rank -> Math.min(rank, byLoad.length - 1 - rank) / (HOSTS_AT_ONCE / 2) == group)
                     .map(rank -> byLoad[rank])
                     .sorted()
                     .toArray();
-            BalancingProblem problem =
-                    new BalancingProblem(hosts, vmsByHost, load, mean, VMS_OF_EACH_HOST, settings.crossover);
-            double enough = problem.squaresNow() - tooMuch;
-            int[] withinBound = enough > 0 && !problem.isEmpty() && group == 0
-                    ? evolve(problem.aiming(enough, enough / 100))
-                    : null;
-            if (withinBound != null && problem.squares(withinBound) <= enough) {
-                return problem.moves(withinBound);
-            }
-            moves.addAll(
-                    problem.isEmpty()
-                            ? List.of()
-                            : problem.moves(evolve(problem.aiming(0, settings.moveCost * mean * mean))));
+            return new BalancingProblem(hosts, vmsByHost, load, measure, excess, settings.crossover);
         }
-        return moves;
     }
 
     private int[] evolve(BalancingProblem problem) {

@@ -26,8 +26,12 @@ import org.jspecify.annotations.Nullable;
  * core, or its request until its use has been reported.
  */
 public final class SiteLoad implements LeaseListener {
-    /** One running VM, made only when a module asks for them. */
-    public record Vm(int lease, int number, int host, double load, long cpu, long memory, boolean movable) {}
+    /** A VM's usual load forgets its past over about this many reports. */
+    private static final int USUAL_REPORTS = 24;
+
+    /** One running VM, made only when a module asks for them. Its usual load is a mean over hours. */
+    public record Vm(
+            int lease, int number, int host, double load, double usualLoad, long cpu, long memory, boolean movable) {}
 
     /** Says whether a VM may be moved now. */
     public interface Mobility {
@@ -41,15 +45,23 @@ public final class SiteLoad implements LeaseListener {
         final Lease lease;
         final Deque<Report> reports;
         double[] means;
+        double[] usual;
+        int reportCount;
 
         Running(Lease lease, @Nullable Running before) {
             this.lease = lease;
             reports = before == null ? new ArrayDeque<>(4) : before.reports;
             means = before == null ? new double[0] : before.means;
+            usual = before == null ? means : before.usual;
+            reportCount = before == null ? 0 : before.reportCount;
         }
 
         double load(int vm, long requested) {
-            return means.length == 0 ? (double) requested : means[Math.min(vm, means.length - 1)];
+            return of(means, vm, requested);
+        }
+
+        static double of(double[] figures, int vm, long requested) {
+            return figures.length == 0 ? (double) requested : figures[Math.min(vm, figures.length - 1)];
         }
     }
 
@@ -165,6 +177,7 @@ public final class SiteLoad implements LeaseListener {
                                     vm,
                                     host,
                                     one.load(vm, asked),
+                                    Running.of(one.usual, vm, asked),
                                     asked,
                                     run.shape().amount(memoryKind),
                                     mobility.allows(one.lease, vm)));
@@ -212,6 +225,10 @@ public final class SiteLoad implements LeaseListener {
             seconds += held;
             until = report.time;
         }
+        double share = 1.0 / Math.min(++one.reportCount, USUAL_REPORTS);
+        double[] usual = new double[percent.length];
+        Arrays.setAll(usual, vm -> share * percent[vm] + (1 - share) * Running.of(one.usual, vm, 0));
+        one.usual = usual;
         double total = (double) seconds;
         one.means = Arrays.stream(sums).map(sum -> sum / total).toArray();
         count(one, 1);

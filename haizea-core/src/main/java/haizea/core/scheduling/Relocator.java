@@ -11,11 +11,17 @@ import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds other hosts for leases: when theirs has failed, and when a module that watches the load knows better. */
 final class Relocator {
+    /** A lease that outlasts its hosts' time between failures would otherwise start over for ever. */
+    private static final int MOST_LOST_RUNS = 1000;
+
+    private final Map<Integer, Integer> lostRuns = new HashMap<>();
     private final SlotTable table;
     private final LeaseBook book;
     private final SlotPlanner planner;
@@ -57,6 +63,7 @@ final class Relocator {
                 .sorted(Comparator.comparingLong(Lease::arrival))
                 .toList();
         hit.forEach(this::evict);
+        lostRuns.keySet().removeIf(id -> book.find(id) == null);
         hit.stream()
                 .filter(lease -> lease.type() != LeaseType.BEST_EFFORT)
                 .sorted(Comparator.comparing(lease -> lease.type() == LeaseType.DEADLINE))
@@ -121,7 +128,12 @@ final class Relocator {
             Lease stopped = Lifecycle.stopped(
                     lease.withoutDelivery(), over ? ending : Slot.Ending.RESTART, table.now(), table.now());
             book.commit(lease, stopped);
-            book.step(stopped, Lifecycle.step(stopped));
+            boolean hopeless = !over && lostRuns.merge(lease.id(), 1, Integer::sum) >= MOST_LOST_RUNS;
+            book.step(
+                    stopped,
+                    hopeless
+                            ? stopped.finished(Outcome.failed("its hosts failed under it " + MOST_LOST_RUNS + " times"))
+                            : Lifecycle.step(stopped));
         } else if (touches(lease.progress().savedOn())) {
             book.commit(
                     lease, lease.with(Stage.QUEUED, List.of(), Progress.NONE).withoutDelivery());

@@ -51,7 +51,7 @@ public final class Scheduler {
         SiteLoad load = new SiteLoad(site, settings.placement().windowSeconds());
         HostRanking ranking = new HostRanking(module, load, settings.images(), caches);
         gangs = new Gangs(site, overheads, ranking);
-        tasks = new TaskBindings(settings.placement(), site, gangs, load);
+        tasks = new TaskBindings(settings.placement(), table, site, gangs, load);
         Deliveries deliveries = new Deliveries(table, settings, link, caches);
         SlotPlanner planner = new SlotPlanner(
                 new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries),

@@ -11,7 +11,9 @@ import haizea.core.lease.Workloads;
 import haizea.core.placement.SiteLoad;
 import haizea.core.placement.TaskMapper;
 import haizea.core.placement.Tasks;
+import haizea.slottable.Group;
 import haizea.slottable.Placement;
+import haizea.slottable.SlotTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +29,11 @@ final class TaskBindings implements LeaseListener {
     private static final class Binding {
         final Placement placement;
         final double burden;
+        final boolean hasWork;
         long startedAt = NEVER;
 
-        Binding(Placement placement, double burden) {
+        Binding(Placement placement, double burden, boolean hasWork) {
+            this.hasWork = hasWork;
             this.placement = placement;
             this.burden = burden;
         }
@@ -40,6 +44,7 @@ final class TaskBindings implements LeaseListener {
     }
 
     private final @Nullable TaskMapper mapper;
+    private final SlotTable table;
     private final Site site;
     private final Gangs gangs;
     private final SiteLoad load;
@@ -47,10 +52,11 @@ final class TaskBindings implements LeaseListener {
     private final NavigableMap<Long, Lease> waiting = new TreeMap<>();
     private boolean changed;
 
-    TaskBindings(PlacementSettings settings, Site site, Gangs gangs, SiteLoad load) {
+    TaskBindings(PlacementSettings settings, SlotTable table, Site site, Gangs gangs, SiteLoad load) {
         this.mapper = settings.mapper() != null
                 ? settings.mapper()
                 : settings.module().taskMapper();
+        this.table = table;
         this.site = site;
         this.gangs = gangs;
         this.load = load;
@@ -69,12 +75,22 @@ final class TaskBindings implements LeaseListener {
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
         LeaseRequest request = after.request();
-        if (mapper == null
-                || after.type() != LeaseType.BEST_EFFORT
-                || request.nodes().count() > 1
-                || before.stage() == after.stage()) {
-            return;
+        if (before.stage() == Stage.RUNNING
+                && after.stage() == Stage.STOPPING
+                && now < before.slot().runEnd()
+                && Workloads.work(request) == 0) {
+            // The mapping rested on that lease's duration. A task whose time is the same anywhere need not wait for it.
+            bindings.values().removeIf(binding -> !binding.hasWork);
         }
+        if (mapper != null
+                && after.type() == LeaseType.BEST_EFFORT
+                && request.nodes().count() == 1
+                && before.stage() != after.stage()) {
+            taskChanged(after, mapper.mapsBatches(), now);
+        }
+    }
+
+    private void taskChanged(Lease after, boolean takesAll, long now) {
         waiting.remove(after.arrival());
         Binding binding = bindings.get(after.id());
         if (after.stage() == Stage.RUNNING && binding != null) {
@@ -84,7 +100,7 @@ final class TaskBindings implements LeaseListener {
         }
         if (after.stage() == Stage.QUEUED
                 && !after.isSuspended()
-                && (mapper.mapsBatches() || Workloads.work(request) > 0)) {
+                && (takesAll || Workloads.work(after.request()) > 0)) {
             waiting.put(after.arrival(), after);
             changed = true;
         }
@@ -116,7 +132,12 @@ final class TaskBindings implements LeaseListener {
             for (int task = 0; task < hostOf.length; task++) {
                 Placement placement =
                         Placement.of(gangs.of(leases.get(task).request()).groups(), new int[] {hostOf[task]});
-                bindings.put(leases.get(task).id(), new Binding(placement, tasks.burden(task, hostOf[task])));
+                bindings.put(
+                        leases.get(task).id(),
+                        new Binding(
+                                placement,
+                                tasks.burden(task, hostOf[task]),
+                                Workloads.work(leases.get(task).request()) > 0));
             }
         }
     }
@@ -137,6 +158,14 @@ final class TaskBindings implements LeaseListener {
             for (Binding binding : bindings.values()) {
                 backlog[binding.host()] += Math.max(0, binding.burden - (double) Math.max(0, now - binding.startedAt));
                 length[binding.host()]++;
+            }
+            List<Group> vm = gangs.of(leases.get(0).request()).groups();
+            for (int host = 0; host < backlog.length; host++) {
+                // Leases of other kinds may keep a host from taking any task for a while.
+                long free = length[host] > 0
+                        ? now
+                        : table.hosts().earliestFit(Placement.of(vm, new int[] {host}), now, NEVER, 1);
+                backlog[host] += free == NEVER ? 0 : (double) (free - now);
             }
             secondsOnSet = new double[leases.size()][site.hosts().sets().size()];
             slotsOnSet = new int[leases.size()][site.hosts().sets().size()];

@@ -136,4 +136,18 @@ class PlacementTest {
 
         assertThat(lab.at(400).story(1)).containsExactly("lost 0-400", "run 400-1000");
     }
+
+    @Test
+    void aLeaseThatNeverOutlastsItsHostFailsInTheEnd() {
+        lab.hosts = Nodes.of(1, Lab.VM);
+        lab.bestEffort(1, 100);
+
+        for (long time = 10; lab.state(1) != LeaseState.FAIL && time < 50_000; time += 10) {
+            lab.at(time).scheduler().reportHost(0, false);
+            lab.scheduler().reportHost(0, true);
+            lab.at(time);
+        }
+
+        assertThat(lab.leases.get(1).outcome()).isEqualTo(Outcome.failed("its hosts failed under it 1000 times"));
+    }
 }

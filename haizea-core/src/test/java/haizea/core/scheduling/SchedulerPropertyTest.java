@@ -126,7 +126,7 @@ class SchedulerPropertyTest {
                             new HostPicker(table, ranking),
                             new Deliveries(table, settings, new Link(), new ImageCaches(settings.images()))),
                     gangs,
-                    new TaskBindings(settings.placement(), site, gangs, load));
+                    new TaskBindings(settings.placement(), table, site, gangs, load));
 
             // Whether other leases fit also depends on which hosts are picked, which changes as the queue is served.
             assertThat(scheduler.queue())

@@ -50,9 +50,14 @@ final class BalancingExperiments {
                         Workloads.CPU_LOAD,
                         Values.plain(SAWANTS_LOADS[vm])))
                 .toList();
-        for (String policy : List.of("genetic", "least-loaded")) {
+        for (String policy : List.of("genetic", "genetic, bound 0.22", "least-loaded")) {
             for (int seed = 1; seed <= seeds; seed++) {
-                Trial trial = new Trial(site, leases, POLICY + policy, seed, 4 * 3600);
+                Trial trial = new Trial(
+                        site,
+                        leases,
+                        POLICY + policy.replace(", bound", "\n[placement]\ngenetic-deviation:"),
+                        seed,
+                        4 * 3600);
                 record(results, policy, trial, FINAL_DEVIATION, MIGRATIONS);
                 results.add(policy, "Share within 0.5", trial.figure(FINAL_DEVIATION) <= 0.5 ? 1 : 0);
                 results.add(policy, "Share at the optimum", trial.figure(FINAL_DEVIATION) < 0.2195 ? 1 : 0);
@@ -75,11 +80,9 @@ final class BalancingExperiments {
                             Workloads.CPU_LOAD,
                             series.get(vm)))
                     .toList();
-            for (String policy :
-                    List.of("genetic", "genetic, 2 h window", "reactive", "reactive, 15 min window", "least-loaded")) {
-                String options = policy.replace(
-                                ", 2 h window", "\n[placement]\nload-window: 7200\ngenetic-move-cost: 0.04")
-                        .replace(", 15 min window", "\n[placement]\nload-window: 900");
+            for (String policy : List.of(
+                    "genetic", "reactive", "genetic, latest reading", "reactive, latest reading", "least-loaded")) {
+                String options = policy.replace(", latest reading", "\n[placement]\nload-window: 0");
                 record(
                         results,
                         policy,
