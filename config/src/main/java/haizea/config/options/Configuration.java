@@ -33,6 +33,9 @@ public final class Configuration {
                 set(option, option.byDefault(), new Place(file, 0));
             }
         }
+        if (!isGiven(Options.MIGRATION) && PlacementOptions.movesVms(get(Options.POLICY_HOST_SELECTION))) {
+            set(Options.MIGRATION, "yes", new Place(file, 0));
+        }
         warnIfIdle(
                 Options.BACKFILLING_RESERVATIONS,
                 get(Options.BACKFILLING) == Options.Backfilling.INTERMEDIATE,
@@ -141,9 +144,7 @@ public final class Configuration {
                 resolved.put(option.fullName(), setting.text);
             }
         }
-        if (!isGiven(Options.MIGRATION) && PlacementOptions.movesVms(get(Options.POLICY_HOST_SELECTION))) {
-            resolved.put(Options.MIGRATION.fullName(), "yes");
-        }
+
         return resolved;
     }
 }

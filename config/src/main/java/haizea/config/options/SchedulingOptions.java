@@ -20,10 +20,7 @@ public final class SchedulingOptions {
                 config.get(Options.SUSPENSION),
                 new SchedulerSettings.GapThreshold(
                         config.get(Options.THRESHOLD_FACTOR), optional(config, Options.FORCE_THRESHOLD)),
-                !config.isGiven(Options.MIGRATION)
-                                && PlacementOptions.movesVms(config.get(Options.POLICY_HOST_SELECTION))
-                        ? SchedulerSettings.Migration.YES
-                        : config.get(Options.MIGRATION),
+                config.get(Options.MIGRATION),
                 config.get(Options.DEADLINE_PLANNING),
                 new OverheadRates(
                         new OverheadRates.DiskRate(

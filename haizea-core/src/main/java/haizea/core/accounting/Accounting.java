@@ -5,36 +5,28 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Site;
 import haizea.core.scheduling.SchedulerSettings;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Runs the chosen probes, and gives the ledger a row for every lease. */
-public final class Accounting implements Probe {
+public final class Accounting extends ProbeGroup {
     private final Books books;
     private final RunTotals totals;
-    private final List<Probe> probes = new ArrayList<>();
 
     public Accounting(Ledger ledger, List<ProbeKind> kinds, Site site, SchedulerSettings settings, long origin) {
-        books = new Books(ledger, origin);
-        totals = new RunTotals(site, origin);
-        probes.add(totals);
-        for (ProbeKind kind : kinds) {
-            probes.add(kind.create(books, site, settings));
-        }
+        this(new Books(ledger, origin), new RunTotals(site, origin), kinds, site, settings);
     }
 
-    @Override
-    public void leaseChanged(Lease before, Lease after, long now) {
-        for (Probe probe : probes) {
-            probe.leaseChanged(before, after, now);
-        }
+    private Accounting(Books books, RunTotals totals, List<ProbeKind> kinds, Site site, SchedulerSettings settings) {
+        super(Stream.concat(Stream.of(totals), kinds.stream().map(kind -> kind.create(books, site, settings)))
+                .toList());
+        this.books = books;
+        this.totals = totals;
     }
 
     @Override
     public void leaseClosed(Lease lease, long now) {
-        for (Probe probe : probes) {
-            probe.leaseClosed(lease, now);
-        }
+        super.leaseClosed(lease, now);
         LeaseRequest request = lease.request();
         Progress progress = lease.progress();
 
@@ -54,26 +46,10 @@ public final class Accounting implements Probe {
 
     @Override
     public void runEnded(long now) {
-        for (Probe probe : probes) {
-            probe.runEnded(now);
-        }
+        super.runEnded(now);
         books.close(now);
         books.ledger().runFigure("Mean waiting time", totals.meanWaitSeconds());
         books.ledger().runFigure("Mean slowdown", totals.meanSlowdown());
         books.ledger().runFigure("Mean CPU utilization", totals.meanCpuUtilization());
-    }
-
-    @Override
-    public void loadReported(int lease, double[] percent, long now) {
-        for (Probe probe : probes) {
-            probe.loadReported(lease, percent, now);
-        }
-    }
-
-    @Override
-    public void hostChanged(int host, boolean isUp, long now) {
-        for (Probe probe : probes) {
-            probe.hostChanged(host, isUp, now);
-        }
     }
 }

@@ -138,10 +138,9 @@ final class Replanner {
     }
 
     private boolean mayMove(Lease newcomer, Lease lease) {
-        return lease.id() != newcomer.id() && mayMoveOthers(newcomer, lease);
-    }
-
-    private boolean mayMoveOthers(Lease newcomer, Lease lease) {
+        if (lease.id() == newcomer.id()) {
+            return false;
+        }
         return newcomer.type() == LeaseType.DEADLINE
                 ? settings.deadlinePlanning() != SchedulerSettings.DeadlinePlanning.SIMPLE
                 : mayPreempt(newcomer, lease);

@@ -52,8 +52,7 @@ public final class DurableScheduler {
         this.reporting = reporting;
         nextId = store.snapshot().nextId();
         reporting.recovered(store.snapshot().live().values(), now);
-        hosts = new SimulatedHosts(site, faults, now, lease -> NEVER);
-        scheduler = restored(now, store.snapshot().time());
+        restore(now, store.snapshot().time());
         advanceTo(now);
     }
 
@@ -66,7 +65,7 @@ public final class DurableScheduler {
         long last = scheduler.now();
         if (now < last - STEP_BACK_SECONDS || now > last + OUTAGE_SECONDS) {
             reporting.problem(now, "The clock has jumped by " + (now - last) + " s");
-            scheduler = restored(now, last);
+            restore(now, last);
         }
         for (long time = scheduler.now();
                 ;
@@ -121,7 +120,7 @@ public final class DurableScheduler {
 
     /** Returns to the last stored batch. */
     void rollBack() {
-        scheduler = restored(scheduler.now(), scheduler.now());
+        restore(scheduler.now(), scheduler.now());
     }
 
     void close() {
@@ -138,7 +137,7 @@ public final class DurableScheduler {
         }
     }
 
-    private Scheduler restored(long now, long storedAt) {
+    private void restore(long now, long storedAt) {
         unstored.clear();
         SimulatedHosts simulated = new SimulatedHosts(site, faults, now, lease -> NEVER);
         Scheduler fresh = new Scheduler(site, settings, now, new LeaseListener() {
@@ -164,7 +163,7 @@ public final class DurableScheduler {
         fresh.unfinished()
                 .forEach(
                         lease -> simulated.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
-        return fresh;
+        scheduler = fresh;
     }
 
     private void flush(boolean owed) throws IOException {

@@ -45,15 +45,15 @@ public final class BenchmarkCommand implements Command {
         }
         int live = Flags.read(line, "live", "100000", text -> (int) Values.whole(text, 1000, 400_000));
         int finished = Flags.read(line, "finished", "1000000", text -> (int) Values.whole(text, 0, 100_000_000));
+        if (!server) {
+            deadlines(new DeadlineBenchmark(console.out()), line, console);
+            return 0;
+        }
         Path parent = Values.path(line.getOptionValue("dir", "."));
         try {
             Path folder = Files.createTempDirectory(parent, "haizea-benchmark").toAbsolutePath();
             try {
-                if (server) {
-                    new ServerBenchmark(folder, console.out()).run(live, finished);
-                } else {
-                    deadlines(new DeadlineBenchmark(console.out()), line, console);
-                }
+                new ServerBenchmark(folder, console.out()).run(live, finished);
             } finally {
                 FileUtils.deleteDirectory(folder.toFile());
             }
