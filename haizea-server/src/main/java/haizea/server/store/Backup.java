@@ -7,6 +7,7 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -15,12 +16,15 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 
 /** Copies a store, also while a server writes to it. The copy has every lease that was acknowledged before it began. */
 public final class Backup {
-    private static final int ATTEMPTS = 20;
-
     /** Placements are not used, so any site will do to read them. */
     private static final Site ANY_SITE = new Site(Nodes.of(1, Capacity.of(1, 1)));
 
@@ -48,32 +52,55 @@ public final class Backup {
         }
     }
 
-    /** A checkpoint may delete files under us. Tables never change, so each attempt adds to the ones before. */
+    /** A checkpoint deletes the files that it replaces, so those are all opened before any is copied. */
     private static Snapshot copyUntilConsistent(StoreFolder from, StoreFolder to) throws IOException {
-        for (int attempt = 1; ; attempt++) {
+        while (true) {
             Manifest manifest = Manifest.read(from.path);
+            Map<String, InputStream> opened = new HashMap<>();
             try {
-                for (long first : from.journals()) {
-                    copyFile(from.journal(first), to.journal(first));
+                if (!openReplaceable(from, manifest, opened)) {
+                    continue;
                 }
-                for (LeaseTable table : manifest.tables()) {
-                    if (!Files.exists(to.path.resolve(table.name()))) {
-                        copyFile(from.path.resolve(table.name()), to.path.resolve(table.name()));
-                    }
+                for (Map.Entry<String, InputStream> file : opened.entrySet()) {
+                    write(file.getValue(), to.path.resolve(file.getKey()));
                 }
-                manifest.write(to.path);
-                to.tidy(manifest);
-                return StoreContents.read(to, ANY_SITE).snapshot();
-            } catch (NoSuchFileException | DamageException e) {
-                if (attempt == ATTEMPTS || Manifest.read(from.path).equals(manifest)) {
-                    throw e;
+            } finally {
+                IOUtils.close(opened.values().toArray(InputStream[]::new));
+            }
+            for (LeaseTable table : manifest.history()) {
+                try (InputStream in = Files.newInputStream(from.path.resolve(table.name()))) {
+                    write(in, to.path.resolve(table.name()));
                 }
             }
+            manifest.write(to.path);
+            return StoreContents.read(to, ANY_SITE).snapshot();
         }
     }
 
-    private static void copyFile(Path from, Path to) throws IOException {
-        Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING);
+    /** Tells whether the manifest still counted when all were open. Nothing that it needs is deleted until then. */
+    private static boolean openReplaceable(StoreFolder from, Manifest manifest, Map<String, InputStream> opened)
+            throws IOException {
+        List<Path> files = new ArrayList<>();
+        from.journals().stream()
+                .filter(first -> first >= manifest.firstRecord())
+                .forEach(first -> files.add(from.journal(first)));
+        if (manifest.checkpoint() != null) {
+            files.add(from.path.resolve(manifest.checkpoint().name()));
+        }
+        try {
+            for (Path file : files) {
+                opened.put(String.valueOf(file.getFileName()), Files.newInputStream(file));
+            }
+        } catch (NoSuchFileException e) {
+            if (Manifest.read(from.path).equals(manifest)) {
+                throw e;
+            }
+        }
+        return Manifest.read(from.path).equals(manifest);
+    }
+
+    private static void write(InputStream content, Path to) throws IOException {
+        Files.copy(content, to);
         try (FileChannel channel = FileChannel.open(to, StandardOpenOption.WRITE)) {
             channel.force(true);
         }

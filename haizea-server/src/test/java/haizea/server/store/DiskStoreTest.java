@@ -182,7 +182,7 @@ class DiskStoreTest {
                 return true;
             });
             new Thread(writer).start();
-            for (int copy = 0; copy < 4; copy++) {
+            for (int copy = 0; copy < 4 || !writer.isDone(); copy++) {
                 int stored = store.snapshot().nextId() - 1;
                 Backup.copy(folder(), parent.resolve("copy" + copy));
 
@@ -192,6 +192,19 @@ class DiskStoreTest {
         }
         assertThatThrownBy(() -> Backup.copy(folder(), parent.resolve("copy0")))
                 .isInstanceOf(FileAlreadyExistsException.class);
+    }
+
+    @Test
+    void aBackupDoesNotNeedAJournalThatACheckpointIsDeleting() throws IOException {
+        try (DiskStore store = open(folder())) {
+            fill(store, 1, 200);
+        }
+        Path listedButGone = new StoreFolder(folder()).journal(1);
+        Files.createSymbolicLink(listedButGone, parent.resolve("nothing"));
+
+        Backup.copy(folder(), parent.resolve("copy"));
+
+        assertHolds(parent.resolve("copy"), 200);
     }
 
     /** The sample is a store of 40 of these leases, with a checkpoint, a history table and a journal. */
