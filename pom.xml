@@ -22,6 +22,9 @@
     <module>config</module>
     <module>enactment-sim</module>
     <module>xmlrpc</module>
+    <module>enactment</module>
+    <module>enactment-libvirt</module>
+    <module>enactment-opennebula</module>
     <module>haizea-server</module>
     <module>tools</module>
   </modules>
@@ -53,6 +56,36 @@
         <groupId>haizea</groupId>
         <artifactId>enactment-sim</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>haizea</groupId>
+        <artifactId>enactment</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>haizea</groupId>
+        <artifactId>enactment-libvirt</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>haizea</groupId>
+        <artifactId>enactment-opennebula</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.libvirt</groupId>
+        <artifactId>libvirt</artifactId>
+        <version>0.5.4</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>5.17.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.jr</groupId>
+        <artifactId>jackson-jr-objects</artifactId>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml</groupId>

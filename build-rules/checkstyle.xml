@@ -9,6 +9,11 @@
     <!-- A message stays in one piece, so that it can be searched for. -->
     <property name="ignorePattern" value="^\s*(\+ |\? |: )?&quot;.*&quot;[,;)]*$"/>
   </module>
+  <!-- Error Prone's way to say that a result is dropped on purpose. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="'unused'"/>
+  </module>
   <module name="TreeWalker">
     <module name="MethodLength"><property name="max" value="60"/></module>
     <module name="CyclomaticComplexity">

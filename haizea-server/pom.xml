@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>haizea</groupId>
-      <artifactId>config</artifactId>
+      <artifactId>enactment</artifactId>
     </dependency>
     <dependency>
       <groupId>haizea</groupId>

@@ -22,6 +22,14 @@
       <artifactId>enactment-sim</artifactId>
     </dependency>
     <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>enactment-libvirt</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>enactment-opennebula</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-cli</groupId>
       <artifactId>commons-cli</artifactId>
     </dependency>
@@ -64,7 +72,7 @@
               <classifier>client</classifier>
               <archive>
                 <manifestEntries>
-                  <Class-Path>lib/config.jar lib/haizea-core.jar lib/slot-table.jar lib/xmlrpc.jar lib/aalto-xml.jar lib/stax2-api.jar lib/commons-cli.jar lib/commons-io.jar lib/commons-text.jar lib/commons-lang3.jar lib/jakarta.xml.bind-api.jar lib/jackson-core.jar</Class-Path>
+                  <Class-Path>lib/config.jar lib/enactment.jar lib/haizea-core.jar lib/slot-table.jar lib/xmlrpc.jar lib/aalto-xml.jar lib/stax2-api.jar lib/commons-cli.jar lib/commons-io.jar lib/commons-text.jar lib/commons-lang3.jar lib/jakarta.xml.bind-api.jar lib/jackson-core.jar lib/jackson-jr-objects.jar</Class-Path>
                 </manifestEntries>
               </archive>
             </configuration>

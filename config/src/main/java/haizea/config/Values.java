@@ -2,9 +2,12 @@ package haizea.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import haizea.core.lease.Capacity;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Reads single values as users write them. A bad one throws an exception whose message says what is expected. */
 public final class Values {
@@ -55,6 +58,23 @@ public final class Values {
             case "false", "no", "off", "0" -> false;
             default -> throw new IllegalArgumentException("expected true or false, yes or no");
         };
+    }
+
+    /** Such as {@code CPU:100 Memory:1024}, with spaces or commas between. Letter case does not matter in names. */
+    public static Map<String, Long> amounts(String text) {
+        Map<String, Long> amounts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String word : text.replaceAll("\\s*:\\s*", ":").split("[\\s,]+", 0)) {
+            int colon = word.indexOf(':');
+            if (colon <= 0 && !word.isEmpty()) {
+                throw new IllegalArgumentException("expected NAME:AMOUNT, not " + Words.quote(word));
+            }
+            if (colon > 0
+                    && amounts.put(word.substring(0, colon), whole(word.substring(colon + 1), 0, Capacity.MAX_AMOUNT))
+                            != null) {
+                throw new IllegalArgumentException(word.substring(0, colon) + " is given twice");
+            }
+        }
+        return amounts;
     }
 
     /** A path, with a leading {@code ~} for the home folder. */

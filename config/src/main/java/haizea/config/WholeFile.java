@@ -41,10 +41,13 @@ public final class WholeFile implements Closeable {
         return this;
     }
 
+    public static FileAttribute<?> ownerOnly() {
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    }
+
     /** Writes a short text whole, for its owner's eyes only. */
     public static void writePrivate(Path file, String text) throws IOException {
-        try (WholeFile whole = new WholeFile(
-                file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+        try (WholeFile whole = new WholeFile(file, ownerOnly())) {
             whole.stream().write(text.getBytes(UTF_8));
             whole.commit();
         }

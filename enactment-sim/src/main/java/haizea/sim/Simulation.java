@@ -3,6 +3,7 @@ package haizea.sim;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.config.Console;
+import haizea.config.Words;
 import haizea.config.data.DataFileWriter;
 import haizea.config.data.Provenance;
 import haizea.config.log.LeaseLog;
@@ -38,6 +39,14 @@ public final class Simulation {
         this.console = console;
         LocalDateTime start = config.get(Options.STARTTIME);
         log = new Log(console.err(), config.get(Options.LOGLEVEL), start::plusSeconds);
+    }
+
+    /** Reads the input without replaying it, and says what it holds. */
+    public String describe() {
+        Workload workload = Workload.read(config, WorkloadFiles.of(config), console::warn);
+        SchedulingOptions.settings(config, workload.site());
+        return "a replay of " + Words.count(workload.entries().size(), "lease") + " on "
+                + Words.count(workload.site().hosts().count(), "host");
     }
 
     public void run() {

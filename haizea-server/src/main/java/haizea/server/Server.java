@@ -11,18 +11,30 @@ import haizea.config.data.Provenance;
 import haizea.config.log.Log;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
+import haizea.config.options.PlacementOptions;
 import haizea.config.options.SchedulingOptions;
 import haizea.config.options.ServerOptions;
 import haizea.core.accounting.Accounting;
+import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.HostCondition;
+import haizea.enactment.Hypervisor;
 import haizea.server.access.Authenticator;
 import haizea.server.access.TokenFile;
+import haizea.server.api.Api;
+import haizea.server.api.LeaseJson;
+import haizea.server.api.LeaseRoutes;
+import haizea.server.api.MachineRoutes;
 import haizea.server.engine.DurableScheduler;
+import haizea.server.engine.Enactor;
 import haizea.server.engine.Engine;
 import haizea.server.engine.LeaseService;
 import haizea.server.engine.Reporting;
+import haizea.server.hosts.MachineService;
+import haizea.server.hosts.ServerDesk;
+import haizea.server.hosts.SimulatedEnactor;
+import haizea.server.hosts.SupervisorThread;
 import haizea.server.http.Endpoint;
 import haizea.server.http.ForgeryGuard;
 import haizea.server.http.HttpFront;
@@ -37,9 +49,11 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A running server. */
@@ -49,25 +63,39 @@ public final class Server implements AutoCloseable {
     private final Clock clock;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final Reporting reporting;
-    private final Site site;
-    private CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
+    private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
+
+    /** Real hosts are not known until the store is open, and its leases are then put in their terms. */
+    private final Site firstSite;
+
+    private @Nullable SupervisorThread supervisor;
+    private @Nullable ServerDesk desk;
     private String url = "";
 
     private Server(Configuration config, Console console, PrintWriter logOutput, Clock clock) {
         this.config = config;
         this.console = console;
         this.clock = clock;
-        site = ServerSetup.site(config, console::warn);
+        firstSite = config.hasRealHosts() ? ServerSetup.NO_HOSTS : ServerSetup.site(config, console::warn);
         Log log = new Log(logOutput, config.get(Options.LOGLEVEL), time -> WallClockTimes.local(time, clock.getZone()));
         reporting = new Reporting(
-                log, site, now(), 60 * config.find(Options.STATUS_INTERVAL).orElse(0L));
+                log, firstSite, now(), 60 * config.find(Options.STATUS_INTERVAL).orElse(0L));
     }
 
-    /** Returns once it answers requests. What the operator should see at once goes to the console. */
-    public static Server start(Configuration config, Console console, PrintWriter logOutput, Clock clock) {
+    /**
+     * Returns once it answers requests. What the operator should see at once goes to the console.
+     *
+     * @param hypervisor null if the hosts are simulated
+     */
+    public static Server start(
+            Configuration config,
+            @Nullable Hypervisor hypervisor,
+            Console console,
+            PrintWriter logOutput,
+            Clock clock) {
         Server server = new Server(config, console, logOutput, clock);
         try {
-            server.start();
+            server.start(hypervisor);
             return server;
         } catch (RuntimeException e) {
             server.close();
@@ -79,31 +107,36 @@ public final class Server implements AutoCloseable {
         return url;
     }
 
-    /** Completes when the engine has ended: with the cause, if it could not go on. */
+    /** Completes when the server has ended or should: with the cause, if it could not go on. */
     public CompletableFuture<@Nullable Void> stopped() {
         return stopped;
     }
 
-    private void start() {
-        SchedulerSettings settings = SchedulingOptions.settings(config, site);
+    private void start(@Nullable Hypervisor hypervisor) {
+        SchedulingOptions.settings(config, firstSite);
         Endpoint endpoint = Endpoint.of(config);
         LeaseStore store = openStore();
         parts.push(store);
-        ServerSetup.refuseMistypedSite(config, site, store.snapshot().live().values());
+        ServerSetup.refuseOtherMode(config, store.snapshot());
         Authenticator authenticator = authenticator(endpoint);
         Engine engine = new Engine(reporting, clock);
+        Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, store);
         LeaseService.Limits limits =
                 new LeaseService.Limits(config.get(ServerOptions.MAX_LEASES), config.get(ServerOptions.MAX_VMS));
         LeaseService service = new LeaseService(engine, store, limits, clock.getZone());
         Set<Integer> before = store.snapshot().live().keySet();
-        RpcMethods rpc = new RpcMethods(service, site, clock.getZone());
+        RpcMethods rpc = new RpcMethods(service, enactor, clock.getZone());
         // The port comes before recovery, so that a start that fails has changed no lease.
         HttpFront front = listen(
-                endpoint, new Router(new ForgeryGuard(endpoint.names(), endpoint.isLoopback()), authenticator, rpc));
+                endpoint,
+                new Router(
+                        new ForgeryGuard(endpoint.names(), endpoint.isLoopback()),
+                        authenticator,
+                        rpc,
+                        api(service, enactor)));
         parts.push(front);
-        config.find(Options.DATAFILE).ifPresent(file -> account(file, settings));
-        engine.start(new DurableScheduler(site, settings, SchedulingOptions.faults(config), store, reporting, now()));
-        parts.push(engine);
+        config.find(Options.DATAFILE).ifPresent(file -> account(file, enactor.site()));
+        startEngine(engine, enactor, store);
         long failed = before.stream()
                 .filter(id -> !store.snapshot().live().containsKey(id))
                 .filter(id -> service.lease(id).state() == LeaseState.FAIL)
@@ -112,13 +145,92 @@ public final class Server implements AutoCloseable {
             console.warn(Words.count(failed, "lease")
                     + " failed, through the outage or a change of the site; the log says why");
         }
-        stopped = engine.stopped();
+
         front.open();
         url = endpoint.url(front.port());
         reporting.problem(
                 now(),
-                "Listening on " + url + ", with " + Words.count(site.hosts().count(), "simulated host") + " and "
+                "Listening on " + url + ", with "
+                        + Words.count(enactor.hosts().size(), hypervisor == null ? "simulated host" : "host") + " and "
                         + Words.count(store.snapshot().live().size(), "unfinished lease"));
+    }
+
+    private void startEngine(Engine engine, Enactor enactor, LeaseStore store) {
+        if (desk != null) {
+            desk.handOverToEngine();
+        }
+        engine.start(new DurableScheduler(
+                enactor, site -> SchedulingOptions.settings(config, site), store, reporting, now()));
+        parts.push(engine);
+        endWith(engine.stopped());
+        if (supervisor != null) {
+            // It stops before the engine, whose last changes wait in the store for the next start.
+            parts.push(supervisor);
+            supervisor.beginSteering();
+        }
+    }
+
+    private Enactor simulatedHosts(LeaseStore store) {
+        ServerSetup.refuseMistypedSite(
+                config, firstSite, store.snapshot().live().values());
+        return new SimulatedEnactor(firstSite, SchedulingOptions.faults(config));
+    }
+
+    private Enactor realHosts(Hypervisor hypervisor, Engine engine, LeaseStore store) {
+        desk = new ServerDesk(engine, store, reporting, clock, this::stop);
+        try {
+            desk.claimStore(config.get(Options.MODE));
+        } catch (IOException e) {
+            throw new InputException("the store cannot be written: " + InputException.describe(e));
+        }
+        SupervisorThread thread = new SupervisorThread(hypervisor, desk, config, clock);
+        supervisor = thread;
+        parts.push(thread);
+        endWith(thread.stopped());
+        List<String> problems = thread.start();
+        if (!thread.hasCapacity()) {
+            throw new InputException("no host can run a VM"
+                    + problems.stream()
+                            .limit(1)
+                            .map(problem -> " (" + problem + ")")
+                            .collect(Collectors.joining()) + "; haizea --check says how to mend that");
+        }
+        Enactor enactor = thread.enactor(site -> PlacementOptions.site(config, site));
+        for (Enactor.Host host : enactor.hosts()) {
+            boolean isRetired = host.condition().status() == HostCondition.Status.CLOSED
+                    && host.capacity().equals(Capacity.NOTHING);
+            if (!host.problem().isEmpty() && !isRetired) {
+                console.warn(host.name() + ": " + host.problem());
+            }
+        }
+        return enactor;
+    }
+
+    private Api api(LeaseService service, Enactor enactor) {
+        MachineService machines = supervisor == null ? null : new MachineService(supervisor, enactor, service);
+        if (machines != null) {
+            service.admitThrough(machines);
+        }
+        Api api = new Api();
+        new LeaseRoutes(service, machines, new LeaseJson(clock.getZone())).addTo(api);
+        new MachineRoutes(machines).addTo(api);
+        return api;
+    }
+
+    private void endWith(CompletableFuture<@Nullable Void> part) {
+        var unused = part.whenComplete((nothing, failure) -> {
+            if (failure != null) {
+                stopped.completeExceptionally(failure);
+            }
+        });
+    }
+
+    private void stop(@Nullable String problem) {
+        if (problem == null) {
+            stopped.complete(null);
+        } else {
+            stopped.completeExceptionally(new InputException(problem));
+        }
     }
 
     private LeaseStore openStore() {
@@ -129,7 +241,7 @@ public final class Server implements AutoCloseable {
         try {
             return DiskStore.open(
                     folder,
-                    site,
+                    firstSite,
                     1024 * config.get(ServerOptions.JOURNAL_SIZE),
                     problem -> reporting.problem(now(), problem));
         } catch (IOException e) {
@@ -161,7 +273,7 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    private void account(Path file, SchedulerSettings settings) {
+    private void account(Path file, Site site) {
         Provenance provenance = new Provenance(config, Map.of());
         if (!DataFileReader.isOursOrEmpty(file)) {
             throw config.problem(
@@ -171,7 +283,7 @@ public final class Server implements AutoCloseable {
         DataFileWriter data = new DataFileWriter(file);
         parts.push(data);
         reporting.account(
-                new Accounting(data, config.get(Options.PROBES), site, settings, now()),
+                new Accounting(data, config.get(Options.PROBES), site, SchedulingOptions.settings(config, site), now()),
                 () -> data.commit(provenance.describe()));
     }
 
@@ -189,5 +301,6 @@ public final class Server implements AutoCloseable {
                 reporting.defect(now(), e);
             }
         }
+        stopped.complete(null);
     }
 }

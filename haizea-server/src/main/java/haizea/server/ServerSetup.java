@@ -1,29 +1,72 @@
 package haizea.server;
 
+import static java.util.Objects.requireNonNull;
+
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
+import haizea.config.options.SchedulingOptions;
 import haizea.config.trace.Trace;
 import haizea.config.trace.WorkloadFiles;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
+import haizea.enactment.Finding;
+import haizea.server.hosts.ServerDesk;
+import haizea.server.http.Endpoint;
+import haizea.server.store.Snapshot;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** What a configuration says about a server's site and store. */
 public final class ServerSetup {
+    /** Stands in for real hosts until they are known. */
+    static final Site NO_HOSTS = new Site(Nodes.of(1, Capacity.NOTHING));
+
     private ServerSetup() {}
 
     /** Beside {@code persistence-file}, so that Haizea's own file of that name is left alone. */
     public static Optional<Path> storeFolder(Configuration config) {
         Path file = config.get(Options.PERSISTENCE_FILE);
         return file.toString().equalsIgnoreCase("none") ? Optional.empty() : Optional.of(Path.of(file + ".d"));
+    }
+
+    /** What can be told without starting a server. */
+    public static List<Finding> check(Configuration config, Consumer<String> warnings) {
+        List<Finding> findings = new ArrayList<>();
+        Site site = config.hasRealHosts() ? NO_HOSTS : site(config, warnings);
+        SchedulingOptions.settings(config, site);
+        Endpoint endpoint = Endpoint.of(config);
+        findings.add(Finding.ok("configuration " + config.file() + ", for "
+                + endpoint.url(endpoint.address().getPort())));
+        Path folder = storeFolder(config).map(Path::toAbsolutePath).orElse(null);
+        if (folder == null) {
+            if (config.hasRealHosts()) {
+                findings.add(Finding.warning(
+                        "there is no store, so a restart forgets the leases and leaves their VMs running",
+                        "set persistence-file"));
+            }
+            return findings;
+        }
+        Path existing = folder;
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        findings.add(
+                Files.isDirectory(existing) && Files.isWritable(existing)
+                        ? Finding.ok("store " + folder)
+                        : Finding.problem(
+                                "store " + folder + ": " + existing + " cannot be written",
+                                "give this user that folder, or set another persistence-file"));
+        return findings;
     }
 
     static Site site(Configuration config, Consumer<String> warnings) {
@@ -41,6 +84,18 @@ public final class ServerSetup {
                     "the server needs hosts; give [simulation] resources, such as '4 CPU:100 Memory:1024'");
         }
         return PlacementOptions.site(config, site);
+    }
+
+    /** Simulated leases would start real VMs, and real VMs would be left with nobody to stop them. */
+    static void refuseOtherMode(Configuration config, Snapshot stored) {
+        String mode = config.get(Options.MODE).name().toLowerCase(Locale.ROOT);
+        String earlier = stored.notes().getOrDefault(ServerDesk.MODE, "simulated");
+        if (!mode.equals(earlier) && (!stored.live().isEmpty() || stored.notes().containsKey(ServerDesk.MODE))) {
+            throw config.problem(
+                    Options.MODE,
+                    "the store belongs to a server with mode: " + earlier
+                            + "; give this one a persistence-file of its own");
+        }
     }
 
     /** Hosts without any CPU or memory are a slip, and starting on them would fail the stored leases for good. */

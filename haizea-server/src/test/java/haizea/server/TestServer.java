@@ -47,7 +47,7 @@ final class TestServer extends Clock implements AutoCloseable {
                 .toList();
         Configuration config = Configuration.read(Files.write(folder.resolve("server.conf"), lines), warning -> {});
         PrintWriter out = new PrintWriter(log);
-        server = Server.start(config, new Console(out, out, false), out, this);
+        server = Server.start(config, null, new Console(out, out, false), out, this);
         return this;
     }
 

@@ -54,7 +54,8 @@ public final class Rehearsal {
                 """);
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Console quiet = new Console(nowhere, nowhere, false);
-        try (Server server = Server.start(Configuration.read(file, quiet::warn), quiet, nowhere, Clock.systemUTC())) {
+        try (Server server =
+                Server.start(Configuration.read(file, quiet::warn), null, quiet, nowhere, Clock.systemUTC())) {
             ProcessBuilder clients = new ProcessBuilder(
                     Main.java(),
                     "-XX:ArchiveClassesAtExit=" + jars.resolve("haizea-client.jsa"),

@@ -27,8 +27,14 @@ class ArchitectureTest {
             List.of("slottable", "core", "config", "sim"),
             "xmlrpc",
             List.of("xmlrpc"),
+            "enactment",
+            List.of("slottable", "core", "config", "enactment"),
+            "enactment-libvirt",
+            List.of("slottable", "core", "config", "enactment", "libvirt"),
+            "enactment-opennebula",
+            List.of("slottable", "core", "config", "enactment", "xmlrpc", "opennebula"),
             "haizea-server",
-            List.of("slottable", "core", "config", "xmlrpc", "server"));
+            List.of("slottable", "core", "config", "enactment", "xmlrpc", "server"));
 
     private static List<String> matches(String module, String pattern) throws IOException {
         List<String> found = new ArrayList<>();

@@ -10,27 +10,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** The words that an option takes, in any letter case. */
 final class Choices<T> {
     private final List<String> listed = new ArrayList<>();
     private final Map<String, T> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Set<String> unbuilt = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Each constant under its name in lower case, with hyphens. */
     static <E extends Enum<E>> Choices<E> of(E[] constants) {
         Choices<E> choices = new Choices<>();
         for (E constant : constants) {
             choices.add(constant.name().toLowerCase(Locale.ROOT).replace('_', '-'), constant);
-        }
-        return choices;
-    }
-
-    static Choices<String> words(String... words) {
-        Choices<String> choices = new Choices<>();
-        for (String word : words) {
-            choices.add(word, word);
         }
         return choices;
     }
@@ -44,12 +34,6 @@ final class Choices<T> {
     /** Another spelling of a word. One of Haizea's own classes is given without its package. */
     Choices<T> alias(String alias, String word) {
         values.put(alias, requireNonNull(values.get(word)));
-        return this;
-    }
-
-    /** Words that Haizea takes for features that this version lacks. */
-    Choices<T> notBuilt(String... words) {
-        unbuilt.addAll(List.of(words));
         return this;
     }
 
@@ -76,9 +60,7 @@ final class Choices<T> {
         if (value != null) {
             return value;
         }
-        if (unbuilt.contains(word)) {
-            throw new IllegalArgumentException("this version does not have " + word + " yet");
-        }
+
         throw new IllegalArgumentException(
                 (text.matches("\\w+(\\.\\w+)+") ? "this version cannot load your own classes yet; " : "")
                         + "expected one of " + String.join(", ", listed) + Words.suggestion(word, listed));

@@ -18,6 +18,8 @@ import java.util.function.Consumer;
 public final class Configuration {
     private record Setting(String text, Object value, Place place) {}
 
+    private static final String REAL_SHUTDOWN_SECONDS = "30";
+
     private final Path file;
     private final Map<String, Setting> settings = new HashMap<>();
 
@@ -25,7 +27,7 @@ public final class Configuration {
         this.file = file;
         Map<String, IniFile.Entry> entries = new OptionNames(ini, warnings).match();
         for (Option<?> option : Options.all()) {
-            IniFile.Entry entry = entries.get(option.name());
+            IniFile.Entry entry = entries.get(option.fullName());
             String text = entry == null ? "" : ini.expand(entry, option.section());
             if (entry != null && !text.isEmpty()) {
                 set(option, text, entry.place());
@@ -36,6 +38,15 @@ public final class Configuration {
         if (!isGiven(Options.MIGRATION) && PlacementOptions.movesVms(get(Options.POLICY_HOST_SELECTION))) {
             set(Options.MIGRATION, "yes", new Place(file, 0));
         }
+        if (hasRealHosts() && !isGiven(Options.SHUTDOWN_TIME)) {
+            set(Options.SHUTDOWN_TIME, REAL_SHUTDOWN_SECONDS, new Place(file, 0));
+        }
+        warnOfIdleOptions(warnings);
+    }
+
+    private void warnOfIdleOptions(Consumer<String> warnings) {
+        warnIfIdle(Options.REAL_CLOCK, !hasRealHosts(), "mode: simulated", warnings);
+        warnIfIdle(LibvirtOptions.HOSTS, get(Options.MODE) == Options.Mode.LIBVIRT, "mode: libvirt", warnings);
         warnIfIdle(
                 Options.BACKFILLING_RESERVATIONS,
                 get(Options.BACKFILLING) == Options.Backfilling.INTERMEDIATE,
@@ -50,7 +61,7 @@ public final class Configuration {
                 PricingOptions.RATE, get(Options.POLICY_PRICING) != Options.Pricing.FREE, "policy-pricing", warnings);
         warnIfIdle(
                 ImageOptions.IMAGE_CACHES, get(Options.TRANSFER_IMAGES), "lease-preparation: imagetransfer", warnings);
-        Setting probes = requireNonNull(settings.get(Options.PROBES.name()));
+        Setting probes = requireNonNull(settings.get(Options.PROBES.fullName()));
         if (List.of(probes.text.replace('\n', ' ').split(" ", -1)).contains("utilization")) {
             warnings.accept(probes.place + ": the probe utilization is now called cpu-utilization");
         }
@@ -71,7 +82,7 @@ public final class Configuration {
     }
 
     private void warnIfIdle(Option<?> option, boolean counts, String needed, Consumer<String> warnings) {
-        Setting setting = settings.get(option.name());
+        Setting setting = settings.get(option.fullName());
         if (!counts && setting != null && !setting.text.equals(option.byDefault())) {
             warnings.accept(setting.place + ": " + option.name() + " has no effect without " + needed);
         }
@@ -79,7 +90,8 @@ public final class Configuration {
 
     private void set(Option<?> option, String text, Place place) {
         try {
-            settings.put(option.name(), new Setting(text, option.type().parser().apply(text), place));
+            settings.put(
+                    option.fullName(), new Setting(text, option.type().parser().apply(text), place));
         } catch (IllegalArgumentException e) {
             String hint = text.contains("\n")
                     ? " (an indented line continues the value above it)"
@@ -90,8 +102,12 @@ public final class Configuration {
     }
 
     public boolean isGiven(Option<?> option) {
-        Setting setting = settings.get(option.name());
+        Setting setting = settings.get(option.fullName());
         return setting != null && setting.place.line() > 0;
+    }
+
+    public boolean hasRealHosts() {
+        return get(Options.MODE) != Options.Mode.SIMULATED;
     }
 
     public Path file() {
@@ -100,7 +116,7 @@ public final class Configuration {
 
     @SuppressWarnings("unchecked") // The value came from this option's parser.
     public <T> Optional<T> find(Option<T> option) {
-        Setting setting = settings.get(option.name());
+        Setting setting = settings.get(option.fullName());
         return setting == null ? Optional.empty() : Optional.of((T) setting.value);
     }
 
@@ -118,7 +134,7 @@ public final class Configuration {
 
     /** An error at the option's line. */
     public InputException problem(Option<?> option, String problem) {
-        Setting setting = settings.get(option.name());
+        Setting setting = settings.get(option.fullName());
         return new InputException(setting == null ? new Place(file, 0) : setting.place, problem);
     }
 
@@ -139,7 +155,7 @@ public final class Configuration {
     public Map<String, String> resolved() {
         Map<String, String> resolved = new LinkedHashMap<>();
         for (Option<?> option : Options.all()) {
-            Setting setting = settings.get(option.name());
+            Setting setting = settings.get(option.fullName());
             if (setting != null) {
                 resolved.put(option.fullName(), setting.text);
             }

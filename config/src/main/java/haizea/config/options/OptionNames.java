@@ -1,5 +1,7 @@
 package haizea.config.options;
 
+import static java.util.Objects.requireNonNull;
+
 import haizea.config.InputException;
 import haizea.config.Place;
 import haizea.config.Words;
@@ -24,6 +26,7 @@ final class OptionNames {
     private final IniFile ini;
     private final Consumer<String> warnings;
     private final Map<String, Option<?>> options = new LinkedHashMap<>();
+    private final Map<String, Option<?>> byFullName = new HashMap<>();
     private final Set<String> sections = new LinkedHashSet<>();
     private final Map<String, IniFile.Entry> matched = new HashMap<>();
 
@@ -31,12 +34,13 @@ final class OptionNames {
         this.ini = ini;
         this.warnings = warnings;
         for (Option<?> option : Options.all()) {
-            options.put(option.name(), option);
+            options.putIfAbsent(option.name(), option);
+            byFullName.put(option.fullName(), option);
             sections.add(option.section());
         }
     }
 
-    /** The entry that sets each option, by the option's name. */
+    /** The entry that sets each option, by the option's full name. */
     Map<String, IniFile.Entry> match() {
         for (Map.Entry<String, Place> section : ini.sections().entrySet()) {
             if (!section.getKey().equals(IniFile.DEFAULTS)) {
@@ -64,17 +68,19 @@ final class OptionNames {
 
     private void match(IniFile.Entry entry) {
         String name = entry.name();
-        Option<?> option = options.get(name);
+        Option<?> option = byFullName.getOrDefault(entry.section() + "." + name, options.get(name));
         if (option != null && option.section().equals(entry.section())) {
-            matched.put(name, entry);
+            matched.put(option.fullName(), entry);
         } else if (option != null) {
             if (!entry.section().equals(IniFile.DEFAULTS)) {
                 warnings.accept(entry.place() + ": " + name + " belongs in [" + option.section() + "]");
             }
-            matched.putIfAbsent(name, entry);
+            matched.putIfAbsent(option.fullName(), entry);
         } else if (RENAMED.containsKey(name)) {
             warnings.accept(entry.place() + ": " + name + " is now called " + String.join(" and ", RENAMED.get(name)));
-            RENAMED.get(name).forEach(today -> matched.putIfAbsent(today, entry));
+            RENAMED.get(name)
+                    .forEach(today -> matched.putIfAbsent(
+                            requireNonNull(options.get(today)).fullName(), entry));
         } else if (DROPPED.containsKey(name)) {
             warnings.accept(
                     entry.place() + ": " + name + " is ignored, as in Haizea; today's option is " + DROPPED.get(name));

@@ -23,7 +23,13 @@ public final class Options {
     private static final Section ACCOUNTING = new Section("accounting");
 
     /** Haizea's sections and options for features that this version lacks. */
-    static final Set<String> NOT_BUILT = Set.of("opennebula", "multi", "queue-order");
+    static final Set<String> NOT_BUILT = Set.of("multi", "queue-order");
+
+    public enum Mode {
+        SIMULATED,
+        LIBVIRT,
+        OPENNEBULA
+    }
 
     public enum Backfilling {
         OFF,
@@ -53,11 +59,8 @@ public final class Options {
         ALL
     }
 
-    public static final Option<String> MODE = GENERAL.declare(
-            "mode",
-            Choices.words("simulated").notBuilt("opennebula", "libvirt").one(),
-            "simulated",
-            "What runs the VMs.");
+    public static final Option<Mode> MODE =
+            GENERAL.declare("mode", Choices.of(Mode.values()).one(), "simulated", "What runs the VMs.");
     public static final Option<LogLevel> LOGLEVEL =
             GENERAL.declare("loglevel", Choices.of(LogLevel.values()).one(), "info", "How much is logged.");
     public static final Option<Path> LOGFILE = GENERAL.declare(
@@ -73,11 +76,15 @@ public final class Options {
                     .one(),
             "unmanaged",
             "Whether disk images are simply there, or are sent from a repository.");
-    public static final Option<String> LEASE_FAILURE_HANDLING = GENERAL.declare(
+    public static final Option<Boolean> EXIT_ON_FAILURE = GENERAL.declare(
             "lease-failure-handling",
-            Choices.words("cancel", "exit", "exit-raise").one(),
+            new Choices<Boolean>()
+                    .add("cancel", false)
+                    .add("exit", true)
+                    .add("exit-raise", true)
+                    .one(),
             "cancel",
-            "What a failed action on a VM leads to. Simulated ones never fail.");
+            "Whether the server goes on or exits when a lease's real VMs have failed for good.");
     public static final Option<Path> PERSISTENCE_FILE = GENERAL.declare(
             "persistence-file",
             Type.PATH,
@@ -183,17 +190,17 @@ public final class Options {
                     .one(),
             "no",
             "Whether VMs may change host; `yes-notransfer` makes that free. The modules that move VMs default to `yes`.");
-    public static final Option<Long> SHUTDOWN_TIME =
-            SCHEDULING.declare("shutdown-time", Type.SECONDS, "0", "How long hosts are held after a lease's end.");
+    public static final Option<Long> SHUTDOWN_TIME = SCHEDULING.declare(
+            "shutdown-time",
+            Type.SECONDS,
+            "0",
+            "How long hosts are held after a lease's end. On real hosts the default is 30, and VMs are then destroyed.");
     public static final Option<Long> ENACTMENT_OVERHEAD =
             SCHEDULING.declare("enactment-overhead", Type.SECONDS, "0", "The time to send one VM one command.");
     public static final Option<Long> WAKEUP_INTERVAL = SCHEDULING.declare(
             "wakeup-interval", Type.SECONDS, "60", "Haizea's polling period. This scheduler wakes at each event.");
     public static final Option<Long> NON_SCHEDULABLE_INTERVAL = SCHEDULING.declare(
-            "non-schedulable-interval",
-            Type.SECONDS,
-            "10",
-            "On real hosts, the least time from a decision to a start.");
+            "non-schedulable-interval", Type.SECONDS, "10", "Haizea's time to decide in. This scheduler needs none.");
 
     public static final Option<Boolean> REAL_CLOCK = SIMULATION.declare(
             "clock",
@@ -292,6 +299,9 @@ public final class Options {
                 ImageOptions.SECTION,
                 PricingOptions.SECTION,
                 ACCOUNTING,
+                EnactmentOptions.SECTION,
+                LibvirtOptions.SECTION,
+                OpenNebulaOptions.SECTION,
                 ServerOptions.SECTION)) {
             all.addAll(section.options());
         }

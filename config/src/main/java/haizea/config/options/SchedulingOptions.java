@@ -30,6 +30,7 @@ public final class SchedulingOptions {
                         config.get(Options.GLOBAL_EXCLUSION),
                         config.get(Options.ENACTMENT_OVERHEAD),
                         config.get(Options.SHUTDOWN_TIME),
+                        config.hasRealHosts() ? config.get(EnactmentOptions.VACATE_MARGIN) : 0,
                         config.get(Options.BANDWIDTH)),
                 images(config),
                 PlacementOptions.settings(config, site),
@@ -41,7 +42,7 @@ public final class SchedulingOptions {
         return new SimulatedHosts.Faults(config.get(Options.FAILURE_SEED), config.get(Options.REPAIR_TIME));
     }
 
-    private static ImageSettings images(Configuration config) {
+    public static ImageSettings images(Configuration config) {
         if (!config.get(Options.TRANSFER_IMAGES)) {
             return ImageSettings.UNMANAGED;
         }

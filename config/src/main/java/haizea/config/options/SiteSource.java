@@ -1,7 +1,6 @@
 package haizea.config.options;
 
 import haizea.config.Values;
-import haizea.config.Words;
 import haizea.config.xml.SiteXml;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.Capacity;
@@ -11,7 +10,6 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Where the hosts are described. */
@@ -41,18 +39,8 @@ public sealed interface SiteSource {
         if (lowerCase.startsWith("file:")) {
             return new InFile(Values.path(text.substring("file:".length()).strip()));
         }
-        String[] words = text.replaceAll("\\s*:\\s*", ":").split("[\\s,]+", 0);
-        Map<String, Long> amounts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (int i = 1; i < words.length; i++) {
-            int colon = words[i].indexOf(':');
-            if (colon <= 0) {
-                throw new IllegalArgumentException("expected NAME:AMOUNT, not " + Words.quote(words[i]));
-            }
-            String name = words[i].substring(0, colon);
-            if (amounts.put(name, Values.whole(words[i].substring(colon + 1), 0, Capacity.MAX_AMOUNT)) != null) {
-                throw new IllegalArgumentException(name + " is given twice");
-            }
-        }
+        String[] words = text.split("[\\s,]+", 2);
+        Map<String, Long> amounts = Values.amounts(words.length > 1 ? words[1] : "");
         if (amounts.isEmpty()) {
             throw new IllegalArgumentException("expected in-tracefile, file:PATH, or such as 4 CPU:100 Memory:1024");
         }

@@ -112,7 +112,10 @@ class ConfigurationTest {
             suspend-rate: -3          | a.conf:2: suspend-rate is '-3': expected a number from 0.001
             suspend-rate: 1,5         | with a point before any decimals
             suspend-rate: 3 # fast    | a comment after a value begins with ' ;'
-            mode: libvirt             | this version does not have libvirt yet
+            mode: libvert             | did you mean 'libvirt'?
+            hosts: node1              | expected a URI such as qemu+ssh://root@node1/system, not 'node1'
+            hosts: x://a/ GPU=3b:00   | expected a PCI address such as 0000:3b:00.0, not '3b:00'
+            hosts: x://a/, y://me@a/  | two hosts are called a; add name=NAME after one
             queue-order: responsive   | this version does not have queue-order yet
             mapper: %(nothing)s       | 'nothing' is set neither in [scheduling] nor in [DEFAULT]
             mapper: %(mapper)s        | go round in a circle

@@ -3,16 +3,23 @@ package haizea.core.accounting;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
+import java.util.Collection;
 
 /** The share of the site's CPU that running VMs have. */
 final class CpuUtilizationProbe implements Probe {
     private final Counter utilization;
-    private final double siteCpu;
+    private double siteCpu;
     private long runningCpu;
 
     CpuUtilizationProbe(Books books, Site site) {
         utilization = books.counter("CPU utilization", true);
         siteCpu = (double) Math.max(1, site.hosts().totalCpu());
+    }
+
+    @Override
+    public void siteChanged(Site site, Collection<Lease> leases, long now) {
+        siteCpu = (double) Math.max(1, site.hosts().totalCpu());
+        utilization.set((double) runningCpu / siteCpu, now);
     }
 
     /** By how much a change alters the CPU of running VMs. */

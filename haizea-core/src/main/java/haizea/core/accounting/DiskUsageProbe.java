@@ -12,6 +12,8 @@ import haizea.core.scheduling.ImageCaches;
 import haizea.core.scheduling.ImageSettings;
 import haizea.slottable.Placement;
 import haizea.slottable.Run;
+import java.util.Collection;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -20,18 +22,25 @@ import org.jspecify.annotations.Nullable;
 final class DiskUsageProbe implements Probe {
     private final Counter usage;
     private final ImageCaches caches;
-    private final int memoryKind;
-    private final long[] leaseFiles;
-    private final long[] totals;
+    private int memoryKind;
+    private long[] leaseFiles = {};
+    private long[] totals = {};
     private final NavigableMap<Long, Integer> hostsByTotal = new TreeMap<>();
 
     DiskUsageProbe(Books books, Site site, ImageSettings images) {
         usage = books.counter("Disk usage", false);
         caches = new ImageCaches(images);
+        siteChanged(site, List.of(), 0);
+    }
+
+    @Override
+    public void siteChanged(Site site, Collection<Lease> leases, long now) {
         memoryKind = site.kindOf(Capacity.MEMORY);
         leaseFiles = new long[site.hosts().count()];
         totals = new long[leaseFiles.length];
+        hostsByTotal.clear();
         hostsByTotal.put(0L, totals.length);
+        leases.forEach(lease -> count(lease, 1));
     }
 
     @Override

@@ -3,11 +3,12 @@ package haizea.core.accounting;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import haizea.core.placement.SiteLoad;
+import java.util.Collection;
 
 /** Follows one figure of the hosts' latest loads over time, and its integral. */
 abstract class HostLoadProbe implements Probe {
     final Books books;
-    final SiteLoad load;
+    SiteLoad load;
     private final Counter counter;
     private long since;
 
@@ -46,6 +47,13 @@ abstract class HostLoadProbe implements Probe {
     public final void loadReported(int lease, double[] percent, long now) {
         advanceTo(now);
         load.loadReported(lease, percent, now);
+    }
+
+    @Override
+    public final void siteChanged(Site site, Collection<Lease> leases, long now) {
+        advanceTo(now);
+        load = new SiteLoad(site, 0);
+        leases.forEach(lease -> load.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
     }
 
     @Override

@@ -1,6 +1,8 @@
 package haizea.core.accounting;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.Site;
+import java.util.Collection;
 import java.util.List;
 
 /** Tells several probes everything, in order. */
@@ -36,6 +38,13 @@ class ProbeGroup implements Probe {
     public void leaseClosed(Lease lease, long now) {
         for (Probe probe : probes) {
             probe.leaseClosed(lease, now);
+        }
+    }
+
+    @Override
+    public void siteChanged(Site site, Collection<Lease> leases, long now) {
+        for (Probe probe : probes) {
+            probe.siteChanged(site, leases, now);
         }
     }
 

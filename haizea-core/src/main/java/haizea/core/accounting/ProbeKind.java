@@ -2,7 +2,6 @@ package haizea.core.accounting;
 
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.Overheads;
 import haizea.core.scheduling.SchedulerSettings;
 
 /** The built-in probes. */
@@ -37,9 +36,7 @@ public enum ProbeKind {
             case ENERGY -> new EnergyProbe(books, site);
             case FAILURES -> new FailuresProbe(books);
             case PRICE -> new PriceProbe(books);
-            case SCHEDULE ->
-                new ScheduleProbe(
-                        books, new Overheads(site, settings), settings.images().multicast());
+            case SCHEDULE -> new ScheduleProbe(books, site, settings);
         };
     }
 }

@@ -7,13 +7,16 @@ import haizea.core.lease.LiveMove;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import java.util.Collection;
 
 /** The few figures that every run has, whatever its probes. */
 @SuppressWarnings("EnumOrdinal") // The counts are only indexed by ordinal, and never stored.
 public final class RunTotals implements Probe {
     private final long[][] leases = new long[LeaseType.values().length][LeaseState.values().length];
     private final long[] stagesEntered = new long[Stage.values().length];
-    private final double siteCpu;
+    /** The most that the site has had. */
+    private double siteCpu;
+
     private final long origin;
     private long latest;
     private long runningCpu;
@@ -51,6 +54,11 @@ public final class RunTotals implements Probe {
             longestWait = Math.max(longestWait, BestEffortProbe.waitSeconds(lease));
             slowdownSum += BestEffortProbe.slowdown(lease);
         }
+    }
+
+    @Override
+    public void siteChanged(Site site, Collection<Lease> leases, long now) {
+        siteCpu = Math.max(siteCpu, (double) site.hosts().totalCpu());
     }
 
     @Override

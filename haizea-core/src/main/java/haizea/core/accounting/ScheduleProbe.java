@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LiveMove;
+import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Overheads;
+import haizea.core.scheduling.SchedulerSettings;
 import haizea.slottable.Run;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,15 +26,23 @@ final class ScheduleProbe implements Probe {
     }
 
     private final Books books;
-    private final Overheads overheads;
+    private final SchedulerSettings settings;
     private final boolean multicast;
     private final Map<Integer, History> histories = new HashMap<>();
 
-    ScheduleProbe(Books books, Overheads overheads, boolean multicast) {
+    private Overheads overheads;
+
+    ScheduleProbe(Books books, Site site, SchedulerSettings settings) {
         this.books = books;
-        this.overheads = overheads;
-        this.multicast = multicast;
+        this.settings = settings;
+        overheads = new Overheads(site, settings);
+        multicast = settings.images().multicast();
         books.ledger().recordsSchedule();
+    }
+
+    @Override
+    public void siteChanged(Site site, Collection<Lease> leases, long now) {
+        overheads = new Overheads(site, settings);
     }
 
     @Override

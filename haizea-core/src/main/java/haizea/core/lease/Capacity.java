@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Named amounts of resources, for one host or one VM. Letter case does not matter, and a missing name is 0. */
@@ -16,6 +17,8 @@ public final class Capacity {
     public static final String MEMORY = "Memory";
 
     public static final long MAX_AMOUNT = 1_000_000_000_000L;
+
+    public static final Capacity NOTHING = new Capacity(Map.of());
 
     private final SortedMap<String, Long> amounts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final int hash;
@@ -48,6 +51,23 @@ public final class Capacity {
         SortedMap<String, Long> changed = new TreeMap<>(amounts);
         changed.put(resource, amount);
         return new Capacity(changed);
+    }
+
+    public Capacity plus(Capacity other) {
+        return combined(other, Long::sum);
+    }
+
+    /** No amount falls below 0. */
+    public Capacity less(Capacity other) {
+        return combined(other, (mine, theirs) -> Math.max(0, mine - theirs));
+    }
+
+    private Capacity combined(Capacity other, LongBinaryOperator operator) {
+        SortedMap<String, Long> result = new TreeMap<>(amounts);
+        other.amounts.forEach((resource, amount) ->
+                result.put(resource, Math.min(MAX_AMOUNT, operator.applyAsLong(amount(resource), amount))));
+        result.values().removeIf(amount -> amount == 0);
+        return new Capacity(result);
     }
 
     @Override

@@ -30,6 +30,10 @@ public record Delivery(Placement placement, BitSet sentVms, long start, long end
         return new Delivery(placement, sentVms, start, end, status == Status.WAITING ? Status.SENDING : Status.ARRIVED);
     }
 
+    Delivery to(Placement other) {
+        return new Delivery(other, sentVms, start, end, status);
+    }
+
     public Delivery movedTo(long newStart) {
         return new Delivery(placement, sentVms, newStart, newStart + end - start, status);
     }

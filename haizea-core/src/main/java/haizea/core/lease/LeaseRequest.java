@@ -29,6 +29,10 @@ public record LeaseRequest(
         return new LeaseRequest(id, newTiming, newNodes, preemptible, user, image, extras);
     }
 
+    public LeaseRequest with(@Nullable DiskImage newImage, Map<String, String> newExtras) {
+        return new LeaseRequest(id, timing, nodes, preemptible, user, newImage, newExtras);
+    }
+
     public LeaseRequest withId(int newId) {
         return new LeaseRequest(newId, timing, nodes, preemptible, user, image, extras);
     }

@@ -45,6 +45,18 @@ public final class Nodes {
         return count;
     }
 
+    /** One node, counted from 0. */
+    public Capacity get(int index) {
+        int rest = index;
+        for (NodeSet set : sets) {
+            if (rest < set.count()) {
+                return set.each();
+            }
+            rest -= set.count();
+        }
+        throw new IndexOutOfBoundsException(index);
+    }
+
     public long totalCpu() {
         return totalCpu;
     }

@@ -3,6 +3,7 @@ package haizea.core.lease;
 import static java.util.Objects.requireNonNull;
 
 import haizea.slottable.Group;
+import haizea.slottable.Placement;
 import haizea.slottable.Resources;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.ToLongBiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The hosts, and how the slot table counts their resources. */
@@ -86,7 +88,11 @@ public final class Site {
     }
 
     public boolean isAmple(String resource) {
-        return !resources.contains(resource) && AMPLE.stream().anyMatch(resource::equalsIgnoreCase);
+        return !resources.contains(resource) && isAmpleUnlessStated(resource);
+    }
+
+    public static boolean isAmpleUnlessStated(String resource) {
+        return AMPLE.stream().anyMatch(resource::equalsIgnoreCase);
     }
 
     /** The hosts in the slot table's terms. */
@@ -99,6 +105,22 @@ public final class Site {
     public List<Group> groups(Nodes vms) {
         boolean exempt = limit != null && !fitsUnder(limit, vms);
         return groups(vms, (vm, size) -> requireNonNull(limit).partsOf(vm, size, exempt));
+    }
+
+    /** A lease that was planned on a site with other kinds of resource, with the same hosts in this one's terms. */
+    public Lease inItsTerms(Lease lease) {
+        List<Group> groups = groups(lease.request().nodes());
+        UnaryOperator<Placement> anew = placement -> Placement.of(groups, placement.hostOfEachVm());
+        Placement savedOn = lease.progress().savedOn();
+        Delivery delivery = lease.delivery();
+        Lease converted = lease.moving(null)
+                .with(
+                        lease.stage(),
+                        lease.plan().stream()
+                                .map(slot -> slot.on(anew.apply(slot.placement())))
+                                .toList(),
+                        lease.progress().withSavedOn(savedOn == null ? null : anew.apply(savedOn)));
+        return delivery == null ? converted : converted.with(delivery.to(anew.apply(delivery.placement())));
     }
 
     /** A lease that the empty site could not hold within the limit would wait for ever. */

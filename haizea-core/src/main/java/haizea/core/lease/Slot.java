@@ -51,6 +51,10 @@ public record Slot(
         return new Slot(placement, migrationStart, start, Math.min(runStart, newRunEnd), newRunEnd, newEnd, newEnding);
     }
 
+    Slot on(Placement other) {
+        return new Slot(other, migrationStart, start, runStart, runEnd, end, ending);
+    }
+
     public Slot shiftedBy(long seconds) {
         return new Slot(
                 placement,

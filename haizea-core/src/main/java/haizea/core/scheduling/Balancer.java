@@ -30,6 +30,7 @@ final class Balancer implements LeaseListener {
     private final LeaseBook book;
     private final Overheads overheads;
     private final SiteLoad load;
+    private final HostStates hosts;
     private final boolean enabled;
     private final List<PlacementModule.Move> wanted = new ArrayList<>();
     private final Map<Integer, Map<Integer, LastMove>> lastMoves = new HashMap<>();
@@ -43,7 +44,14 @@ final class Balancer implements LeaseListener {
     /** Once nothing has changed for long enough, asking again would bring the same answer. */
     private long worthAskingUntil = Long.MIN_VALUE;
 
-    Balancer(SchedulerSettings all, SlotTable table, LeaseBook book, Overheads overheads, SiteLoad load) {
+    Balancer(
+            SchedulerSettings all,
+            SlotTable table,
+            LeaseBook book,
+            Overheads overheads,
+            SiteLoad load,
+            HostStates hosts) {
+        this.hosts = hosts;
         this.settings = all.placement();
         this.table = table;
         this.book = book;
@@ -79,6 +87,7 @@ final class Balancer implements LeaseListener {
     private boolean isMovable(Lease lease, int vm) {
         LastMove last = lastMoves.getOrDefault(lease.id(), Map.of()).get(vm);
         return lease.stage() == Stage.RUNNING
+                && hosts.rules().maySave(lease.request())
                 && lease.plan().size() == 1
                 && lease.slot().ending() == Slot.Ending.FINISH
                 && lease.slot().runStart() < table.now()
@@ -102,6 +111,7 @@ final class Balancer implements LeaseListener {
                 || vm.firstHost() == move.host()
                 || busyHosts.get(vm.firstHost())
                 || busyHosts.get(move.host())
+                || !hosts.mayMove(lease, vm.firstHost(), move.host())
                 || end >= slot.runEnd()) {
             return false;
         }

@@ -4,15 +4,18 @@ import haizea.core.lease.LeaseRequest;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
+import haizea.slottable.Resources;
 import haizea.slottable.Run;
 import haizea.slottable.SlotTable;
 import haizea.slottable.Vacancy;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +29,29 @@ final class HostPicker {
 
     private final SlotTable table;
     private final HostRanking ranking;
+    private final @Nullable BitSet allowed;
 
     HostPicker(SlotTable table, HostRanking ranking) {
+        this(table, ranking, null);
+    }
+
+    private HostPicker(SlotTable table, HostRanking ranking, @Nullable BitSet allowed) {
         this.table = table;
         this.ranking = ranking;
+        this.allowed = allowed;
+    }
+
+    /** The same, but only among these hosts; null stands for all. */
+    HostPicker among(@Nullable BitSet hosts) {
+        return hosts == null ? this : new HostPicker(table, ranking, HostStates.both(allowed, hosts));
+    }
+
+    private List<Vacancy> vacancies(Resources shape, Interval window) {
+        return allowedOf(table.hosts().vacancies(shape, window));
+    }
+
+    private List<Vacancy> allowedOf(List<Vacancy> vacancies) {
+        return allowed == null ? vacancies : Vacancy.within(allowed, true, vacancies);
     }
 
     static long room(List<Vacancy> vacancies) {
@@ -54,28 +76,31 @@ final class HostPicker {
             placement = pack(request, groups, window, true);
         }
         if (placement == null && request.nodes().count() <= MOST_VMS_SEARCHED) {
-            placement = new PackingSearch(table, groups, window).find();
+            placement = new PackingSearch(table, groups, window, shape -> vacancies(shape, window)).find();
         }
         // Admission proved a packing in host order, so with these tries an accepted lease cannot wait for ever.
         if (placement == null && !ranking.isHostOrder()) {
-            placement = new HostPicker(table, ranking.inHostOrder()).pick(request, groups, window);
+            placement = new HostPicker(table, ranking.inHostOrder(), allowed).pick(request, groups, window);
         }
         return placement;
     }
 
     /** As {@link #pick}, but each VM whose own host has room stays there. */
     @Nullable
-    Placement pickNear(Placement home, LeaseRequest request, List<Group> groups, Interval window) {
+    Placement pickNear(Placement home, LeaseRequest request, List<Group> groups, Interval window, HostRules rules) {
         if (!eachFitsAlone(groups, window)) {
             return null;
         }
         int mark = table.mark();
         int[] hostOfVm = keepThoseWithRoom(home, window);
         List<Group> movers = movers(groups, hostOfVm);
-        Placement moved = movers.isEmpty() ? home : pick(request, movers, window);
+        Placement moved = movers.isEmpty()
+                ? home
+                : reachableFrom(home, vm -> hostOfVm[vm] == MOVING, request, rules)
+                        .pick(request, movers, window);
         table.rollBackTo(mark);
         if (moved == null) {
-            return pick(request, groups, window);
+            return reachableFrom(home, vm -> true, request, rules).pick(request, groups, window);
         }
         int[] newHosts = moved.hostOfEachVm();
         int next = 0;
@@ -87,9 +112,19 @@ final class HostPicker {
         return Placement.of(groups, hostOfVm);
     }
 
+    /** Among the hosts that can take the memory of any of these VMs. */
+    private HostPicker reachableFrom(Placement home, IntPredicate moves, LeaseRequest request, HostRules rules) {
+        HostPicker picker = this;
+        int[] sources = rules == HostRules.NONE ? new int[0] : home.hostOfEachVm();
+        for (int vm = 0; vm < sources.length; vm++) {
+            picker = moves.test(vm) ? picker.among(rules.destinations(request, sources[vm])) : picker;
+        }
+        return picker;
+    }
+
     private boolean eachFitsAlone(List<Group> groups, Interval window) {
         for (Group group : groups) {
-            if (room(table.hosts().vacancies(group.each(), window)) < group.count()) {
+            if (room(vacancies(group.each(), window)) < group.count()) {
                 return false;
             }
         }
@@ -101,7 +136,7 @@ final class HostPicker {
         Arrays.fill(hostOfVm, MOVING);
         int firstVm = 0;
         for (Run run : home.runs()) {
-            for (Vacancy vacancy : table.hosts().vacanciesUnder(run, window)) {
+            for (Vacancy vacancy : allowedOf(table.hosts().vacanciesUnder(run, window))) {
                 int staying = Math.min(vacancy.vmsPerHost(), run.vmsPerHost());
                 Run kept = new Run(vacancy.firstHost(), vacancy.hosts(), staying, run.shape());
                 table.reserve(new Placement(List.of(kept)), window);
@@ -133,7 +168,7 @@ final class HostPicker {
     /** Places one group after another, the shape with the least room first. One that fails goes first next time. */
     private @Nullable Placement pack(LeaseRequest request, List<Group> groups, Interval window, boolean spread) {
         long[] room = groups.stream()
-                .mapToLong(group -> room(table.hosts().vacancies(group.each(), window)))
+                .mapToLong(group -> room(vacancies(group.each(), window)))
                 .toArray();
         List<Integer> order =
                 new ArrayList<>(IntStream.range(0, groups.size()).boxed().toList());
@@ -164,7 +199,7 @@ final class HostPicker {
 
     /** The runs for one group in host order, or none if it does not fit. */
     private List<Run> fill(LeaseRequest request, Group group, Interval window, boolean spread) {
-        List<Vacancy> vacancies = table.hosts().vacancies(group.each(), window);
+        List<Vacancy> vacancies = vacancies(group.each(), window);
         if (room(vacancies) < group.count()) {
             return List.of();
         }

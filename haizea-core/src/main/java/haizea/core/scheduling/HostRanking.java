@@ -10,7 +10,6 @@ import haizea.core.placement.SiteLoad;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
 import haizea.slottable.Vacancy;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.NavigableMap;
@@ -79,18 +78,8 @@ final class HostRanking {
 
     /** Splits the vacancies by the set, and puts first those that are in it, or those that are not. */
     private static void putFirst(BitSet hosts, boolean inside, List<Vacancy> vacancies) {
-        List<Vacancy> first = new ArrayList<>(vacancies.size());
-        List<Vacancy> last = new ArrayList<>();
-        for (Vacancy vacancy : vacancies) {
-            int end = vacancy.firstHost() + vacancy.hosts();
-            for (int host = vacancy.firstHost(); host < end; ) {
-                boolean member = hosts.get(host);
-                int next = host + 1 == end ? end : member ? hosts.nextClearBit(host) : hosts.nextSetBit(host);
-                next = next < 0 ? end : Math.min(next, end);
-                (member == inside ? first : last).add(vacancy.part(host, next - host));
-                host = next;
-            }
-        }
+        List<Vacancy> first = Vacancy.within(hosts, inside, vacancies);
+        List<Vacancy> last = Vacancy.within(hosts, !inside, vacancies);
         vacancies.clear();
         vacancies.addAll(first);
         vacancies.addAll(last);

@@ -46,6 +46,13 @@ public final class ImageCaches implements LeaseListener {
         return hostsWith.getOrDefault(image, NOWHERE);
     }
 
+    /** The images that the host keeps, or that leases need there. */
+    public List<DiskImage> imagesOn(int host) {
+        return copies.getOrDefault(host, List.of()).stream()
+                .map(copy -> copy.image)
+                .toList();
+    }
+
     public long megabytesOn(int host) {
         long megabytes = 0;
         for (Copy copy : copies.getOrDefault(host, List.of())) {

@@ -54,6 +54,12 @@ final class Lifecycle {
                 lease.withoutWaitingDelivery(), List.of(slot.endingWith(ending, Math.min(slot.runEnd(), now), end)));
     }
 
+    /** Whether its VMs are stopping for good. */
+    static boolean isEnding(Lease lease) {
+        return lease.stage() == Stage.STOPPING
+                && (lease.slot().ending() == Slot.Ending.FINISH || lease.slot().ending() == Slot.Ending.ABORT);
+    }
+
     /** The run goes on in a slot with the VM on its new host. */
     private static Lease arrived(Lease lease, LiveMove move) {
         Slot slot = lease.slot();

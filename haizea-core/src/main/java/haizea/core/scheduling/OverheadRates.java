@@ -7,6 +7,7 @@ import java.util.OptionalLong;
  *
  * @param oneDisk whether all hosts save to one disk, so that no two VMs of a lease do so at once
  * @param commandSeconds the time to send one VM one command
+ * @param marginSeconds added to each suspension, so that a slow one still ends in time
  */
 public record OverheadRates(
         DiskRate suspend,
@@ -14,6 +15,7 @@ public record OverheadRates(
         boolean oneDisk,
         long commandSeconds,
         long shutdownSeconds,
+        long marginSeconds,
         double linkMegabitsPerSecond) {
 
     /** The speed of writing or reading a VM's memory, unless a fixed time overrides it. */

@@ -12,7 +12,10 @@ import haizea.slottable.Placement;
 import haizea.slottable.Resources;
 import haizea.slottable.Run;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /** Lays out, VM by VM, the work around a run. The planner reserves the total; the schedule export lists the parts. */
 public final class Overheads {
@@ -31,12 +34,19 @@ public final class Overheads {
     /** Scratch space, all zero between calls: when each host's disk or link is next free. */
     private final long[] busyUntil;
 
+    /** By host: the disk rates that were measured, which take the place of the configured ones. */
+    private final Map<Integer, HostCondition> measured = new HashMap<>();
+
     public Overheads(Site site, SchedulerSettings settings) {
         rates = settings.rates();
         images = settings.images();
         migrationCopies = settings.migration() == SchedulerSettings.Migration.YES;
         memoryKind = site.kindOf(Capacity.MEMORY);
         busyUntil = new long[site.hosts().count()];
+    }
+
+    void learn(int host, HostCondition condition) {
+        measured.put(host, condition);
     }
 
     /** How long the hosts are held by a run to the lease's end, not counting a resumption. */
@@ -53,7 +63,7 @@ public final class Overheads {
     }
 
     public long suspend(Placement placement, Turns turns) {
-        return throughDisks(rates.suspend(), placement, turns);
+        return throughDisks(rates.suspend(), HostCondition::saveRate, placement, turns) + rates.marginSeconds();
     }
 
     long resume(Placement placement) {
@@ -61,7 +71,7 @@ public final class Overheads {
     }
 
     public long resume(Placement placement, Turns turns) {
-        return throughDisks(rates.resume(), placement, turns);
+        return throughDisks(rates.resume(), HostCondition::restoreRate, placement, turns);
     }
 
     long migrate(LeaseRequest request, Placement from, Placement to) {
@@ -91,9 +101,9 @@ public final class Overheads {
         return total;
     }
 
-    /** No placement of these VMs is suspended faster. */
+    /** No placement of these VMs is suspended faster at the configured rates. */
     long leastSuspend(List<Group> vms) {
-        return leastThroughDisks(rates.suspend(), vms);
+        return leastThroughDisks(rates.suspend(), vms) + rates.marginSeconds();
     }
 
     long leastResume(List<Group> vms) {
@@ -124,15 +134,26 @@ public final class Overheads {
      * host 2          c=====c=====
      * </pre>
      */
-    private long throughDisks(OverheadRates.DiskRate rate, Placement placement, Turns turns) {
+    private long throughDisks(
+            OverheadRates.DiskRate rate,
+            ToDoubleFunction<HostCondition> measuredRate,
+            Placement placement,
+            Turns turns) {
         int firstVm = 0;
         long nextCommand = 0;
         long total = 0;
         for (Run run : placement.runs()) {
-            long seconds = rates.seconds(rate, run.shape().amount(memoryKind));
+            long megabytes = run.shape().amount(memoryKind);
+            long usual = rates.seconds(rate, megabytes);
             // One VM of each host before the next of any, so that no command waits behind a busy disk.
             for (int layer = 0; layer < run.vmsPerHost(); layer++) {
                 for (int host = run.firstHost(); host < run.endHost(); host++) {
+                    double known = measured.isEmpty()
+                            ? 0
+                            : measuredRate.applyAsDouble(measured.getOrDefault(host, HostCondition.IDLE));
+                    long seconds = known == 0
+                            ? usual
+                            : rates.seconds(new OverheadRates.DiskRate(known, rate.fixedSeconds()), megabytes);
                     long start = Math.max(nextCommand, rates.oneDisk() ? total : busyUntil[host]);
                     nextCommand = rates.commandSeconds() == 0 ? 0 : start + rates.commandSeconds();
                     busyUntil[host] = start + seconds;

@@ -10,6 +10,7 @@ import haizea.slottable.Vacancy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Tries host after host for each VM of a small gang, within a bounded number of steps. */
@@ -20,9 +21,11 @@ final class PackingSearch {
     private final Interval window;
     private final List<Resources> shapes = new ArrayList<>();
     private final List<Run> placed = new ArrayList<>();
+    private final Function<Resources, List<Vacancy>> vacancies;
     private int steps;
 
-    PackingSearch(SlotTable table, List<Group> groups, Interval window) {
+    PackingSearch(SlotTable table, List<Group> groups, Interval window, Function<Resources, List<Vacancy>> vacancies) {
+        this.vacancies = vacancies;
         this.table = table;
         this.window = window;
         groups.forEach(group -> shapes.addAll(Collections.nCopies(group.count(), group.each())));
@@ -42,7 +45,7 @@ final class PackingSearch {
         // Like VMs are interchangeable, and so are the hosts of one vacancy, so each choice is tried once.
         int lowestHost =
                 vm > 0 && shapes.get(vm - 1).equals(shape) ? placed.get(vm - 1).firstHost() : 0;
-        for (Vacancy vacancy : table.hosts().vacancies(shape, window)) {
+        for (Vacancy vacancy : vacancies.apply(shape)) {
             if (vacancy.firstHost() + vacancy.hosts() > lowestHost && ++steps <= MOST_STEPS) {
                 Run run = new Run(Math.max(vacancy.firstHost(), lowestHost), 1, 1, shape);
                 int mark = table.mark();

@@ -9,7 +9,6 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +20,8 @@ final class Relocator {
     /** A lease that outlasts its hosts' time between failures would otherwise start over for ever. */
     private static final int MOST_LOST_RUNS = 1000;
 
+    private static final String HOST_FAILED = "its host failed, and no other had room for it in time";
+
     private final Map<Integer, Integer> lostRuns = new HashMap<>();
     private final SlotTable table;
     private final LeaseBook book;
@@ -28,7 +29,7 @@ final class Relocator {
     private final ReservationPlanner reservations;
     private final DeadlinePlanner deadlines;
     private final boolean choosesAgain;
-    private final BitSet down = new BitSet();
+    private final HostStates hosts;
 
     Relocator(
             SlotTable table,
@@ -43,21 +44,41 @@ final class Relocator {
         this.reservations = reservations;
         this.deadlines = deadlines;
         this.choosesAgain = choosesAgain;
+        hosts = planner.hostStates();
     }
 
-    boolean isDown(int host) {
-        return down.get(host);
+    /** Leases that have not begun leave the hosts that are closed to them, where others have room. */
+    void leaveUnfitHosts() {
+        List<Lease> misplaced = book.leases()
+                .filter(this::isMisplaced)
+                .sorted(Comparator.comparing((Lease lease) -> lease.type() != LeaseType.BEST_EFFORT)
+                        .thenComparingLong(Lease::arrival))
+                .toList();
+        for (Lease was : misplaced) {
+            Lease lease = book.find(was.id());
+            if (lease != null && isMisplaced(lease)) {
+                moveAway(lease);
+            }
+        }
+        hosts.holdForeignUse();
     }
 
-    void hostRepaired(int host) {
-        down.clear(host);
-        table.setOpen(host, true);
+    private boolean isMisplaced(Lease lease) {
+        return lease.stage() == Stage.PLANNED
+                && hosts.isUnfit(lease, lease.slot().placement());
+    }
+
+    private boolean moveAway(Lease lease) {
+        if (lease.type() != LeaseType.BEST_EFFORT) {
+            return tryToRescue(lease, lease.slot());
+        }
+        book.commit(lease, lease.queued());
+        return true;
     }
 
     /** All that ran there is stopped first, so that the room it had on other hosts is there for the rescue. */
     void hostFailed(int host) {
-        down.set(host);
-        table.setOpen(host, false);
+        hosts.setDown(host, true);
         List<Lease> hit = book.leases()
                 .filter(this::isHit)
                 .sorted(Comparator.comparingLong(Lease::arrival))
@@ -71,7 +92,7 @@ final class Relocator {
                     Lease lease = book.find(was.id());
                     if (lease != null
                             && (lease.stage() == Stage.QUEUED || (lease.stage() == Stage.PLANNED && isHit(lease)))) {
-                        rescue(lease, lease.plan().isEmpty() ? was.slot() : lease.slot());
+                        rescue(lease, lease.plan().isEmpty() ? was.slot() : lease.slot(), HOST_FAILED);
                     }
                 });
     }
@@ -81,8 +102,11 @@ final class Relocator {
         if (isHit(lease)) {
             book.commit(lease, lease.queued());
             if (lease.type() != LeaseType.BEST_EFFORT) {
-                rescue(lease.queued(), lease.slot());
+                rescue(lease.queued(), lease.slot(), HOST_FAILED);
             }
+            return false;
+        }
+        if (isMisplaced(lease) && moveAway(lease)) {
             return false;
         }
         boolean plain =
@@ -105,26 +129,18 @@ final class Relocator {
         LiveMove move = lease.move();
         Placement savedOn =
                 lease.stage().occupiesHosts() ? null : lease.progress().savedOn();
-        return !down.isEmpty()
-                && ((!lease.plan().isEmpty() && touches(lease.slot().placement()))
-                        || touches(savedOn)
-                        || (move != null && down.get(move.host())));
-    }
-
-    private boolean touches(@Nullable Placement placement) {
-        return placement != null
-                && placement.runs().stream()
-                        .anyMatch(
-                                run -> !down.get(run.firstHost(), run.endHost()).isEmpty());
+        return hosts.isAnyDown()
+                && ((!lease.plan().isEmpty() && hosts.touchesDown(lease.slot().placement()))
+                        || hosts.touchesDown(savedOn)
+                        || (move != null && hosts.isDown(move.host())));
     }
 
     private void evict(Lease lease) {
-        if (lease.stage().occupiesHosts() && !touches(lease.slot().placement())) {
+        if (lease.stage().occupiesHosts() && !hosts.touchesDown(lease.slot().placement())) {
             book.commit(lease, lease.moving(null));
         } else if (lease.stage().occupiesHosts()) {
             Slot.Ending ending = lease.slot().ending();
-            boolean over =
-                    lease.stage() == Stage.STOPPING && (ending == Slot.Ending.FINISH || ending == Slot.Ending.ABORT);
+            boolean over = Lifecycle.isEnding(lease);
             Lease stopped = Lifecycle.stopped(
                     lease.withoutDelivery(), over ? ending : Slot.Ending.RESTART, table.now(), table.now());
             book.commit(lease, stopped);
@@ -134,7 +150,7 @@ final class Relocator {
                     hopeless
                             ? stopped.finished(Outcome.failed("its hosts failed under it " + MOST_LOST_RUNS + " times"))
                             : Lifecycle.step(stopped));
-        } else if (touches(lease.progress().savedOn())) {
+        } else if (hosts.touchesDown(lease.progress().savedOn())) {
             book.commit(
                     lease, lease.with(Stage.QUEUED, List.of(), Progress.NONE).withoutDelivery());
         } else if (lease.type() == LeaseType.BEST_EFFORT || lease.stage() == Stage.MIGRATING) {
@@ -143,20 +159,28 @@ final class Relocator {
     }
 
     /** A promise that has not begun, and has nowhere else to go, keeps its slot in the hope of a repair. */
-    private void rescue(Lease lease, Slot slot) {
+    void rescue(Lease lease, Slot slot, String failure) {
+        if (!tryToRescue(lease, slot) && lease.stage() == Stage.QUEUED) {
+            book.commit(lease, lease.finished(Outcome.failed(failure)));
+        }
+    }
+
+    boolean tryToRescue(Lease lease, Slot slot) {
         Lease lifted = lease.queued().withoutDelivery();
         Draft draft = book.draft();
         draft.replace(lease, lifted);
-        Lease planned = lease.type() == LeaseType.DEADLINE
+        if (planRest(draft, lifted, slot) == null) {
+            draft.discard();
+            return false;
+        }
+        book.commit(draft);
+        return true;
+    }
+
+    @Nullable
+    Lease planRest(Draft draft, Lease lifted, Slot slot) {
+        return lifted.type() == LeaseType.DEADLINE
                 ? deadlines.plan(draft, lifted, DeadlinePlanner.STEPS)
                 : reservations.planRest(draft, lifted, slot);
-        if (planned != null) {
-            book.commit(draft);
-            return;
-        }
-        draft.discard();
-        if (lease.stage() == Stage.QUEUED) {
-            book.commit(lease, lease.finished(Outcome.failed("its host failed, and no other had room for it in time")));
-        }
     }
 }

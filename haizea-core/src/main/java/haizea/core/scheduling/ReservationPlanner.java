@@ -13,6 +13,8 @@ import haizea.core.lease.Timing;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
+import haizea.slottable.Vacancy;
+import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +131,9 @@ final class ReservationPlanner {
                 .candidates(lease, window)
                 .toList()
                 .forEach(victim -> draft.replace(victim, preemptor.outOfTheWay(victim, start)));
-        String reason = planner.hasHostsAt(lease, start) ? "its image cannot arrive in time" : shortage(lease, window);
+        String reason = planner.hasHostsAt(lease, start)
+                ? "its image cannot arrive in time"
+                : shortage(lease, window) + planner.hostStates().hindrances(lease);
         draft.rollBackTo(mark);
         Slot alternative = planner.earliest(lease, start, NEVER, false);
         return new Outcome(LeaseState.REJECTED, reason, alternative == null ? NEVER : alternative.start());
@@ -137,7 +141,9 @@ final class ReservationPlanner {
 
     private String shortage(Lease lease, Interval window) {
         for (Group group : site.groups(lease.request().nodes())) {
-            long room = HostPicker.room(table.hosts().vacancies(group.each(), window));
+            List<Vacancy> vacancies = table.hosts().vacancies(group.each(), window);
+            BitSet allowed = planner.hostStates().rules().hostsFor(lease);
+            long room = HostPicker.room(allowed == null ? vacancies : Vacancy.within(allowed, true, vacancies));
             if (room < group.count()) {
                 return "there is room for " + room + " of " + group.count() + " VMs then"
                         + shortResources(group, window);

@@ -1,5 +1,7 @@
 package haizea.core.scheduling;
 
+import static java.util.Objects.requireNonNullElse;
+
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
@@ -13,7 +15,9 @@ import haizea.core.policy.AdmissionPolicy;
 import haizea.slottable.SlotTable;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 
@@ -38,6 +42,9 @@ public final class Scheduler {
     private final Balancer balancer;
     private final LeaseListener listener;
     private final Recovery recovery;
+    private final HostStates hosts;
+    private final Corrections corrections;
+    private final Map<Integer, HostCondition> conditions = new HashMap<>();
     private long arrivals;
     private boolean roomFreed;
 
@@ -45,6 +52,7 @@ public final class Scheduler {
         table = new SlotTable(site.hostGroups(), now);
         overheads = new Overheads(site, settings);
 
+        hosts = new HostStates(table, site, settings);
         Link link = new Link();
         ImageCaches caches = new ImageCaches(settings.images());
         PlacementModule module = settings.placement().module();
@@ -54,7 +62,7 @@ public final class Scheduler {
         tasks = new TaskBindings(settings.placement(), table, site, gangs, load);
         Deliveries deliveries = new Deliveries(table, settings, link, caches);
         SlotPlanner planner = new SlotPlanner(
-                new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries),
+                new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries, hosts),
                 gangs,
                 tasks);
         queue = new WaitQueue(gangs, planner);
@@ -67,7 +75,8 @@ public final class Scheduler {
                 site, table, planner, preemptor, replanner, new LinkCompactor(table, link, book));
         deadlinePlanner = new DeadlinePlanner(table, book, planner, preemptor, replanner, settings);
         relocator = new Relocator(table, book, planner, reservationPlanner, deadlinePlanner, module.watchesLoad());
-        balancer = new Balancer(settings, table, book, overheads, load);
+        balancer = new Balancer(settings, table, book, overheads, load, hosts);
+        corrections = new Corrections(table, book, hosts, relocator, queuePlanner);
         book.followers().add(caches);
         if (module.watchesLoad() || tasks.isInUse()) {
             book.followers().addAll(List.of(load, module, tasks, balancer));
@@ -151,6 +160,11 @@ public final class Scheduler {
 
     /** Cancels a lease in any state. Its VMs keep their hosts while they shut down. Tells whether there was one. */
     public boolean cancel(int id) {
+        return end(id, Outcome.CANCELLED);
+    }
+
+    /** As {@link #cancel}, with another outcome. */
+    public boolean end(int id, Outcome outcome) {
         Lease lease = book.find(id);
         if (lease == null || lease.outcome() != null) {
             return false;
@@ -161,9 +175,9 @@ public final class Scheduler {
                     now() + overheads.shutdown(lease.slot().placement().vms()));
             book.commit(
                     lease,
-                    Lifecycle.stopped(lease, Slot.Ending.ABORT, now(), end).with(Outcome.CANCELLED));
+                    Lifecycle.stopped(lease, Slot.Ending.ABORT, now(), end).with(outcome));
         } else {
-            book.commit(lease, lease.finished(Outcome.CANCELLED));
+            book.commit(lease, lease.finished(outcome));
         }
         roomFreed = true;
         return true;
@@ -177,18 +191,61 @@ public final class Scheduler {
 
     /** A host has failed, with all that ran on it, or is back. */
     public void reportHost(int host, boolean isUp) {
-        if (isUp != relocator.isDown(host)) {
+        if (isUp != hosts.isDown(host)) {
             return;
         }
         runDueEvents();
-        book.followers().forEach(follower -> follower.hostChanged(host, isUp, now()));
-        listener.hostChanged(host, isUp, now());
+        announce(host, isUp);
         if (isUp) {
-            relocator.hostRepaired(host);
+            hosts.setDown(host, false);
         } else {
             relocator.hostFailed(host);
         }
         roomFreed = true;
+    }
+
+    /** From now on, plans keep to these rules. The first come before {@link #restore}. */
+    public void obey(HostRules rules) {
+        hosts.obey(rules);
+        roomFreed = true;
+    }
+
+    /** How each real host stands. Leases that have not begun leave the hosts that have closed. */
+    public void reportHosts(List<HostCondition> latest) {
+        boolean anyChanged = false;
+        for (int host = 0; host < latest.size(); host++) {
+            HostCondition is = latest.get(host);
+            HostCondition was = requireNonNullElse(conditions.put(host, is), HostCondition.IDLE);
+            if (!is.equals(was)) {
+                anyChanged = true;
+                overheads.learn(host, is);
+                hosts.setForeignUse(host, is.foreign());
+                hosts.setWithdrawn(host, is.status() != HostCondition.Status.OPEN);
+                boolean unreachable = is.status() == HostCondition.Status.UNREACHABLE;
+                if (unreachable != (was.status() == HostCondition.Status.UNREACHABLE)) {
+                    announce(host, !unreachable);
+                }
+            }
+        }
+        if (anyChanged) {
+            relocator.leaveUnfitHosts();
+            for (int host = 0; host < latest.size(); host++) {
+                reportHost(host, latest.get(host).status() != HostCondition.Status.FAILED);
+            }
+            roomFreed = true;
+        }
+    }
+
+    /** For one correction, made at once. */
+    public Corrections correct() {
+        runDueEvents();
+        roomFreed = true;
+        return corrections;
+    }
+
+    private void announce(int host, boolean isUp) {
+        book.followers().forEach(follower -> follower.hostChanged(host, isUp, now()));
+        listener.hostChanged(host, isUp, now());
     }
 
     /** Does what is due now, then serves the queue. */
@@ -197,6 +254,7 @@ public final class Scheduler {
             runDueEvents();
             if (roomFreed) {
                 roomFreed = false;
+                hosts.holdForeignUse();
                 deadlinePlanner.moveUp();
                 queuePlanner.improveSlots();
             }

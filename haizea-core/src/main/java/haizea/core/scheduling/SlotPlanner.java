@@ -31,6 +31,16 @@ final class SlotPlanner {
         deliveries = tools.deliveries();
     }
 
+    HostStates hostStates() {
+        return tools.hosts();
+    }
+
+    /** The host that a task mapper chose, while it is worth waiting for. */
+    private @Nullable Placement boundTo(Lease lease) {
+        Placement bound = tasks.hostOf(lease);
+        return bound != null && tools.hosts().areWorthWaitingFor(lease, bound) ? bound : null;
+    }
+
     long secondsToFinish(Lease lease) {
         return overheads.secondsToFinish(lease);
     }
@@ -83,7 +93,7 @@ final class SlotPlanner {
                         lease,
                         gangs.of(lease.request()),
                         false,
-                        lease.isSuspended() ? lease.progress().savedOn() : tasks.hostOf(lease))
+                        lease.isSuspended() ? lease.progress().savedOn() : boundTo(lease))
                 .at(start);
     }
 
@@ -91,7 +101,7 @@ final class SlotPlanner {
     @Nullable
     Slot earliest(Lease lease, long from, long latest, boolean maySplit) {
         Gang gang = gangs.of(lease.request());
-        Placement bound = tasks.hostOf(lease);
+        Placement bound = boundTo(lease);
         if (bound != null) {
             return new SlotSearch(tools, lease, gang, maySplit, bound).earliest(from, latest, NEVER);
         }
@@ -132,7 +142,7 @@ final class SlotPlanner {
         if (lease.stage() == Stage.SUSPENDING) {
             return lease.slot().end();
         }
-        return lease.stage() == Stage.RUNNING && settings.maySuspend(lease.request())
+        return lease.stage() == Stage.RUNNING && tools.hosts().maySuspend(lease.request())
                 ? table.now() + overheads.suspend(lease.slot().placement())
                 : table.now();
     }
@@ -145,7 +155,7 @@ final class SlotPlanner {
         if (finish + shutdown <= end) {
             return slot.endingWith(Slot.Ending.FINISH, finish, finish + shutdown);
         }
-        if (settings.maySuspend(lease.request())) {
+        if (tools.hosts().maySuspend(lease.request())) {
             long suspend = overheads.suspend(slot.placement());
             long runEnd = Math.min(end - suspend, finish - 1);
             if (runEnd >= Math.max(table.now(), slot.runStart())) {

@@ -8,6 +8,7 @@ import haizea.core.lease.Slot;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** One search for one lease's next slot: either on given hosts, or on any. */
@@ -18,7 +19,8 @@ final class SlotSearch {
             SchedulerSettings settings,
             Overheads overheads,
             HostPicker picker,
-            Deliveries deliveries) {}
+            Deliveries deliveries,
+            HostStates hosts) {}
 
     private final Tools tools;
     private final SlotTable table;
@@ -27,6 +29,7 @@ final class SlotSearch {
     private final boolean maySplit;
     private final @Nullable Placement savedOn;
     private final @Nullable Placement pinnedTo;
+    private final @Nullable BitSet allowed;
     private final long leastResume;
     private final long secondsToFinish;
     private final long leastWindow;
@@ -36,7 +39,8 @@ final class SlotSearch {
         this.table = tools.table;
         this.lease = lease;
         this.gang = gang;
-        this.maySplit = maySplit && tools.settings.maySuspend(lease.request());
+        this.maySplit = maySplit && tools.hosts.maySuspend(lease.request());
+        allowed = tools.hosts.rules().hostsFor(lease);
         this.pinnedTo = pinnedTo;
         savedOn = lease.progress().savedOn();
         leastResume = savedOn == null ? 0 : gang.leastResume();
@@ -56,12 +60,17 @@ final class SlotSearch {
      */
     @Nullable
     Slot earliest(long from, long latest, long before) {
+        if (allowed != null && (pinnedTo == null ? allowed.isEmpty() : !HostStates.allows(allowed, pinnedTo))) {
+            return null;
+        }
         long migration =
                 savedOn != null && pinnedTo == null ? tools.overheads.leastMigrate(lease.request(), gang.groups()) : 0;
         long start = from + migration;
         long arrival = start;
         while (true) {
-            long last = Math.min(latest == NEVER ? NEVER : Math.max(latest + migration, arrival), before - 1);
+            long last = Math.min(
+                    latest == NEVER ? NEVER : Math.max(latest + migration, arrival),
+                    Math.min(before, Interval.HORIZON) - 1);
             start = table.site().earliest(gang.total(), start, last, leastWindow);
             if (start == NEVER) {
                 return null;
@@ -163,11 +172,14 @@ final class SlotSearch {
 
     private @Nullable Placement place(Interval window) {
         if (pinnedTo != null) {
-            return table.hosts().freeUntil(pinnedTo, window) == window.end() ? pinnedTo : null;
+            return table.hosts().freeUntil(pinnedTo, window) == window.end() && HostStates.allows(allowed, pinnedTo)
+                    ? pinnedTo
+                    : null;
         }
+        HostPicker picker = tools.picker.among(allowed);
         return savedOn == null
-                ? tools.picker.pick(lease.request(), gang.groups(), window)
-                : tools.picker.pickNear(savedOn, lease.request(), gang.groups(), window);
+                ? picker.pick(lease.request(), gang.groups(), window)
+                : picker.pickNear(savedOn, lease.request(), gang.groups(), window, tools.hosts.rules());
     }
 
     private long resumeOn(Placement placement) {

@@ -42,6 +42,7 @@ final class Lab implements Ledger {
     boolean oneDisk;
     long commandSeconds;
     long shutdownSeconds;
+    long marginSeconds;
     SchedulerSettings.DeadlinePlanning planning = SchedulerSettings.DeadlinePlanning.BACKFILL;
     ImageSettings images = ImageSettings.UNMANAGED;
     PricingPolicy pricing = PricingPolicy.constant(0);
@@ -65,7 +66,7 @@ final class Lab implements Ledger {
                 new SchedulerSettings.GapThreshold(1, forcedThreshold),
                 migration,
                 planning,
-                new OverheadRates(disk, disk, oneDisk, commandSeconds, shutdownSeconds, 100),
+                new OverheadRates(disk, disk, oneDisk, commandSeconds, shutdownSeconds, marginSeconds, 100),
                 images,
                 new PlacementSettings(hostSelection, mapper, 900, 300, 600, 2),
                 new Policies(admission, preemption, pricing));

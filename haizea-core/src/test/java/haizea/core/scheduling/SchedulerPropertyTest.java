@@ -124,7 +124,8 @@ class SchedulerPropertyTest {
                             settings,
                             overheads,
                             new HostPicker(table, ranking),
-                            new Deliveries(table, settings, new Link(), new ImageCaches(settings.images()))),
+                            new Deliveries(table, settings, new Link(), new ImageCaches(settings.images())),
+                            new HostStates(table, site, settings)),
                     gangs,
                     new TaskBindings(settings.placement(), table, site, gangs, load));
 

@@ -8,13 +8,14 @@ import haizea.core.lease.Site;
 import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.SchedulerSettings;
-import haizea.core.simulation.SimulatedHosts;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The scheduler on the real clock, with its store: nothing is answered or reported before it is stored. One thread. */
 public final class DurableScheduler {
@@ -26,34 +27,40 @@ public final class DurableScheduler {
 
     private record Change(Lease before, Lease after, long time) {}
 
-    private final Site site;
-    private final SchedulerSettings settings;
+    private final Enactor hosts;
+    private final Function<Site, SchedulerSettings> settings;
     private final LeaseStore store;
     private final Reporting reporting;
     private final List<Change> unstored = new ArrayList<>();
-    private final SimulatedHosts.Faults faults;
-    private SimulatedHosts hosts;
+    private final Map<String, String> unstoredNotes = new HashMap<>();
+    private Site site;
     private Scheduler scheduler;
     private int nextId;
     private boolean complained;
 
     /** Recovers the store's leases. */
     public DurableScheduler(
-            Site site,
-            SchedulerSettings settings,
-            SimulatedHosts.Faults faults,
+            Enactor hosts,
+            Function<Site, SchedulerSettings> settings,
             LeaseStore store,
             Reporting reporting,
             long now) {
-        this.site = site;
+        this.hosts = hosts;
         this.settings = settings;
-        this.faults = faults;
         this.store = store;
         this.reporting = reporting;
+        site = hosts.site();
         nextId = store.snapshot().nextId();
-        reporting.recovered(store.snapshot().live().values(), now);
+        reporting.siteChanged(site, List.of(), now);
+        reporting.recovered(storedLeases(), now);
         restore(now, store.snapshot().time());
         advanceTo(now);
+    }
+
+    private List<Lease> storedLeases() {
+        return store.snapshot().live().values().stream()
+                .map(lease -> hosts.adapt(lease, site))
+                .toList();
     }
 
     long nextEvent() {
@@ -61,7 +68,7 @@ public final class DurableScheduler {
     }
 
     /** Does what is due, and stores it. If the disk refuses, that waits for the next call, and so do all orders. */
-    void advanceTo(long now) {
+    public void advanceTo(long now) {
         long last = scheduler.now();
         if (now < last - STEP_BACK_SECONDS || now > last + OUTAGE_SECONDS) {
             reporting.problem(now, "The clock has jumped by " + (now - last) + " s");
@@ -77,16 +84,26 @@ public final class DurableScheduler {
                 break;
             }
         }
+        storeWhatIsOwed();
+        if (unstored.isEmpty() && !hosts.site().equals(site)) {
+            site = hosts.site();
+            reporting.siteChanged(site, storedLeases(), scheduler.now());
+            rollBack();
+            advanceTo(now);
+        }
+        reporting.timePassed(scheduler);
+    }
+
+    private void storeWhatIsOwed() {
         try {
             flush(true);
         } catch (IOException e) {
             complain(e);
         }
-        reporting.timePassed(scheduler);
     }
 
     /** Runs the orders as one batch, and answers each. */
-    void run(List<Order> orders) {
+    public void run(List<Order> orders) {
         boolean hasRoom = unstored.isEmpty() && orders.stream().anyMatch(Order::isNewWork) && store.hasRoom();
         List<Runnable> answers = new ArrayList<>();
         boolean blocked = !unstored.isEmpty();
@@ -129,7 +146,7 @@ public final class DurableScheduler {
 
     private Runnable apply(Order order) {
         try {
-            int id = order.action().apply(scheduler, nextId);
+            int id = order.action().apply(new Transaction(scheduler, nextId, unstoredNotes));
             nextId += order.isNewWork() ? 1 : 0;
             return () -> order.answer().complete(id);
         } catch (Refusal refusal) {
@@ -139,12 +156,13 @@ public final class DurableScheduler {
 
     private void restore(long now, long storedAt) {
         unstored.clear();
-        SimulatedHosts simulated = new SimulatedHosts(site, faults, now, lease -> NEVER);
-        Scheduler fresh = new Scheduler(site, settings, now, new LeaseListener() {
+        unstoredNotes.clear();
+        LeaseListener follower = hosts.begin(site, now);
+        Scheduler fresh = new Scheduler(site, settings.apply(site), now, new LeaseListener() {
             @Override
             public void leaseChanged(Lease before, Lease after, long time) {
                 unstored.add(new Change(before, after, time));
-                simulated.leaseChanged(before, after, time);
+                follower.leaseChanged(before, after, time);
             }
 
             @Override
@@ -157,24 +175,29 @@ public final class DurableScheduler {
                 reporting.hostChanged(host, isUp, time);
             }
         });
-        hosts = simulated;
-        fresh.restore(store.snapshot().live().values(), storedAt)
+        fresh.obey(hosts.rules());
+        fresh.restore(storedLeases(), storedAt)
                 .forEach((id, what) -> reporting.problem(now, "Lease #" + id + " " + what));
         fresh.unfinished()
-                .forEach(
-                        lease -> simulated.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
+                .forEach(lease -> follower.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
         scheduler = fresh;
     }
 
     private void flush(boolean owed) throws IOException {
-        if (unstored.isEmpty()) {
+        if (unstored.isEmpty() && unstoredNotes.isEmpty()) {
             return;
         }
         Map<Integer, Lease> latest = new LinkedHashMap<>();
         unstored.forEach(change -> latest.put(change.after.id(), change.after));
-        store.append(latest.values(), scheduler.now(), owed);
-        unstored.forEach(change -> reporting.leaseChanged(change.before, change.after, change.time));
+        store.append(latest.values(), unstoredNotes, scheduler.now(), owed);
+        for (Change change : unstored) {
+            reporting.leaseChanged(change.before, change.after, change.time);
+        }
+        hosts.stored(unstored.stream()
+                .map(change -> new Enactor.Change(change.before, change.after))
+                .toList());
         unstored.clear();
+        unstoredNotes.clear();
         reporting.flush();
     }
 

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that schedules. It wakes for an order or the next event; orders that wait share one sync. */
-public final class Engine implements AutoCloseable {
+public final class Engine implements Orders, AutoCloseable {
     static final int MOST_PENDING = 4096;
 
     private static final int LARGEST_BATCH = 256;
@@ -25,7 +25,7 @@ public final class Engine implements AutoCloseable {
     private final InstantSource clock;
     private final BlockingQueue<Order> pending = new ArrayBlockingQueue<>(MOST_PENDING);
     private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
-    private final Order wakeUp = new Order(false, (any, id) -> 0, new CompletableFuture<>());
+    private final Order wakeUp = new Order(false, any -> 0, new CompletableFuture<>());
     private boolean accepting = true;
 
     public Engine(Reporting reporting, InstantSource clock) {
@@ -42,7 +42,8 @@ public final class Engine implements AutoCloseable {
         return stopped;
     }
 
-    synchronized CompletableFuture<Integer> ask(boolean isNewWork, Order.Action action) {
+    @Override
+    public synchronized CompletableFuture<Integer> ask(boolean isNewWork, Order.Action action) {
         Order order = new Order(isNewWork, action, new CompletableFuture<>());
         if (!accepting || !pending.offer(order)) {
             String why = accepting ? "has " + MOST_PENDING + " requests waiting; try again soon" : "is stopping";

@@ -1,6 +1,5 @@
 package haizea.server.engine;
 
-import haizea.core.scheduling.Scheduler;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -9,9 +8,9 @@ import java.util.concurrent.CompletableFuture;
  * @param isNewWork whether it makes a lease, rather than ending one
  * @param answer gets the lease's id once the change is stored, or a {@link Refusal}
  */
-record Order(boolean isNewWork, Action action, CompletableFuture<Integer> answer) {
-    interface Action {
+public record Order(boolean isNewWork, Action action, CompletableFuture<Integer> answer) {
+    public interface Action {
         /** Returns the id of the lease concerned, or throws a {@link Refusal} before it has changed anything. */
-        int apply(Scheduler scheduler, int unusedId);
+        int apply(Transaction transaction);
     }
 }

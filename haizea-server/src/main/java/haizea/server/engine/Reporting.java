@@ -48,6 +48,11 @@ public final class Reporting implements LeaseListener {
         saveAccounting = save;
     }
 
+    void siteChanged(Site site, Collection<Lease> leases, long now) {
+        always.siteChanged(site, leases, now);
+        account(observers -> observers.siteChanged(site, leases, Math.max(latest, now)));
+    }
+
     /** For the accounts, leases from before the start arrive now. */
     void recovered(Collection<Lease> leases, long now) {
         for (Lease lease : leases) {
@@ -85,6 +90,12 @@ public final class Reporting implements LeaseListener {
     /** Logged at every level. Any thread may call this. */
     public void problem(long now, String text) {
         log.write(LogLevel.STATUS, now, "RM", text);
+        log.flush();
+    }
+
+    /** What real hosts did. Any thread may call this. */
+    public void enacted(LogLevel level, long now, String text) {
+        log.write(level, now, "ENACT", text);
         log.flush();
     }
 

@@ -27,7 +27,6 @@ import io.netty.util.ReferenceCountUtil;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -49,6 +48,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
 
     private @Nullable Future<?> deadline;
     private Router.@Nullable Route route;
+    private Reply.@Nullable Parts unsent;
     private HttpVersion version = HttpVersion.HTTP_1_1;
     private boolean keepAlive;
 
@@ -81,6 +81,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
         connections.closed(context.channel());
         early.forEach(ReferenceCountUtil::release);
         early.clear();
+        closeUnsent();
         cancelDeadline();
     }
 
@@ -171,38 +172,66 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
     }
 
     private void send(ChannelHandlerContext context, Reply reply) {
-        byte[] first = reply.parts().next();
-        HttpResponse head = new DefaultHttpResponse(version, reply.status());
-        head.headers().set(HttpHeaderNames.CONTENT_TYPE, reply.contentType()).set("x-content-type-options", "nosniff");
-        if (reply.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
+        unsent = reply.rest();
+        HttpResponse head = new DefaultHttpResponse(version, HttpResponseStatus.valueOf(reply.status()));
+        reply.headers().forEach(head.headers()::set);
+        head.headers().set("x-content-type-options", "nosniff");
+        if (head.status().equals(HttpResponseStatus.UNAUTHORIZED)) {
             head.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, "Bearer realm=\"haizea\"");
-        } else if (reply.status().equals(HttpResponseStatus.METHOD_NOT_ALLOWED)) {
-            head.headers().set(HttpHeaderNames.ALLOW, "POST");
         }
         HttpUtil.setKeepAlive(head, keepAlive);
-        if (reply.parts().hasNext()) {
+        if (unsent != null) {
             HttpUtil.setTransferEncodingChunked(head, version.equals(HttpVersion.HTTP_1_1));
         } else {
-            HttpUtil.setContentLength(head, first.length);
+            HttpUtil.setContentLength(head, reply.first().length);
         }
         context.write(head);
-        sendPart(context, first, reply.parts());
+        sendPart(context, reply.first());
     }
 
-    /** The next part is made once this one has left, and after other connections have had their turn. */
-    private void sendPart(ChannelHandlerContext context, byte[] part, Iterator<byte[]> rest) {
+    private void sendPart(ChannelHandlerContext context, byte[] part) {
+        Reply.Parts rest = unsent;
         waitForClient(context);
         ByteBuf bytes = Unpooled.wrappedBuffer(part);
-        context.writeAndFlush(rest.hasNext() ? new DefaultHttpContent(bytes) : new DefaultLastHttpContent(bytes))
+        context.writeAndFlush(rest != null ? new DefaultHttpContent(bytes) : new DefaultLastHttpContent(bytes))
                 .addListener(written -> {
-                    if (!written.isSuccess() || (!rest.hasNext() && !keepAlive && !discarding)) {
+                    if (!written.isSuccess() || (rest == null && !keepAlive && !discarding)) {
+                        closeUnsent();
                         context.close();
-                    } else if (rest.hasNext()) {
-                        context.executor().schedule(() -> sendPart(context, rest.next(), rest), 0, TimeUnit.SECONDS);
+                    } else if (rest != null) {
+                        // After other connections have had their turn.
+                        context.executor().schedule(() -> sendNext(context), 0, TimeUnit.SECONDS);
                     } else if (answering) {
                         readOn(context);
                     }
                 });
+    }
+
+    private void sendNext(ChannelHandlerContext context) {
+        if (unsent == null) {
+            return;
+        }
+        cancelDeadline();
+        unsent.next()
+                .whenCompleteAsync(
+                        (part, failure) -> {
+                            if (failure != null || unsent == null) {
+                                context.close();
+                                return;
+                            }
+                            if (part.length == 0) {
+                                closeUnsent();
+                            }
+                            sendPart(context, part);
+                        },
+                        context.executor());
+    }
+
+    private void closeUnsent() {
+        if (unsent != null) {
+            unsent.close();
+            unsent = null;
+        }
     }
 
     private void readOn(ChannelHandlerContext context) {

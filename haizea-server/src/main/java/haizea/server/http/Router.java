@@ -3,6 +3,7 @@ package haizea.server.http;
 import haizea.config.InputException;
 import haizea.server.access.Authenticator;
 import haizea.server.access.Caller;
+import haizea.server.api.Api;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
@@ -16,9 +17,10 @@ public final class Router {
     private final ForgeryGuard guard;
     private final Authenticator authenticator;
     private final RpcMethods rpc;
+    private final Api api;
 
     /** What to do with a request's body, once its headers have passed. */
-    interface Route {
+    public interface Route {
         CompletableFuture<Reply> answer(byte[] body);
     }
 
@@ -34,11 +36,13 @@ public final class Router {
         }
 
         Reply reply() {
-            return Reply.error(HttpResponseStatus.valueOf(status), String.valueOf(getMessage()));
+            Reply reply = Reply.error(HttpResponseStatus.valueOf(status), String.valueOf(getMessage()));
+            return status == HttpResponseStatus.METHOD_NOT_ALLOWED.code() ? reply.with("allow", "POST") : reply;
         }
     }
 
-    public Router(ForgeryGuard guard, Authenticator authenticator, RpcMethods rpc) {
+    public Router(ForgeryGuard guard, Authenticator authenticator, RpcMethods rpc, Api api) {
+        this.api = api;
         this.guard = guard;
         this.authenticator = authenticator;
         this.rpc = rpc;
@@ -50,6 +54,9 @@ public final class Router {
             throw new Rejection(HttpResponseStatus.FORBIDDEN, forgery.get());
         }
         Caller caller = caller(request);
+        if (request.uri().startsWith(Api.ROOT)) {
+            return body -> api.answer(caller, request, body);
+        }
         if (!request.uri().equals("/RPC2") && !request.uri().equals("/")) {
             throw new Rejection(HttpResponseStatus.NOT_FOUND, "XML-RPC is served at /RPC2 and /");
         }

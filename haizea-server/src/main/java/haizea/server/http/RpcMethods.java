@@ -7,8 +7,8 @@ import haizea.config.Words;
 import haizea.config.xml.LeaseXml;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.Capacity;
-import haizea.core.lease.Site;
 import haizea.server.access.Caller;
+import haizea.server.engine.Enactor;
 import haizea.server.engine.LeaseService;
 import haizea.server.engine.Refusal;
 import haizea.xmlrpc.Call;
@@ -17,14 +17,14 @@ import haizea.xmlrpc.XmlRpcReader;
 import haizea.xmlrpc.XmlRpcWriter;
 import java.io.ByteArrayInputStream;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -34,12 +34,12 @@ public final class RpcMethods {
     private static final int VM_ENDED = 0;
 
     private final LeaseService leases;
-    private final Site site;
+    private final Enactor enactor;
     private final LeasePrinter printer;
 
-    public RpcMethods(LeaseService leases, Site site, ZoneId zone) {
+    public RpcMethods(LeaseService leases, Enactor enactor, ZoneId zone) {
         this.leases = leases;
-        this.site = site;
+        this.enactor = enactor;
         this.printer = new LeasePrinter(zone);
     }
 
@@ -79,18 +79,19 @@ public final class RpcMethods {
     }
 
     private Stream<Map<String, Object>> hosts() {
-        List<Capacity> hosts = new ArrayList<>();
-        site.hosts().sets().forEach(set -> hosts.addAll(Collections.nCopies(set.count(), set.each())));
+        List<Enactor.Host> hosts = enactor.hosts();
         return IntStream.rangeClosed(1, hosts.size())
                 .mapToObj(id -> new TreeMap<>(Map.<String, Object>of(
                         "id",
                         id,
                         "hostname",
-                        "simul-" + id,
+                        hosts.get(id - 1).name(),
                         "cpu",
-                        hosts.get(id - 1).amount(Capacity.CPU),
+                        hosts.get(id - 1).capacity().amount(Capacity.CPU),
                         "mem",
-                        hosts.get(id - 1).amount(Capacity.MEMORY))));
+                        hosts.get(id - 1).capacity().amount(Capacity.MEMORY),
+                        "problem",
+                        hosts.get(id - 1).problem())));
     }
 
     private static LeaseXml leaseXml(Call call) {
@@ -138,22 +139,17 @@ public final class RpcMethods {
     private static Reply array(Stream<?> stream) {
         Iterator<?> values = stream.iterator();
         XmlRpcWriter writer = XmlRpcWriter.arrayResponse();
-        return Reply.xml(new Iterator<>() {
-            private boolean finished;
-
-            @Override
-            public boolean hasNext() {
-                return !finished;
+        AtomicBoolean finished = new AtomicBoolean();
+        Supplier<byte[]> parts = () -> {
+            while (values.hasNext() && writer.size() < PART_BYTES) {
+                writer.add(values.next());
             }
-
-            @Override
-            public byte[] next() {
-                while (values.hasNext() && writer.size() < PART_BYTES) {
-                    writer.add(values.next());
-                }
-                finished = !values.hasNext();
-                return finished ? writer.finish() : writer.take();
-            }
-        });
+            finished.set(!values.hasNext());
+            return finished.get() ? writer.finish() : writer.take();
+        };
+        Reply reply = Reply.xml(parts.get());
+        return finished.get()
+                ? reply
+                : reply.followedBy(() -> CompletableFuture.completedFuture(finished.get() ? new byte[0] : parts.get()));
     }
 }

@@ -7,6 +7,7 @@ import haizea.core.lease.Site;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.pcollections.TreePMap;
@@ -70,11 +71,11 @@ final class Checkpoints {
             try {
                 List<LeaseTable> history = new ArrayList<>(manifest.history());
                 if (!snapshot.finished().isEmpty()) {
-                    history.add(LeaseTable.write(folder.table("history", firstRecord), snapshot.finished()));
+                    history.add(LeaseTable.write(folder.table("history", firstRecord), snapshot.finished(), Map.of()));
                 }
-                LeaseTable live = snapshot.live().isEmpty()
+                LeaseTable live = snapshot.live().isEmpty() && snapshot.notes().isEmpty()
                         ? null
-                        : LeaseTable.write(folder.table("checkpoint", firstRecord), snapshot.live());
+                        : LeaseTable.write(folder.table("checkpoint", firstRecord), snapshot.live(), snapshot.notes());
                 WholeFile.syncFolder(folder.path);
                 Manifest next =
                         new Manifest(firstRecord, firstRecord - 1, snapshot.nextId(), snapshot.time(), live, history);

@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.pcollections.TreePMap;
@@ -98,8 +99,9 @@ public final class DiskStore implements LeaseStore {
     }
 
     @Override
-    public void append(Collection<Lease> changed, long time, boolean owed) throws IOException {
-        byte[] record = LeaseEncoder.encode(time, changed);
+    public void append(Collection<Lease> changed, Map<String, String> notes, long time, boolean owed)
+            throws IOException {
+        byte[] record = LeaseEncoder.encode(time, changed, notes);
         try {
             journal.append(record);
         } catch (IOException e) {
@@ -110,11 +112,15 @@ public final class DiskStore implements LeaseStore {
             journal.append(record);
         }
         bytesWritten += record.length;
-        leasesWritten += changed.size();
-        snapshot = snapshot.with(changed, time);
+        leasesWritten += changed.size() + notes.size();
+        snapshot = snapshot.with(changed, notes, time);
         // A checkpoint costs what is live, so the journal may grow as large before the next is worth it.
         long worthwhile = Math.max(
-                journalBytes, bytesWritten / leasesWritten * snapshot.live().size() / 2);
+                journalBytes,
+                bytesWritten
+                        / leasesWritten
+                        * (snapshot.live().size() + snapshot.notes().size())
+                        / 2);
         if (journal.length() > worthwhile && !lastWriteFailed && !checkpoints.isBusy()) {
             beginCheckpoint();
         }

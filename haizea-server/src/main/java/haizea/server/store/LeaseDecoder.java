@@ -30,7 +30,7 @@ import java.util.Map;
 
 /** Reads what {@link LeaseEncoder} wrote, once its checksum has been verified. Not thread-safe. */
 final class LeaseDecoder {
-    record Batch(long time, List<Lease> leases) {}
+    record Batch(long time, List<Lease> leases, Map<String, String> notes) {}
 
     /** Leases that ask for the same VMs share these, which saves most of their memory. */
     private record Shape(Nodes nodes, List<Group> groups) {}
@@ -49,7 +49,11 @@ final class LeaseDecoder {
             for (int left = integer(in); left > 0; left--) {
                 leases.add(lease(in));
             }
-            return new Batch(time, leases);
+            Map<String, String> notes = new HashMap<>();
+            for (String key = in.nextTextValue(); key != null; key = in.nextTextValue()) {
+                notes.put(key, in.nextTextValue());
+            }
+            return new Batch(time, leases, notes);
         }
     }
 

@@ -34,13 +34,17 @@ final class LeaseEncoder {
     }
 
     /** A journal record, or with one lease a table's value. */
-    static byte[] encode(long time, Collection<Lease> leases) throws IOException {
+    static byte[] encode(long time, Collection<Lease> leases, Map<String, String> notes) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(192 * leases.size());
         try (JsonGenerator out = CBOR.createGenerator(bytes)) {
             LeaseEncoder encoder = new LeaseEncoder(out);
             encoder.numbers(time, leases.size());
             for (Lease lease : leases) {
                 encoder.lease(lease);
+            }
+            for (Map.Entry<String, String> note : notes.entrySet()) {
+                out.writeString(note.getKey());
+                out.writeString(note.getValue());
             }
         }
         return bytes.toByteArray();

@@ -7,12 +7,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.mapdb.CC;
 import org.mapdb.DBException;
@@ -31,19 +31,21 @@ record LeaseTable(String name, int firstId, int lastId, long checksum) {
 
     private static final int PART_BITS = 16;
 
-    /** The leases must not be empty. */
-    static LeaseTable write(Path file, SortedMap<Integer, Lease> leases) throws IOException {
+    /** No lease has this id. */
+    private static final int NOTES = 0;
+
+    /** The leases and the notes must not both be empty. */
+    static LeaseTable write(Path file, SortedMap<Integer, Lease> leases, Map<String, String> notes) throws IOException {
         Files.deleteIfExists(file);
         try (Volume volume = RandomAccessFileVol.FACTORY.makeVolume(file.toString(), false)) {
             SortedTableMap.Sink<Long, byte[]> sink = SortedTableMap.create(
                             volume, Serializer.LONG, Serializer.BYTE_ARRAY)
                     .createFromSink();
+            if (!notes.isEmpty()) {
+                put(sink, NOTES, LeaseEncoder.encode(0, List.of(), notes));
+            }
             for (Lease lease : leases.values()) {
-                byte[] bytes = LeaseEncoder.encode(0, List.of(lease));
-                long key = firstKey(lease.id());
-                for (int at = 0; at < bytes.length; at += PART_BYTES) {
-                    sink.put(key++, Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + PART_BYTES)));
-                }
+                put(sink, lease.id(), LeaseEncoder.encode(0, List.of(lease), Map.of()));
             }
             sink.create();
             volume.sync();
@@ -51,7 +53,18 @@ record LeaseTable(String name, int firstId, int lastId, long checksum) {
             throw new IOException(
                     e.getCause() == null ? e.getMessage() : e.getCause().getMessage(), e);
         }
-        return new LeaseTable(String.valueOf(file.getFileName()), leases.firstKey(), leases.lastKey(), checksum(file));
+        return new LeaseTable(
+                String.valueOf(file.getFileName()),
+                leases.isEmpty() ? NOTES : leases.firstKey(),
+                leases.isEmpty() ? NOTES : leases.lastKey(),
+                checksum(file));
+    }
+
+    private static void put(SortedTableMap.Sink<Long, byte[]> sink, int id, byte[] bytes) {
+        long key = firstKey(id);
+        for (int at = 0; at < bytes.length; at += PART_BYTES) {
+            sink.put(key++, Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + PART_BYTES)));
+        }
     }
 
     void verify(Path folder) throws IOException {
@@ -80,23 +93,21 @@ record LeaseTable(String name, int firstId, int lastId, long checksum) {
         }
     }
 
-    List<Lease> readAll(Path folder, LeaseDecoder decoder) throws IOException {
-        List<Lease> leases = new ArrayList<>();
+    void readAll(Path folder, LeaseDecoder decoder, Consumer<LeaseDecoder.Batch> reader) throws IOException {
         try (Volume volume = open(folder)) {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             for (Map.Entry<Long, byte[]> part : SortedTableMap.open(volume, Serializer.LONG, Serializer.BYTE_ARRAY)
                     .entrySet()) {
                 if (bytes.size() > 0 && Long.numberOfTrailingZeros(part.getKey()) >= PART_BITS) {
-                    leases.addAll(decoder.decode(bytes.toByteArray()).leases());
+                    reader.accept(decoder.decode(bytes.toByteArray()));
                     bytes.reset();
                 }
                 bytes.write(part.getValue());
             }
-            leases.addAll(decoder.decode(bytes.toByteArray()).leases());
+            reader.accept(decoder.decode(bytes.toByteArray()));
         } catch (DBException e) {
             throw new IOException(e.getMessage(), e);
         }
-        return leases;
     }
 
     private Volume open(Path folder) {

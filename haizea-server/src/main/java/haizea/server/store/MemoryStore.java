@@ -2,6 +2,7 @@ package haizea.server.store;
 
 import haizea.core.lease.Lease;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Optional;
 
 /** For {@code persistence-file: none}: nothing outlives the process, and only the latest finished leases are kept. */
@@ -26,8 +27,8 @@ public final class MemoryStore implements LeaseStore {
     }
 
     @Override
-    public void append(Collection<Lease> changed, long time, boolean owed) {
-        Snapshot next = snapshot.with(changed, time);
+    public void append(Collection<Lease> changed, Map<String, String> notes, long time, boolean owed) {
+        Snapshot next = snapshot.with(changed, notes, time);
         while (next.finished().size() > MOST_FINISHED) {
             next = next.withFinished(next.finished().minusFirstEntry());
         }

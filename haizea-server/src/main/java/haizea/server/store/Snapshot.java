@@ -3,19 +3,38 @@ package haizea.server.store;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import org.pcollections.TreePMap;
 
 /**
  * The leases as of one stored batch. It never changes, so readers and checkpoints never stop the writer.
  *
  * @param finished those that finished lately; older ones are found through the store
+ * @param notes what else the server must remember, as text by key
  * @param time of the last batch, or 0
  */
-public record Snapshot(TreePMap<Integer, Lease> live, TreePMap<Integer, Lease> finished, int nextId, long time) {
-    static final Snapshot EMPTY = new Snapshot(TreePMap.empty(), TreePMap.empty(), 1, 0);
+public record Snapshot(
+        TreePMap<Integer, Lease> live,
+        TreePMap<Integer, Lease> finished,
+        TreePMap<String, String> notes,
+        int nextId,
+        long time) {
+    static final Snapshot EMPTY = new Snapshot(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), 1, 0);
 
-    Snapshot with(Collection<Lease> changed, long newTime) {
+    /** The notes whose keys begin so. */
+    public SortedMap<String, String> notes(String prefix) {
+        return notes.subMap(prefix, prefix + Character.MAX_VALUE);
+    }
+
+    Snapshot with(Collection<Lease> changed, Map<String, String> changedNotes, long newTime) {
+        TreePMap<String, String> newNotes = notes;
+        for (Map.Entry<String, String> note : changedNotes.entrySet()) {
+            newNotes = note.getValue().isEmpty()
+                    ? newNotes.minus(note.getKey())
+                    : newNotes.plus(note.getKey(), note.getValue());
+        }
         TreePMap<Integer, Lease> newLive = live;
         TreePMap<Integer, Lease> newFinished = finished;
         int newNextId = nextId;
@@ -28,11 +47,11 @@ public record Snapshot(TreePMap<Integer, Lease> live, TreePMap<Integer, Lease> f
             }
             newNextId = Math.max(newNextId, lease.id() + 1);
         }
-        return new Snapshot(newLive, newFinished, newNextId, newTime);
+        return new Snapshot(newLive, newFinished, newNotes, newNextId, newTime);
     }
 
     Snapshot withFinished(TreePMap<Integer, Lease> kept) {
-        return new Snapshot(live, kept, nextId, time);
+        return new Snapshot(live, kept, notes, nextId, time);
     }
 
     Optional<Lease> find(int id) {

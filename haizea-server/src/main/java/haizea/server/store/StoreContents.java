@@ -4,9 +4,12 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.pcollections.TreePMap;
 
 /** All that a store's files say, read and verified without changing any. */
@@ -18,8 +21,13 @@ record StoreContents(Manifest manifest, Snapshot snapshot, Path lastJournal, Jou
         }
         LeaseDecoder decoder = new LeaseDecoder(site);
         SortedMap<Integer, Lease> leases = new TreeMap<>();
+        Map<String, String> notes = new HashMap<>();
+        Consumer<LeaseDecoder.Batch> reader = batch -> {
+            batch.leases().forEach(lease -> leases.put(lease.id(), lease));
+            notes.putAll(batch.notes());
+        };
         if (manifest.checkpoint() != null) {
-            manifest.checkpoint().readAll(folder.path, decoder).forEach(lease -> leases.put(lease.id(), lease));
+            manifest.checkpoint().readAll(folder.path, decoder, reader);
         }
         long[] time = {manifest.time()};
         Journal.End end = new Journal.End(manifest.firstRecord(), 0, true);
@@ -37,7 +45,7 @@ record StoreContents(Manifest manifest, Snapshot snapshot, Path lastJournal, Jou
             }
             end = Journal.read(folder.journal(first), first, payload -> {
                 LeaseDecoder.Batch batch = decoder.decode(payload);
-                batch.leases().forEach(lease -> leases.put(lease.id(), lease));
+                reader.accept(batch);
                 time[0] = batch.time();
             });
         }
@@ -46,8 +54,11 @@ record StoreContents(Manifest manifest, Snapshot snapshot, Path lastJournal, Jou
                     folder.journal(journals.get(journals.size() - 1)),
                     "is cut short: it reached record " + manifest.lastKnownRecord());
         }
-        Snapshot empty = new Snapshot(TreePMap.empty(), TreePMap.empty(), manifest.nextId(), 0);
+        Snapshot empty = new Snapshot(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), manifest.nextId(), 0);
         return new StoreContents(
-                manifest, empty.with(leases.values(), time[0]), folder.journal(journals.get(journals.size() - 1)), end);
+                manifest,
+                empty.with(leases.values(), notes, time[0]),
+                folder.journal(journals.get(journals.size() - 1)),
+                end);
     }
 }

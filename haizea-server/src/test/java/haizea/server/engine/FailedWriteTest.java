@@ -16,6 +16,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
 import haizea.core.simulation.SimulatedHosts;
+import haizea.server.hosts.SimulatedEnactor;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
 import haizea.server.store.Snapshot;
@@ -27,6 +28,7 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,9 +49,8 @@ class FailedWriteTest implements LeaseStore {
         Path file = Files.writeString(folder.resolve("a.conf"), "[scheduling]\npolicy-preemption: ar-preempts-be");
         Log lines = new Log(new PrintWriter(log), LogLevel.INFO, time -> WallClockTimes.local(time, ZoneOffset.UTC));
         scheduler = new DurableScheduler(
-                site,
-                SchedulingOptions.settings(Configuration.read(file, warning -> {}), site),
-                new SimulatedHosts.Faults(0, 1),
+                new SimulatedEnactor(site, new SimulatedHosts.Faults(0, 1)),
+                same -> SchedulingOptions.settings(Configuration.read(file, warning -> {}), site),
                 this,
                 new Reporting(lines, site, 0, 0),
                 0);
@@ -58,7 +59,8 @@ class FailedWriteTest implements LeaseStore {
     private CompletableFuture<Integer> submit(Timing timing) {
         Order order = new Order(
                 true,
-                (engine, id) -> engine.submit(LeaseRequest.of(id, timing, Nodes.of(1, VM), true))
+                change -> change.scheduler()
+                        .submit(LeaseRequest.of(change.unusedId(), timing, Nodes.of(1, VM), true))
                         .id(),
                 new CompletableFuture<>());
         scheduler.run(List.of(order));
@@ -98,11 +100,12 @@ class FailedWriteTest implements LeaseStore {
     }
 
     @Override
-    public void append(Collection<Lease> changed, long time, boolean owed) throws IOException {
+    public void append(Collection<Lease> changed, Map<String, String> notes, long time, boolean owed)
+            throws IOException {
         if (failing) {
             throw new IOException("No space");
         }
-        stored.append(changed, time, owed);
+        stored.append(changed, notes, time, owed);
     }
 
     @Override

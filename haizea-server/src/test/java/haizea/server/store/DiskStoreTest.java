@@ -82,7 +82,7 @@ class DiskStoreTest {
 
     private static void fill(DiskStore store, int from, int to) throws IOException {
         for (int id = from; id <= to; id++) {
-            store.append(List.of(lease(id, 2)), id, false);
+            store.append(List.of(lease(id, 2)), Map.of(), id, false);
         }
     }
 
@@ -125,7 +125,7 @@ class DiskStoreTest {
     void leasesLargerThanAPageOfMapDbSurviveACheckpoint() throws IOException {
         List<Lease> large = List.of(lease(1, 99_000), lease(2, 99_000), lease(4, 3));
         try (DiskStore store = open(folder())) {
-            store.append(large, 1, false);
+            store.append(large, Map.of(), 1, false);
         }
 
         assertThat(Manifest.read(folder()).checkpoint()).isNotNull();
@@ -164,6 +164,20 @@ class DiskStoreTest {
         Files.write(new StoreFolder(folder()).journal(1), new byte[0]);
 
         assertThatThrownBy(() -> open(folder())).hasMessageContaining("is cut short: it reached record 3");
+    }
+
+    @Test
+    void notesOutliveCheckpointsAndGoWhenEmptied() throws IOException {
+        try (DiskStore store = open(folder())) {
+            store.append(List.of(), Map.of("a/1", "kept", "a/2", "dropped", "b", "x".repeat(50_000)), 1, true);
+            fill(store, 1, 200);
+            store.append(List.of(), Map.of("a/2", "", "a/3", "late"), 201, true);
+        }
+
+        try (DiskStore store = open(folder())) {
+            assertThat(store.snapshot().notes("a/")).isEqualTo(Map.of("a/1", "kept", "a/3", "late"));
+            assertThat(store.snapshot().notes().get("b")).hasSize(50_000);
+        }
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** How fast a server decides and stores reservations when nearly empty and when full, and how fast it restarts. */
@@ -94,6 +95,7 @@ final class ServerBenchmark {
                                         .with(Stage.STOPPING, List.of(), Progress.NONE.afterRun(time - 60, time))
                                         .finished(Outcome.DONE))
                                 .toList(),
+                        Map.of(),
                         time,
                         false);
             }

@@ -1,7 +1,7 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.Values;
+import haizea.config.Json;
 import haizea.core.lease.LeaseState;
 import haizea.tools.Command;
 import haizea.tools.Flags;
@@ -23,16 +23,16 @@ public final class CancelLeaseCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.flags().value("l", "lease", "ID", "The lease.");
+        return Connection.leaseFlags();
     }
 
     @Override
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
-        long id = Flags.read(line, "lease", null, text -> Values.whole(text, 0, Integer.MAX_VALUE));
+        long id = Connection.leaseId(line);
         new Connection(line, console).call("cancel_lease", id);
         if (line.hasOption("json")) {
-            Json.print(new TreeMap<>(Map.of("id", id, "state", LeaseState.CANCELLED.label())), console.out());
+            console.out().println(Json.write(new TreeMap<>(Map.of("id", id, "state", LeaseState.CANCELLED.label()))));
         } else {
             console.out().println("Lease " + id + " is cancelled.");
         }

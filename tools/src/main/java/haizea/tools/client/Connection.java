@@ -1,15 +1,19 @@
 package haizea.tools.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.Console;
 import haizea.config.InputException;
+import haizea.config.Json;
 import haizea.config.Values;
 import haizea.tools.Flags;
 import haizea.xmlrpc.Fault;
+import haizea.xmlrpc.HttpEndpoint;
 import haizea.xmlrpc.XmlRpcClient;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
@@ -19,6 +23,7 @@ import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import javax.net.ssl.SSLException;
 import org.apache.commons.cli.CommandLine;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +33,7 @@ public final class Connection {
     private static final String DEFAULT_SERVER = "http://localhost:42493";
 
     private final URI server;
-    private final XmlRpcClient client;
+    private final HttpEndpoint endpoint;
     private final @Nullable PrintWriter debug;
 
     Connection(CommandLine line, Console console) {
@@ -39,12 +44,13 @@ public final class Connection {
                 + (written.getPort() < 0 ? "" : ":" + written.getPort()));
         debug = line.hasOption("debug") ? console.err() : null;
         String authorities = line.getOptionValue("ca-file", System.getenv("HAIZEA_CA_FILE"));
-        client = new XmlRpcClient(
+        endpoint = new HttpEndpoint(
                 server.resolve(path),
                 Credentials.authorization(server, written.getUserInfo()),
                 authorities == null || !server.getScheme().equals("https")
                         ? null
-                        : Credentials.trusting(Values.path(authorities)));
+                        : Credentials.trusting(Values.path(authorities)),
+                XmlRpcClient.ANSWER_MILLIS);
     }
 
     static Flags flags() {
@@ -59,19 +65,64 @@ public final class Connection {
                 .toggle("D", "debug", "Show each call, and the details of a failure.");
     }
 
+    static Flags leaseFlags() {
+        return flags().value("l", "lease", "ID", "The lease.");
+    }
+
+    static long leaseId(CommandLine line) {
+        return Flags.read(line, "lease", null, text -> Values.whole(text, 0, Integer.MAX_VALUE));
+    }
+
+    static String leasePath(CommandLine line) {
+        return "leases/" + leaseId(line);
+    }
+
     @Nullable
     Object call(String method, Object... parameters) {
         if (debug != null) {
             debug.println("calling " + server + ": " + method + Arrays.toString(parameters));
         }
         try {
-            return client.call(method, parameters);
+            return new XmlRpcClient(endpoint).call(method, parameters);
         } catch (IOException | Fault | IllegalArgumentException e) {
-            if (debug != null) {
-                e.printStackTrace(debug);
-            }
-            throw new InputException(explain(e, method));
+            throw failure(e, method.equals("create_lease"));
         }
+    }
+
+    /** Asks the JSON API, whose answers are objects. It waits as long as the server works on it. */
+    Answer ask(String method, String path, @Nullable Map<String, ?> body) {
+        try (InputStream in = open(method, path, body)) {
+            return new Answer(Json.object(in.readAllBytes()));
+        } catch (IOException e) {
+            throw failure(e, method.equals("POST") && path.equals("leases"));
+        }
+    }
+
+    Answer get(String path) {
+        return ask("GET", path, null);
+    }
+
+    InputStream open(String method, String path, @Nullable Map<String, ?> body) {
+        if (debug != null) {
+            debug.println(
+                    "calling " + server + ": " + method + " " + path + (body == null ? "" : " " + Json.write(body)));
+        }
+        try {
+            return new HttpEndpoint(server.resolve("/api/v1/" + path), endpoint.authorization(), endpoint.tls(), 0)
+                    .send(
+                            method,
+                            Map.of("Content-Type", "application/json"),
+                            body == null ? null : Json.write(body).getBytes(UTF_8));
+        } catch (IOException | IllegalArgumentException e) {
+            throw failure(e, method.equals("POST") && path.equals("leases"));
+        }
+    }
+
+    InputException failure(Exception cause, boolean mayHaveMadeALease) {
+        if (debug != null) {
+            cause.printStackTrace(debug);
+        }
+        return new InputException(explain(cause, mayHaveMadeALease));
     }
 
     <T> T call(Class<T> type, String method, Object... parameters) {
@@ -85,11 +136,14 @@ public final class Connection {
         return type.cast(requireNonNull(value));
     }
 
-    private String explain(Exception failure, String method) {
+    private String explain(Exception failure, boolean mayHaveMadeALease) {
         if (failure instanceof ConnectException || failure instanceof UnknownHostException) {
             return "no server answers at " + server + "; start one with 'haizea', or name it with --server";
         }
-        if (failure instanceof XmlRpcClient.HttpStatusException http) {
+        if (failure instanceof HttpEndpoint.StatusException http) {
+            if (http.explanation().startsWith("{\"error\":")) {
+                return new Answer(Json.object(http.explanation().getBytes(UTF_8))).text("error");
+            }
             return server
                     + (http.status() == HttpURLConnection.HTTP_UNAUTHORIZED
                             ? " needs a valid token; put yours in ~/.haizea/token or $HAIZEA_TOKEN"
@@ -104,7 +158,7 @@ public final class Connection {
         }
         if (failure instanceof IOException) {
             return "the connection to " + server + " broke (" + failure.getMessage() + ")"
-                    + (method.equals("create_lease") ? "; the lease may exist, so look with haizea-list-leases" : "");
+                    + (mayHaveMadeALease ? "; the lease may exist, so look with haizea-list-leases" : "");
         }
         return String.valueOf(failure.getMessage());
     }

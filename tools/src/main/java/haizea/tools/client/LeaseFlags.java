@@ -5,13 +5,17 @@ import haizea.config.InputException;
 import haizea.config.Times;
 import haizea.config.Values;
 import haizea.config.WallClockTimes;
+import haizea.config.Words;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
+import haizea.enactment.Extras;
 import haizea.tools.Flags;
 import java.io.StringWriter;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.apache.commons.cli.CommandLine;
@@ -28,7 +32,11 @@ final class LeaseFlags {
             "cpu",
             "mem",
             "vmimage",
-            "vmimagesize");
+            "vmimagesize",
+            "res",
+            "ssh-key",
+            "ssh-key-each",
+            "from-lease");
 
     private final CommandLine line;
     private final StringWriter text = new StringWriter();
@@ -52,8 +60,16 @@ final class LeaseFlags {
                 .toggle(null, "non-preemptible", "It may not (the default).")
                 .value("c", "cpu", "CORES", "For each VM; may be a fraction. Default: 1.")
                 .value("m", "mem", "MB", "For each VM. Default: 1024.")
-                .value("i", "vmimage", "NAME", "The disk image. Default: none.")
-                .value("z", "vmimagesize", "MB", "Its size. Default: 0.");
+                .value(null, "res", "NAME:N,...", "More for each VM, such as GPU:1 or Disk:20000.")
+                .value("i", "vmimage", "NAME", "The disk image. Default: none, or the site's.")
+                .value("z", "vmimagesize", "MB", "Its size, for simulated hosts. Default: 0.")
+                .value(null, "from-lease", "ID", "Start from the disks that a finished lease of yours has left.")
+                .value(null, "ssh-key", "FILE", "Public keys that may log in to all the VMs.")
+                .value(
+                        null,
+                        "ssh-key-each",
+                        "FILE",
+                        "A public key for each VM, a line each. --numnodes defaults to their number.");
     }
 
     /** Written directly: JAXB would double the time that the command takes. */
@@ -67,17 +83,27 @@ final class LeaseFlags {
         try {
             return new LeaseFlags(line).lease();
         } catch (XMLStreamException e) {
-            throw new InputException("--vmimage has a character that cannot be sent: " + e.getMessage());
+            throw new InputException("a name or key has a character that cannot be sent: " + e.getMessage());
         }
     }
 
     private String lease() throws XMLStreamException {
         open("lease", "preemptible", Boolean.toString(line.hasOption("preemptible")));
         open("nodes");
-        open("node-set", "numnodes", whole("numnodes", "1", 1, Nodes.MAX_COUNT));
+        List<String> ownKeys = keys("ssh-key-each");
+        String vms = whole("numnodes", Integer.toString(Math.max(1, ownKeys.size())), 1, Nodes.MAX_COUNT);
+        if (!ownKeys.isEmpty() && ownKeys.size() != Integer.parseInt(vms)) {
+            throw new InputException(
+                    "--ssh-key-each has " + Words.count(ownKeys.size(), "key") + " for " + vms + " VMs");
+        }
+        open("node-set", "numnodes", vms);
         long cpu = Flags.read(line, "cpu", "1", cores -> Math.round(100 * Values.decimal(cores, 0.01, 1e6)));
         leaf("res", "type", Capacity.CPU, "amount", Long.toString(cpu));
         leaf("res", "type", Capacity.MEMORY, "amount", whole("mem", "1024", 1, Capacity.MAX_AMOUNT));
+        for (Map.Entry<String, Long> more :
+                Flags.read(line, "res", "", LeaseFlags::resources).entrySet()) {
+            leaf("res", "type", more.getKey(), "amount", more.getValue().toString());
+        }
         xml.writeEndElement();
         xml.writeEndElement();
         start();
@@ -96,9 +122,40 @@ final class LeaseFlags {
         } else {
             leaf("none");
         }
+        xml.writeEndElement();
+        extras(ownKeys);
         xml.writeEndDocument();
         xml.close();
         return text.toString();
+    }
+
+    private static Map<String, Long> resources(String text) {
+        Map<String, Long> amounts = Values.amounts(text);
+        if (amounts.containsKey(Capacity.CPU) || amounts.containsKey(Capacity.MEMORY)) {
+            throw new IllegalArgumentException("CPU and memory are given with --cpu and --mem");
+        }
+        return amounts;
+    }
+
+    private List<String> keys(String flag) {
+        return line.hasOption(flag) ? SshKeys.read(Values.path(line.getOptionValue(flag))) : List.of();
+    }
+
+    private void extras(List<String> ownKeys) throws XMLStreamException {
+        Map<String, String> extras = new LinkedHashMap<>();
+        keys("ssh-key").forEach(key -> extras.put(Extras.SSH_KEY + "-" + (extras.size() + 1), key));
+        for (int vm = 0; vm < ownKeys.size(); vm++) {
+            extras.put(Extras.VM_SSH_KEY + (vm + 1), ownKeys.get(vm));
+        }
+        if (line.hasOption("from-lease")) {
+            extras.put(Extras.FROM_LEASE, whole("from-lease", "", 1, Integer.MAX_VALUE));
+        }
+        if (!extras.isEmpty()) {
+            open("extra");
+            for (Map.Entry<String, String> extra : extras.entrySet()) {
+                leaf("attr", "name", extra.getKey(), "value", extra.getValue());
+            }
+        }
     }
 
     private void start() throws XMLStreamException {

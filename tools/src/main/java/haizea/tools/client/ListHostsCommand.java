@@ -1,6 +1,7 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
+import haizea.config.Json;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import haizea.tools.Table;
@@ -26,7 +27,7 @@ public final class ListHostsCommand implements Command {
         Connection server = new Connection(line, console);
         List<?> hosts = server.call(List.class, "get_hosts");
         if (line.hasOption("json")) {
-            Json.print(hosts, console.out());
+            console.out().println(Json.write(hosts));
             return 0;
         }
         Table table = new Table("ID", "Hostname", "CPUs", "Mem");
@@ -35,6 +36,12 @@ public final class ListHostsCommand implements Command {
             table.add(host.get("id"), host.get("hostname"), host.get("cpu"), host.get("mem"));
         }
         table.print(console.out());
+        for (Object item : hosts) {
+            Map<?, ?> host = server.expect(Map.class, item);
+            if (host.get("problem") instanceof String problem && !problem.isEmpty()) {
+                console.warn(host.get("hostname") + ": " + problem);
+            }
+        }
         return 0;
     }
 }

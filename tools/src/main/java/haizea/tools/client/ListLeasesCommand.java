@@ -1,6 +1,7 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
+import haizea.config.Json;
 import haizea.config.Times;
 import haizea.config.xml.ReportedLease;
 import haizea.tools.Command;
@@ -39,7 +40,9 @@ public final class ListLeasesCommand implements Command {
             leases.add(ReportedLease.parse(server.expect(String.class, xml)));
         }
         if (line.hasOption("json")) {
-            Json.print(leases.stream().map(Json::of).toList(), console.out());
+            console.out()
+                    .println(Json.write(
+                            leases.stream().map(ReportedLease::fields).toList()));
         } else if (queueOnly && leases.isEmpty()) {
             console.out().println("Queue is empty.");
         } else {

@@ -3,6 +3,7 @@ package haizea.tools.client;
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.InputFiles;
+import haizea.config.Json;
 import haizea.config.Values;
 import haizea.config.WallClockTimes;
 import haizea.config.Words;
@@ -55,7 +56,7 @@ public final class RequestLeaseCommand implements Command {
                     "lease " + id + " was submitted, but what became of it is unknown: " + e.getMessage());
         }
         if (line.hasOption("json")) {
-            Json.print(Json.of(lease), console.out());
+            console.out().println(Json.write(lease.fields()));
         } else {
             console.out()
                     .println(Words.oneLine(decision(lease)

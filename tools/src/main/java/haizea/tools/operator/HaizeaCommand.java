@@ -23,6 +23,7 @@ public final class HaizeaCommand implements Command {
     public Flags flags() {
         return ConfigurationFlag.flags()
                 .toggle("f", "fg", "Stay in the foreground, as a replay always does.")
+                .toggle(null, "check", "Test the configuration and the hosts, and say how to mend each problem.")
                 .toggle(null, "stop", "Stop the daemon.");
     }
 
@@ -41,7 +42,10 @@ public final class HaizeaCommand implements Command {
                         .runAsDaemon();
             }
             Configuration config = ConfigurationFlag.required(line, console);
-            if (!config.get(Options.REAL_CLOCK)) {
+            if (line.hasOption("check")) {
+                return SetupReport.print(config, console);
+            }
+            if (!config.hasRealHosts() && !config.get(Options.REAL_CLOCK)) {
                 new Simulation(config, console).run();
                 return 0;
             }

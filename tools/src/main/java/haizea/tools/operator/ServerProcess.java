@@ -60,7 +60,8 @@ final class ServerProcess {
     }
 
     private int serve(PrintWriter log, Consumer<Server> started) {
-        Server server = Server.start(config, console, log, Clock.system(WallClockTimes.systemZone()));
+        Server server =
+                Server.start(config, Hypervisors.of(config), console, log, Clock.system(WallClockTimes.systemZone()));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             releasePidFile();
@@ -74,7 +75,11 @@ final class ServerProcess {
         } catch (CompletionException e) {
             exitStatus = 1;
             log.println("The server cannot go on. What it acknowledged is in its store.");
-            e.printStackTrace(log);
+            if (e.getCause() instanceof InputException problem) {
+                log.println(problem.getMessage());
+            } else {
+                e.printStackTrace(log);
+            }
             log.flush();
         }
         return exitStatus;

@@ -1,0 +1,231 @@
+package haizea.libvirt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import haizea.config.InputException;
+import haizea.config.InputFiles;
+import haizea.config.Xml;
+import haizea.config.options.Configuration;
+import haizea.config.options.LibvirtOptions;
+import haizea.core.lease.Capacity;
+import haizea.enactment.Guest;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.w3c.dom.Element;
+
+/** Builds a VM's domain on the operator's template, which keeps all that the lease does not decide. */
+final class DomainXml {
+    private static final String NAMESPACE = "urn:haizea:vm";
+    private static final String DISK = "haizea-disk";
+    private static final String SEED = "haizea-seed";
+    private static final int MOST_TEMPLATE_CHARACTERS = 1_000_000;
+    private static final long CORE = 100;
+
+    interface Editor {
+        void edit(Element domain) throws IOException;
+    }
+
+    /** Whole paths on the host. */
+    record Files(String disk, String base, String baseFormat, String seed) {}
+
+    private final String template;
+    private final String network;
+    private final String console;
+    private final boolean hasSeed;
+
+    DomainXml(Configuration config) {
+        network = config.get(LibvirtOptions.NETWORK);
+        console = config.get(LibvirtOptions.CONSOLE);
+        hasSeed = config.get(LibvirtOptions.CLOUD_INIT);
+        template = config.find(LibvirtOptions.DOMAIN_TEMPLATE)
+                .map(file -> read(config.inputFile(LibvirtOptions.DOMAIN_TEMPLATE, file)))
+                .orElse("<domain/>");
+    }
+
+    private static String read(Path file) {
+        String text = InputFiles.wholeText(file, "domain template", MOST_TEMPLATE_CHARACTERS)
+                .strip();
+        try {
+            if (!Xml.parse(text).getTagName().equals("domain")) {
+                throw new InputException(file + ": a domain template is one <domain>");
+            }
+            return text;
+        } catch (IOException e) {
+            throw InputException.cannot("read the domain template", file, e);
+        }
+    }
+
+    /** The libvirt network that VMs join, if they join one. */
+    Optional<String> virtualNetwork() {
+        return isBridged() || network.equalsIgnoreCase("user") || network.equalsIgnoreCase("none")
+                ? Optional.empty()
+                : Optional.of(network);
+    }
+
+    boolean isBridged() {
+        return network.toLowerCase(Locale.ROOT).startsWith("bridge:");
+    }
+
+    String bridge() {
+        return network.substring(network.indexOf(':') + 1).strip();
+    }
+
+    String build(Guest guest, String site, Machine machine, Files files, List<String> pciFunctions) throws IOException {
+        // The name has only letters, digits and dashes.
+        Element domain = Xml.parse(template.replace("${name}", guest.name()));
+        UUID uuid = UUID.nameUUIDFromBytes(guest.name().getBytes(UTF_8));
+        domain.setAttribute("type", machine.domainType());
+        Xml.replace(domain, "name").setTextContent(guest.name());
+        Xml.replace(domain, "uuid").setTextContent(uuid.toString());
+        Element mark = domain.getOwnerDocument().createElementNS(NAMESPACE, "haizea:vm");
+        mark.setAttribute("site", site);
+        mark.setAttribute("lease", Integer.toString(guest.lease().id()));
+        mark.setAttribute("number", Integer.toString(guest.number() + 1));
+        Xml.ensure(domain, "metadata").appendChild(mark);
+        for (String memory : List.of("memory", "currentMemory")) {
+            Xml.replace(domain, memory, "unit", "MiB")
+                    .setTextContent(Long.toString(guest.size().amount(Capacity.MEMORY)));
+        }
+        Xml.replace(domain, "vcpu")
+                .setTextContent(Long.toString(Math.max(1, (guest.size().amount(Capacity.CPU) + CORE - 1) / CORE)));
+        Element type = Xml.ensure(Xml.ensure(domain, "os"), "type", "arch", machine.architecture());
+        type.setTextContent("hvm");
+        if (Xml.first(domain, "features").isEmpty()) {
+            Xml.add(Xml.add(domain, "features"), "acpi");
+        }
+        if (machine.hasKvm()) {
+            Xml.ensure(domain, "cpu", "mode", "host-model");
+        }
+        Xml.replace(domain, "on_poweroff").setTextContent("destroy");
+        Xml.replace(domain, "on_crash").setTextContent("destroy");
+        addDevices(Xml.ensure(domain, "devices"), guest, uuid, pciFunctions);
+        setFiles(domain, files);
+        return Xml.write(domain);
+    }
+
+    private void addDevices(Element devices, Guest guest, UUID uuid, List<String> pciFunctions) {
+        addDisk(devices, DISK, "vda", ImageFile.QCOW2);
+        if (hasSeed) {
+            Xml.add(addDisk(devices, SEED, "vdb", ImageFile.RAW), "readonly");
+        }
+        if (Xml.first(devices, "interface").isEmpty() && !network.equalsIgnoreCase("none")) {
+            addInterface(devices, uuid);
+        }
+        if (Xml.first(devices, "graphics").isEmpty() && !console.equalsIgnoreCase("none")) {
+            Xml.add(
+                    devices,
+                    "graphics",
+                    "type",
+                    "vnc",
+                    "autoport",
+                    "yes",
+                    "listen",
+                    console,
+                    "passwd",
+                    guest.consolePassword());
+        }
+        if (Xml.first(devices, "console").isEmpty()) {
+            Xml.ensure(devices, "serial", "type", "pty");
+        }
+        for (String function : pciFunctions) {
+            String[] parts = function.split("[:.]", -1);
+            Xml.add(
+                    Xml.add(
+                            Xml.add(devices, "hostdev", "mode", "subsystem", "type", "pci", "managed", "yes"),
+                            "source"),
+                    "address",
+                    "domain",
+                    "0x" + parts[0],
+                    "bus",
+                    "0x" + parts[1],
+                    "slot",
+                    "0x" + parts[2],
+                    "function",
+                    "0x" + parts[3]);
+        }
+    }
+
+    private static Element addDisk(Element devices, String serial, String name, String format) {
+        Element disk = Xml.add(devices, "disk", "type", "file", "device", "disk");
+        Xml.add(disk, "driver", "name", "qemu", "type", format);
+        Xml.add(disk, "target", "dev", name, "bus", "virtio");
+        Xml.add(disk, "serial").setTextContent(serial);
+        return disk;
+    }
+
+    /** The address follows from the name, so a VM that boots again keeps it. It is a local, unicast one. */
+    private void addInterface(Element devices, UUID uuid) {
+        Element card = Xml.add(
+                devices,
+                "interface",
+                "type",
+                isBridged() ? "bridge" : virtualNetwork().isPresent() ? "network" : "user");
+        byte[] address = Arrays.copyOfRange(
+                ByteBuffer.allocate(Long.BYTES)
+                        .putLong(uuid.getLeastSignificantBits())
+                        .array(),
+                2,
+                Long.BYTES);
+        address[0] = 0x52;
+        Xml.add(card, "mac", "address", HexFormat.ofDelimiter(":").formatHex(address));
+        if (isBridged()) {
+            Xml.add(card, "source", "bridge", bridge());
+        }
+        virtualNetwork().ifPresent(name -> Xml.add(card, "source", "network", name));
+        Xml.add(card, "model", "type", "virtio");
+    }
+
+    /** Also for a saved or migrating domain, whose next host may have its pool at another path. */
+    static void setFiles(Element domain, Files files) {
+        for (Element disk : Xml.all(domain, "devices", "disk")) {
+            if (Xml.text(disk, "serial").equals(DISK)) {
+                Xml.replace(disk, "source", "file", files.disk);
+                Element backing = Xml.replace(disk, "backingStore", "type", "file");
+                Xml.add(backing, "format", "type", files.baseFormat);
+                Xml.add(backing, "source", "file", files.base);
+                Xml.add(backing, "backingStore");
+            } else if (Xml.text(disk, "serial").equals(SEED)) {
+                Xml.replace(disk, "source", "file", files.seed);
+            }
+        }
+    }
+
+    static boolean isOf(String site, Element domain) {
+        return Xml.all(domain, "metadata", "vm").stream()
+                .anyMatch(mark -> NAMESPACE.equals(mark.getNamespaceURI())
+                        && mark.getAttribute("site").equals(site));
+    }
+
+    /** The host's functions that a domain has, as {@code 0000:3b:00.0}. */
+    static List<String> pciFunctions(Element domain) {
+        return Stream.concat(
+                        Xml.all(domain, "devices", "hostdev", "source", "address").stream(),
+                        Xml.all(domain, "devices", "interface", "source", "address").stream())
+                .filter(address -> address.hasAttribute("slot"))
+                .map(address -> "%04x:%02x:%02x.%x"
+                        .formatted(Stream.of("domain", "bus", "slot", "function")
+                                .map(part -> Integer.decode(address.getAttribute(part)))
+                                .toArray()))
+                .toList();
+    }
+
+    /** Such as {@code vnc://127.0.0.1:5901}, or empty. */
+    static String consoleOf(Element domain, String hostAddress) {
+        return Xml.first(domain, "devices", "graphics")
+                .filter(graphics -> graphics.getAttribute("port").matches("\\d+"))
+                .map(graphics -> {
+                    String listen = graphics.getAttribute("listen");
+                    String address = listen.equals("0.0.0.0") || listen.equals("::") ? hostAddress : listen;
+                    return graphics.getAttribute("type") + "://" + address + ":" + graphics.getAttribute("port");
+                })
+                .orElse("");
+    }
+}

@@ -1,0 +1,169 @@
+package haizea.libvirt;
+
+import haizea.config.Xml;
+import haizea.enactment.Guest;
+import haizea.enactment.Hypervisor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.libvirt.Domain;
+import org.libvirt.DomainInfo;
+import org.libvirt.Error.ErrorNumber;
+import org.libvirt.LibvirtException;
+import org.libvirt.TypedParameter;
+import org.libvirt.TypedStringParameter;
+import org.w3c.dom.Element;
+
+/** The actions on domains. They are transient, so a host keeps nothing of a VM but the files in its pool. */
+final class Domains {
+    private static final int XML_MIGRATABLE = 8;
+
+    private final Storage storage;
+    private final DomainXml xml;
+    private final String site;
+    private final boolean encryptsMigrations;
+
+    Domains(Storage storage, DomainXml xml, String site, boolean encryptsMigrations) {
+        this.storage = storage;
+        this.xml = xml;
+        this.site = site;
+        this.encryptsMigrations = encryptsMigrations;
+    }
+
+    /** Saved memory is deleted before the guest runs again, so it is never restored over a disk that has moved on. */
+    void start(Guest guest, String host) throws IOException {
+        HostLink link = storage.link(host);
+        String memory = Names.memory(guest.name());
+        whileBusy(link, guest.name(), () -> {
+            Session session = link.session();
+            Pool pool = link.pool().refreshed();
+            if (ours(session, guest.name()).isEmpty()) {
+                if (guest.resumes() && pool.find(memory).isEmpty()) {
+                    throw new Hypervisor.MemoryLost("what it saved is missing");
+                }
+                DomainXml.Files files = storage.prepare(guest, host, pool, false);
+                if (!guest.resumes()) {
+                    pool.deleteIfKnown(memory);
+                    boot(guest, link, files);
+                    return;
+                }
+                session.restore(pool.path(memory), domain -> DomainXml.setFiles(domain, files));
+            }
+            pool.delete(memory);
+            Domain domain = required(session, guest.name());
+            if (domain.getInfo().state == DomainInfo.DomainState.VIR_DOMAIN_PAUSED) {
+                domain.resume();
+            }
+        });
+    }
+
+    private void boot(Guest guest, HostLink link, DomainXml.Files files) throws LibvirtException, IOException {
+        List<String> devices = link.claim(guest.size());
+        try {
+            link.session()
+                    .domainCreateXML(xml.build(guest, site, link.machine().orElseThrow(), files, devices), 0)
+                    .free();
+        } finally {
+            link.unclaim(devices);
+        }
+    }
+
+    long save(Guest guest, String host) throws IOException {
+        HostLink link = storage.link(host);
+        String memory = Names.memory(guest.name());
+        whileBusy(link, guest.name(), () -> {
+            Pool pool = link.pool().refreshed();
+            // Made first, so that the pool knows it even if it cannot be refreshed afterwards.
+            if (!pool.knows(memory)) {
+                pool.createEmpty(memory);
+            }
+            required(link.session(), guest.name()).save(pool.path(memory));
+        });
+        return Session.ask(() -> link.pool().usedBytes(memory) >> 20);
+    }
+
+    void migrate(Guest guest, String from, String to) throws IOException {
+        HostLink source = storage.link(from);
+        HostLink target = storage.link(to);
+        whileBusy(
+                source,
+                guest.name(),
+                () -> whileBusy(target, guest.name(), () -> {
+                    Domain domain = required(source.session(), guest.name());
+                    Pool here = source.pool().refreshed();
+                    Pool there = target.pool().refreshed();
+                    boolean isShared = Storage.areOne(here, there);
+                    if (!isShared) {
+                        storage.prepareArrival(guest, here, to, there);
+                    }
+                    Element arriving = Xml.parse(domain.getXMLDesc(XML_MIGRATABLE | Session.XML_SECURE));
+                    DomainXml.setFiles(arriving, storage.prepare(guest, to, there, isShared));
+                    List<TypedParameter> parameters = new ArrayList<>(List.of(
+                            new TypedStringParameter("destination_xml", Xml.write(arriving)),
+                            new TypedStringParameter("migrate_uri", "tcp://" + target.address())));
+                    // The marks have shown that the disk is shared, which libvirt knows only of some file systems.
+                    int flags = Domain.MigrateFlags.LIVE
+                            | Domain.MigrateFlags.AUTO_CONVERGE
+                            | (isShared ? Domain.MigrateFlags.UNSAFE : Domain.MigrateFlags.NON_SHARED_INC);
+                    if (source.isLocal() && target.isLocal()) {
+                        parameters.add(new TypedStringParameter("listen_address", target.address()));
+                    } else if (target.isLocal()) {
+                        parameters.remove(1);
+                    }
+                    boolean encrypts = encryptsMigrations && !(source.isLocal() && target.isLocal());
+                    domain.migrate(
+                                    target.session(),
+                                    parameters.toArray(TypedParameter[]::new),
+                                    flags | (encrypts ? Domain.MigrateFlags.TLS : 0))
+                            .free();
+                }));
+    }
+
+    interface Order {
+        void give(Domain domain) throws LibvirtException;
+    }
+
+    /** A domain that has gone meanwhile needs no order. */
+    void ifRunning(String name, String host, Order order) throws IOException {
+        Session session = storage.link(host).session();
+        Session.tell(() -> {
+            Optional<Domain> domain = ours(session, name);
+            try {
+                if (domain.isPresent()) {
+                    order.give(domain.get());
+                }
+            } catch (LibvirtException e) {
+                if (session.domain(name).isPresent()) {
+                    throw e;
+                }
+            }
+        });
+    }
+
+    private Domain required(Session session, String name) throws LibvirtException, IOException {
+        return ours(session, name).orElseThrow(() -> new IOException("it is not running there"));
+    }
+
+    /** Another's domain is never touched, whatever its name. */
+    private Optional<Domain> ours(Session session, String name) throws LibvirtException, IOException {
+        Optional<Domain> domain = session.domain(name);
+        Optional<String> description = domain.isEmpty()
+                ? Optional.empty()
+                : Session.unless(
+                        ErrorNumber.VIR_ERR_NO_DOMAIN, () -> domain.get().getXMLDesc(0));
+        if (description.isPresent() && !DomainXml.isOf(site, Xml.parse(description.get()))) {
+            throw new IOException("a domain that is not ours is called " + name);
+        }
+        return description.isPresent() ? domain : Optional.empty();
+    }
+
+    private static void whileBusy(HostLink link, String name, Session.Command work) throws IOException {
+        link.busy.add(name);
+        try {
+            Session.tell(work);
+        } finally {
+            link.busy.remove(name);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+package haizea.libvirt;
+
+import static java.util.Objects.requireNonNullElse;
+
+import haizea.config.Xml;
+import haizea.config.options.Configuration;
+import haizea.config.options.LibvirtHost;
+import haizea.config.options.LibvirtOptions;
+import haizea.core.lease.Capacity;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.libvirt.CPUCompareResult;
+import org.libvirt.Domain;
+import org.libvirt.LibvirtException;
+import org.libvirt.event.DomainEvent;
+import org.libvirt.event.DomainEventType;
+import org.libvirt.event.LifecycleListener;
+import org.libvirt.event.StoppedDetail;
+
+/** The connection to one host, and what has been learnt of it. Only surveys connect, so no action hangs on that. */
+final class HostLink {
+    final LibvirtHost host;
+
+    /** The domains that an action is working on. */
+    final Set<String> busy = ConcurrentHashMap.newKeySet();
+
+    /** Those that have stopped since the last survey, with whether the guest did that itself. */
+    final Map<String, Boolean> stopped = new ConcurrentHashMap<>();
+
+    private final LibvirtOptions.Virtualization virtualization;
+    private final String poolName;
+    private final Runnable onEvent;
+    private final LifecycleListener listener = this::lifecycleChanged;
+    private final Map<Set<String>, Boolean> runsProcessor = new ConcurrentHashMap<>();
+    private final Set<String> claimedFunctions = new HashSet<>();
+    private volatile @Nullable Session session;
+    private volatile @Nullable Machine machine;
+    private volatile Set<String> poolMarks = Set.of();
+
+    HostLink(LibvirtHost host, Configuration config, Runnable onEvent) {
+        this.host = host;
+        this.onEvent = onEvent;
+        virtualization = config.get(LibvirtOptions.VIRTUALIZATION);
+        poolName = config.get(LibvirtOptions.POOL);
+    }
+
+    Session connect() throws IOException {
+        Session current = session;
+        if (current != null && current.works()) {
+            return current;
+        }
+        session = null;
+        Session fresh = Session.to(host.uri());
+        Session.tell(() -> {
+            machine = Machine.of(fresh.getCapabilities(), virtualization);
+            fresh.addLifecycleListener(listener);
+        });
+        session = fresh;
+        return fresh;
+    }
+
+    Session session() throws IOException {
+        Session current = session;
+        if (current == null || !current.works()) {
+            throw new IOException("there is no connection to " + host.name());
+        }
+        return current;
+    }
+
+    Pool pool() throws LibvirtException, IOException {
+        return new Pool(session(), poolName);
+    }
+
+    Optional<Machine> machine() {
+        return Optional.ofNullable(machine);
+    }
+
+    /** How other hosts and users reach it. */
+    String address() {
+        return isLocal() ? "127.0.0.1" : requireNonNullElse(host.uri().getHost(), host.name());
+    }
+
+    boolean isLocal() {
+        return host.uri().getAuthority() == null;
+    }
+
+    /** The same for two URIs that lead to one daemon. */
+    Optional<String> identity() {
+        Matcher socket = Pattern.compile("socket=[^&]*")
+                .matcher(String.valueOf(host.uri().getQuery()));
+        return machine()
+                .filter(known -> !known.uuid().isEmpty())
+                .map(known -> known.uuid() + host.uri().getPath() + (socket.find() ? socket.group() : ""));
+    }
+
+    /** Marks the pool if nobody has. One host does so at a time, so that a shared pool gets one mark. */
+    void readMarks(Pool pool) throws LibvirtException, IOException {
+        Set<String> marks = marksIn(pool);
+        if (marks.isEmpty()) {
+            synchronized (HostLink.class) {
+                if (marksIn(pool.refreshed()).isEmpty()) {
+                    pool.createEmpty(Names.POOL_MARK + UUID.randomUUID());
+                }
+            }
+            marks = marksIn(pool);
+        }
+        poolMarks = marks;
+    }
+
+    static Set<String> marksIn(Pool pool) throws LibvirtException {
+        return pool.names().stream()
+                .filter(name -> name.startsWith(Names.POOL_MARK))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    boolean sharesStorageWith(HostLink other) {
+        return host.equals(other.host) || !Collections.disjoint(poolMarks, other.poolMarks);
+    }
+
+    /** Whether a VM that saw the other's processor can go on here. It is no until {@link #compareWith} has run. */
+    boolean canRunFrom(HostLink other) {
+        Machine here = machine;
+        Machine there = other.machine;
+        return here != null
+                && there != null
+                && here.isKindOf(there)
+                && (!here.hasKvm()
+                        || here.features().containsAll(there.features())
+                        || runsProcessor.getOrDefault(there.features(), false));
+    }
+
+    /** Asks the daemon about a kind of processor that it has not been asked about. */
+    void compareWith(HostLink other) throws IOException {
+        Machine there = other.machine;
+        if (there != null && there.hasKvm() && !canRunFrom(other) && !runsProcessor.containsKey(there.features())) {
+            try {
+                CPUCompareResult result = session().compareCPU(there.cpuXml());
+                runsProcessor.put(
+                        there.features(),
+                        result == CPUCompareResult.VIR_CPU_COMPARE_IDENTICAL
+                                || result == CPUCompareResult.VIR_CPU_COMPARE_SUPERSET);
+            } catch (LibvirtException e) {
+                if (session().works()) {
+                    runsProcessor.put(there.features(), false);
+                }
+            }
+        }
+    }
+
+    /** Grows as more is learnt of the processors. */
+    int knowledge() {
+        return runsProcessor.size()
+                + Objects.hashCode(machine().map(Machine::features).orElse(null));
+    }
+
+    /** Picks devices that no domain has. They are held until {@link #unclaim}, by when the new domain has them. */
+    synchronized List<String> claim(Capacity size) throws LibvirtException, IOException {
+        List<String> chosen = new ArrayList<>();
+        if (host.devices().keySet().stream().allMatch(resource -> size.amount(resource) == 0)) {
+            return chosen;
+        }
+        Set<String> taken = new HashSet<>(claimedFunctions);
+        for (Domain domain : session().listAllDomains(HostSurvey.ACTIVE)) {
+            taken.addAll(DomainXml.pciFunctions(Xml.parse(domain.getXMLDesc(0))));
+        }
+        for (Map.Entry<String, List<List<String>>> kind : host.devices().entrySet()) {
+            List<List<String>> free = kind.getValue().stream()
+                    .filter(device -> Collections.disjoint(device, taken))
+                    .limit(size.amount(kind.getKey()))
+                    .toList();
+            if (free.size() < size.amount(kind.getKey())) {
+                throw new IOException("too few of its " + kind.getKey() + " devices are free");
+            }
+            free.forEach(chosen::addAll);
+        }
+        claimedFunctions.addAll(chosen);
+        return chosen;
+    }
+
+    synchronized void unclaim(List<String> functions) {
+        functions.forEach(claimedFunctions::remove);
+    }
+
+    /** A destroyed domain reports a shutdown too, so only the detail of its stop is trusted. */
+    private int lifecycleChanged(Domain domain, DomainEvent event) {
+        try {
+            String name = domain.getName();
+            if (event.getType() == DomainEventType.STOPPED && name.startsWith("haizea-")) {
+                StoppedDetail detail = event.getDetail();
+                stopped.put(name, detail == StoppedDetail.SHUTDOWN);
+            } else if (event.getType() == DomainEventType.STARTED) {
+                stopped.remove(name);
+            }
+            onEvent.run();
+            return 0;
+        } catch (LibvirtException e) {
+            return -1;
+        }
+    }
+
+    /** On a thread of its own, since the daemon may be frozen. Calls that are under way keep the connection alive. */
+    void disconnect() {
+        Session current = session;
+        session = null;
+        if (current != null) {
+            Thread closing = new Thread(() -> {
+                try {
+                    current.removeLifecycleListener(listener);
+                } catch (LibvirtException e) {
+                    stopped.clear();
+                }
+            });
+            closing.setDaemon(true);
+            closing.start();
+        }
+    }
+}

@@ -1,0 +1,291 @@
+package haizea.libvirt;
+
+import haizea.config.Words;
+import haizea.config.Xml;
+import haizea.config.options.Configuration;
+import haizea.config.options.EnactmentOptions;
+import haizea.config.options.LibvirtHost;
+import haizea.config.options.LibvirtOptions;
+import haizea.core.lease.Capacity;
+import haizea.core.scheduling.HostCondition;
+import haizea.enactment.Hypervisor;
+import haizea.enactment.Sighting;
+import haizea.enactment.Survey;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.libvirt.Domain;
+import org.libvirt.DomainInfo;
+import org.libvirt.DomainInterface;
+import org.libvirt.Error.ErrorNumber;
+import org.libvirt.LibvirtException;
+import org.libvirt.NodeInfo;
+import org.w3c.dom.Element;
+
+/** Looks at one host: what it has, what others use of it, and how our domains are. */
+final class HostSurvey implements Hypervisor.Source {
+    static final int ACTIVE = 1;
+
+    /** A domain can leave the list a moment before the event that says why. */
+    private static final long EVENT_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(15);
+    private static final long LOAD_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    /** What does not change while a domain runs, with its latest measurement. */
+    private static final class Known {
+        final int id;
+        final boolean isOurs;
+        final String console;
+        final List<String> pciFunctions;
+        long listedAt;
+        long measuredAt = System.nanoTime();
+        long cpuNanos = -1;
+        double percent = -1;
+
+        Known(int id, boolean isOurs, String console, List<String> pciFunctions) {
+            this.id = id;
+            this.isOurs = isOurs;
+            this.console = console;
+            this.pciFunctions = pciFunctions;
+        }
+    }
+
+    private final HostLink link;
+    private final List<HostLink> all;
+    private final Configuration config;
+    private final DomainXml domains;
+    private final String site;
+    private final Map<String, Known> known = new HashMap<>();
+    private final Set<String> poweredOff = new HashSet<>();
+    private long refreshedAt = System.nanoTime() - REFRESH_NANOS;
+
+    HostSurvey(HostLink link, List<HostLink> all, Configuration config, DomainXml domains, String site) {
+        this.link = link;
+        this.all = all;
+        this.config = config;
+        this.domains = domains;
+        this.site = site;
+    }
+
+    @Override
+    public String name() {
+        return link.host.name();
+    }
+
+    @Override
+    public boolean covers(String host) {
+        return host.equals(name());
+    }
+
+    @Override
+    public synchronized Survey survey(Map<String, Capacity> leased) throws IOException {
+        if (link.host.failed()) {
+            return without(HostCondition.Status.FAILED, "it is marked as failed");
+        }
+        Session session = link.connect();
+        for (HostLink other : all.subList(0, all.indexOf(link))) {
+            if (link.identity().isPresent() && link.identity().equals(other.identity())) {
+                throw new IOException("it is the same daemon as " + other.host.name());
+            }
+        }
+        for (HostLink other : all) {
+            link.compareWith(other);
+        }
+        return Session.ask(() -> look(session, leased.keySet()));
+    }
+
+    private Survey without(HostCondition.Status status, String problem) {
+        return new Survey(
+                List.of(new Survey.Host(name(), status, Capacity.NOTHING, Capacity.NOTHING, false, problem)),
+                List.of());
+    }
+
+    private Survey look(Session session, Set<String> leased) throws LibvirtException, IOException {
+        long began = System.nanoTime();
+        Map<String, Boolean> stopped = Map.copyOf(link.stopped);
+        List<Sighting> ours = new ArrayList<>();
+        List<Capacity> foreign = new ArrayList<>();
+        for (Domain domain : session.listAllDomains(ACTIVE)) {
+            try {
+                note(domain, began, ours, foreign);
+            } catch (LibvirtException e) {
+                if (e.getError().getCode() != ErrorNumber.VIR_ERR_NO_DOMAIN) {
+                    throw e;
+                }
+            } finally {
+                domain.free();
+            }
+        }
+        stopped.forEach((name, byItself) -> {
+            link.stopped.remove(name, byItself);
+            Known last = known.get(name);
+            if (last == null || last.listedAt != began) {
+                known.remove(name);
+                poweredOff.remove(name);
+                if (byItself) {
+                    poweredOff.add(name);
+                }
+            }
+        });
+        known.values()
+                .removeIf(last -> last.listedAt != began
+                        && (!last.isOurs
+                                || began - last.listedAt
+                                        > EVENT_NANOS + 1_000_000_000L * config.get(EnactmentOptions.POLL_INTERVAL)));
+        known.forEach((name, last) -> {
+            if (last.listedAt != began) {
+                ours.add(Sighting.of(name, name(), Sighting.Status.BUSY, ""));
+            }
+        });
+        poweredOff.retainAll(leased);
+        poweredOff.forEach(name -> ours.add(Sighting.of(name, name(), Sighting.Status.POWERED_OFF, "")));
+        return new Survey(List.of(report(session, foreign.stream().reduce(Capacity.NOTHING, Capacity::plus))), ours);
+    }
+
+    private void note(Domain domain, long began, List<Sighting> ours, List<Capacity> foreign)
+            throws LibvirtException, IOException {
+        String name = domain.getName();
+        DomainInfo info = domain.getInfo();
+        Known last = known.get(name);
+        if (last == null || last.id != domain.getID() || last.percent < 0) {
+            // Read again until its first measurement, since a starting domain has no console yet.
+            Element xml = Xml.parse(domain.getXMLDesc(0));
+            Known fresh = new Known(
+                    domain.getID(),
+                    DomainXml.isOf(site, xml),
+                    DomainXml.consoleOf(xml, link.address()),
+                    DomainXml.pciFunctions(xml));
+            if (last != null && last.id == fresh.id) {
+                fresh.measuredAt = last.measuredAt;
+                fresh.cpuNanos = last.cpuNanos;
+            }
+            last = fresh;
+            known.put(name, fresh);
+        }
+        measure(last, info.cpuTime, began);
+        if (last.isOurs) {
+            Sighting.Status status = status(domain, info);
+            ours.add(new Sighting(
+                    name,
+                    name(),
+                    status,
+                    last.percent,
+                    status == Sighting.Status.RUNNING ? addresses(domain) : List.of(),
+                    last.console,
+                    "its guest has crashed"));
+            poweredOff.remove(name);
+        } else {
+            foreign.add(used(info, last.pciFunctions));
+        }
+        last.listedAt = began;
+    }
+
+    private static void measure(Known last, long cpuNanos, long now) {
+        if (last.cpuNanos < 0 || now - last.measuredAt >= LOAD_NANOS) {
+            last.percent = last.cpuNanos < 0
+                    ? -1
+                    : Math.max(0, 100.0 * (double) (cpuNanos - last.cpuNanos) / (double) (now - last.measuredAt));
+            last.cpuNanos = cpuNanos;
+            last.measuredAt = now;
+        }
+    }
+
+    private Capacity used(DomainInfo info, List<String> pciFunctions) {
+        Capacity used = Capacity.of(100L * info.nrVirtCpu, info.maxMem / 1024);
+        for (Map.Entry<String, List<List<String>>> kind : link.host.devices().entrySet()) {
+            used = used.with(
+                    kind.getKey(),
+                    kind.getValue().stream()
+                            .filter(device -> !Collections.disjoint(device, pciFunctions))
+                            .count());
+        }
+        return used;
+    }
+
+    private Sighting.Status status(Domain domain, DomainInfo info) throws LibvirtException {
+        if (link.busy.contains(domain.getName())) {
+            return Sighting.Status.BUSY;
+        }
+        return switch (info.state) {
+            case VIR_DOMAIN_PAUSED -> hasJob(domain) ? Sighting.Status.BUSY : Sighting.Status.PAUSED;
+            case VIR_DOMAIN_CRASHED -> Sighting.Status.BROKEN;
+            case VIR_DOMAIN_SHUTOFF, VIR_DOMAIN_SHUTDOWN -> Sighting.Status.BUSY;
+            default -> Sighting.Status.RUNNING;
+        };
+    }
+
+    /** Such as a save that an earlier server began. The target of a migration answers with an error. */
+    private static boolean hasJob(Domain domain) {
+        try {
+            return domain.getJobInfo().getType() != 0;
+        } catch (LibvirtException e) {
+            return e.getError().getCode() != ErrorNumber.VIR_ERR_NO_SUPPORT;
+        }
+    }
+
+    /** From libvirt's DHCP leases or, on a bridge of the operator's, from the host's ARP table. */
+    private List<String> addresses(Domain domain) {
+        try {
+            int source = domains.isBridged()
+                    ? Domain.InterfaceAddressesSource.VIR_DOMAIN_INTERFACE_ADDRESSES_SRC_ARP
+                    : Domain.InterfaceAddressesSource.VIR_DOMAIN_INTERFACE_ADDRESSES_SRC_LEASE;
+            List<String> addresses = new ArrayList<>();
+            for (DomainInterface card : domain.interfaceAddresses(source, 0)) {
+                card.addrs.forEach(address -> addresses.add(address.address.getHostAddress()));
+            }
+            return addresses;
+        } catch (LibvirtException e) {
+            return List.of();
+        }
+    }
+
+    static Capacity capacity(Session session, LibvirtHost host, Configuration config) throws LibvirtException {
+        NodeInfo node = session.nodeInfo();
+        Capacity capacity = Capacity.of(100L * node.cpus, node.memory / 1024)
+                .less(Capacity.of(config.get(LibvirtOptions.RESERVED_CPU), config.get(LibvirtOptions.RESERVED_MEMORY)));
+        for (Map.Entry<String, List<List<String>>> kind : host.devices().entrySet()) {
+            capacity = capacity.with(kind.getKey(), kind.getValue().size());
+        }
+        return capacity;
+    }
+
+    private Survey.Host report(Session session, Capacity foreign) throws LibvirtException, IOException {
+        Capacity capacity = capacity(session, link.host, config);
+        try {
+            Pool pool = link.pool();
+            if (System.nanoTime() - refreshedAt >= REFRESH_NANOS) {
+                link.readMarks(pool.refreshed());
+                refreshedAt = System.nanoTime();
+            }
+            requireNetwork(session, domains);
+            long free = pool.freeBytes() >> 20;
+            boolean isLow = free < config.get(LibvirtOptions.MIN_FREE_SPACE);
+            return new Survey.Host(
+                    name(),
+                    HostCondition.Status.OPEN,
+                    capacity,
+                    foreign,
+                    isLow,
+                    isLow ? "its storage pool is low on space" : "");
+        } catch (LibvirtException | IOException e) {
+            // If the connection is what failed, this throws.
+            link.session();
+            return new Survey.Host(
+                    name(), HostCondition.Status.CLOSED, capacity, foreign, false, String.valueOf(e.getMessage()));
+        }
+    }
+
+    static void requireNetwork(Session session, DomainXml domains) throws LibvirtException, IOException {
+        String network = domains.virtualNetwork().orElse(null);
+        if (network != null && !List.of(session.listNetworks()).contains(network)) {
+            throw new IOException("its network " + Words.quote(network) + " is not started");
+        }
+    }
+}

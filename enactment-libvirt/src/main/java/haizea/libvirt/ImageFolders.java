@@ -1,0 +1,196 @@
+package haizea.libvirt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import haizea.config.InputException;
+import haizea.config.WholeFile;
+import haizea.config.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The operator's images, and those that users have saved. A private one's id is {@code ~OWNER/NAME}. */
+final class ImageFolders {
+    private static final Pattern PRIVATE_NAME = Pattern.compile("\\w[\\w.-]{0,63}");
+    private static final int MOST_DEPTH = 4;
+    private static final int MOST_NAMED = 8;
+
+    private final Path common;
+    private final Path personal;
+    private final long leastFreeBytes;
+
+    ImageFolders(Path common, Path personal, long leastFreeBytes) {
+        this.common = common.toAbsolutePath();
+        this.personal = personal.toAbsolutePath();
+        this.leastFreeBytes = leastFreeBytes;
+    }
+
+    static boolean isPrivate(String id) {
+        return id.startsWith("~");
+    }
+
+    static String privateId(String owner, String name) {
+        if (!PRIVATE_NAME.matcher(name).matches()) {
+            throw new InputException(
+                    "an image's name has up to 64 letters, digits, dots and dashes, unlike " + Words.quote(name));
+        }
+        return "~" + owner + "/" + name;
+    }
+
+    /** What a user means by a name: their own image of that name, or else the operator's. */
+    ImageFile resolve(String written, String user, boolean byAdmin) {
+        String id = written;
+        if (PRIVATE_NAME.matcher(written).matches() && exists(privateId(user, written))) {
+            id = privateId(user, written);
+        }
+        boolean mayUse = !isPrivate(id)
+                || byAdmin
+                || id.substring(0, Math.max(0, id.lastIndexOf('/'))).equals("~" + user);
+        try {
+            if (!mayUse || !exists(id)) {
+                throw new InputException("there is no image " + Words.quote(written) + choices(user));
+            }
+            return read(id);
+        } catch (IOException e) {
+            throw new InputException(
+                    "the image " + Words.quote(written) + " cannot be used: " + InputException.describe(e));
+        }
+    }
+
+    /** Such as {@code ; there are a and b}. */
+    String choices(String user) {
+        try {
+            List<String> ids = idsFor(user);
+            return ids.isEmpty()
+                    ? "; the site has none yet"
+                    : "; choose from " + String.join(", ", ids.subList(0, Math.min(MOST_NAMED, ids.size())))
+                            + (ids.size() > MOST_NAMED ? " and more (see haizea-list-images)" : "");
+        } catch (IOException e) {
+            return "; the image folder cannot be read: " + InputException.describe(e);
+        }
+    }
+
+    ImageFile read(String id) throws IOException {
+        return ImageFile.read(id, file(id));
+    }
+
+    Optional<ImageFile> tryToRead(String id) {
+        try {
+            return Optional.of(read(id));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    boolean exists(String id) {
+        try {
+            return Files.isRegularFile(file(id));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Neither {@code ..} nor a link leads out of the folder, and none leads to a private image. */
+    private Path file(String id) throws IOException {
+        try {
+            if (isPrivate(id)) {
+                return privateFile(id).toRealPath();
+            }
+            Path real = common.resolve(id).toRealPath();
+            boolean isPersonal = Files.exists(personal) && real.startsWith(personal.toRealPath());
+            if (!real.startsWith(common.toRealPath())
+                    || isPersonal
+                    || id.startsWith("/")
+                    || ("/" + id).contains("/.")) {
+                throw new NoSuchFileException(id);
+            }
+            return real;
+        } catch (InvalidPathException e) {
+            throw new NoSuchFileException(id);
+        }
+    }
+
+    private Path privateFile(String id) throws NoSuchFileException {
+        int slash = id.lastIndexOf('/');
+        if (slash < 0 || !PRIVATE_NAME.matcher(id.substring(slash + 1)).matches()) {
+            throw new NoSuchFileException(id);
+        }
+        return folderOf(id.substring(1, slash)).resolve(id.substring(slash + 1));
+    }
+
+    private Path folderOf(String owner) {
+        return personal.resolve("~" + URLEncoder.encode(owner, UTF_8));
+    }
+
+    List<String> commonIds() throws IOException {
+        return names(common).stream().filter(id -> !isPrivate(id) && exists(id)).toList();
+    }
+
+    List<String> idsFor(String user) throws IOException {
+        List<String> ids = new ArrayList<>(commonIds());
+        if (Files.isDirectory(folderOf(user))) {
+            names(folderOf(user)).stream()
+                    .map(name -> "~" + user + "/" + name)
+                    .filter(this::exists)
+                    .forEach(ids::add);
+        }
+        return ids;
+    }
+
+    List<String> allIds() throws IOException {
+        List<String> ids = new ArrayList<>(commonIds());
+        if (Files.isDirectory(personal)) {
+            names(personal).stream()
+                    .map(name -> URLDecoder.decode(name, UTF_8))
+                    .filter(id -> isPrivate(id) && exists(id))
+                    .forEach(ids::add);
+        }
+        return ids;
+    }
+
+    private static List<String> names(Path folder) throws IOException {
+        Path real = folder.toRealPath();
+        try (Stream<Path> files = Files.find(real, MOST_DEPTH, (file, attributes) -> !attributes.isDirectory())) {
+            return files.map(file -> real.relativize(file).toString()).sorted().toList();
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    /** Whole or not at all, and never at the cost of the last free space. */
+    void save(String id, InputStream content) throws IOException {
+        Path file = privateFile(id);
+        Files.createDirectories(
+                personal, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        try (WholeFile whole = new WholeFile(file, WholeFile.ownerOnly()).removedOnExit()) {
+            OutputStream out = whole.stream();
+            for (byte[] part = content.readNBytes(Pool.RANGE_BYTES);
+                    part.length > 0;
+                    part = content.readNBytes(Pool.RANGE_BYTES)) {
+                if (personal.toFile().getUsableSpace() < leastFreeBytes + part.length) {
+                    throw new InputException("the server has too little disk space for another image");
+                }
+                out.write(part);
+            }
+            whole.commit();
+        }
+    }
+
+    void delete(String id) throws IOException {
+        Files.delete(privateFile(id));
+    }
+}

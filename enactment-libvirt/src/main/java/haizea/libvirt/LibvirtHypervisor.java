@@ -1,0 +1,212 @@
+package haizea.libvirt;
+
+import static java.util.Objects.requireNonNull;
+
+import haizea.config.InputException;
+import haizea.config.Words;
+import haizea.config.options.Configuration;
+import haizea.config.options.LibvirtHost;
+import haizea.config.options.LibvirtOptions;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.DiskImage;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Site;
+import haizea.enactment.Desk;
+import haizea.enactment.Disks;
+import haizea.enactment.Extras;
+import haizea.enactment.Finding;
+import haizea.enactment.Guest;
+import haizea.enactment.Hypervisor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.libvirt.Domain;
+
+/** {@code mode: libvirt}. */
+public final class LibvirtHypervisor implements Hypervisor {
+    private static final Pattern PUBLIC_KEY =
+            Pattern.compile("(ssh|ecdsa|sk)-[\\w@.-]+ +AAAA[A-Za-z0-9+/]+=*( \\P{Cntrl}*)?");
+    private static final long LEAST_MEGABYTES = 4;
+
+    /** What exists once the site's id is known. */
+    private record Parts(Names names, Storage storage, Domains domains) {}
+
+    private final Configuration config;
+    private final ImageFolders images;
+    private final DomainXml xml;
+    private final Map<String, HostLink> links = new LinkedHashMap<>();
+    private volatile Consumer<String> lookAgain = host -> {};
+    private volatile @Nullable Parts parts;
+
+    public LibvirtHypervisor(Configuration config) {
+        this.config = config;
+        Path imageDir = config.get(LibvirtOptions.IMAGE_DIR);
+        images = new ImageFolders(
+                Files.exists(imageDir) ? imageDir : config.file().resolveSibling(imageDir),
+                config.get(LibvirtOptions.PRIVATE_IMAGE_DIR),
+                config.get(LibvirtOptions.MIN_FREE_SPACE) << 20);
+        xml = new DomainXml(config);
+        for (LibvirtHost host : config.get(LibvirtOptions.HOSTS)) {
+            links.put(host.name(), new HostLink(host, config, () -> lookAgain.accept(host.name())));
+        }
+    }
+
+    @Override
+    public List<Source> open(Desk desk) {
+        NativeLibvirt.load();
+        try {
+            images.commonIds();
+        } catch (IOException e) {
+            throw config.problem(LibvirtOptions.IMAGE_DIR, "image-dir cannot be read: " + InputException.describe(e));
+        }
+        Names names = new Names(desk.siteId());
+        Storage storage = new Storage(links, images, names, config);
+        parts = new Parts(
+                names, storage, new Domains(storage, xml, names.site(), config.get(LibvirtOptions.MIGRATION_TLS)));
+        lookAgain = desk::lookAgain;
+        List<HostLink> all = List.copyOf(links.values());
+        return all.stream()
+                .<Source>map(link -> new HostSurvey(link, all, config, xml, names.site()))
+                .toList();
+    }
+
+    @Override
+    public List<Finding> check() {
+        return new SetupCheck(config, images, xml, List.copyOf(links.values())).findings();
+    }
+
+    private Parts parts() {
+        return requireNonNull(parts);
+    }
+
+    @Override
+    public List<String> listedHosts() {
+        return List.copyOf(links.keySet());
+    }
+
+    @Override
+    public boolean isExclusive() {
+        return true;
+    }
+
+    @Override
+    public LeaseRequest admit(LeaseRequest request, boolean byAdmin) {
+        if (request.nodes().sets().stream()
+                .anyMatch(set -> set.each().amount(Capacity.MEMORY) < LEAST_MEGABYTES
+                        || set.each().amount(Capacity.CPU) == 0)) {
+            throw new InputException("a real VM needs some CPU, and at least " + LEAST_MEGABYTES + " MB of memory");
+        }
+        request.extras().forEach((name, value) -> {
+            if (name.startsWith(Extras.SSH_KEY) && !config.get(LibvirtOptions.CLOUD_INIT)) {
+                throw new InputException("this site gives VMs no keys, because cloud-init is off");
+            }
+            if (name.startsWith(Extras.SSH_KEY) && !PUBLIC_KEY.matcher(value).matches()) {
+                throw new InputException(Words.quote(name) + " is not one OpenSSH public key");
+            }
+        });
+        if (Extras.fromLease(request) != 0) {
+            return request;
+        }
+        String written = request.image() != null
+                ? request.image().id()
+                : config.find(LibvirtOptions.DEFAULT_IMAGE)
+                        .orElseThrow(
+                                () -> new InputException("a real VM needs an image" + images.choices(request.user())));
+        ImageFile image = images.resolve(written, request.user(), byAdmin);
+        return request.with(new DiskImage(image.id(), image.megabytes()), request.extras());
+    }
+
+    @Override
+    public String nameOf(LeaseRequest request, int vm) {
+        return parts().names.vm(request, vm);
+    }
+
+    @Override
+    public boolean mayMove(String from, String to) {
+        HostLink source = links.get(from);
+        HostLink target = links.get(to);
+        return source != null && target != null && target.canRunFrom(source);
+    }
+
+    @Override
+    public long rulesVersion() {
+        return links.values().stream().map(HostLink::knowledge).toList().hashCode();
+    }
+
+    /** A device's state cannot be saved. Every resource but the usual ones is a device. */
+    @Override
+    public boolean maySave(LeaseRequest request) {
+        return request.nodes().sets().stream()
+                .flatMap(set -> set.each().amounts().entrySet().stream())
+                .allMatch(amount -> amount.getValue() == 0
+                        || amount.getKey().equalsIgnoreCase(Capacity.CPU)
+                        || amount.getKey().equalsIgnoreCase(Capacity.MEMORY)
+                        || Site.isAmpleUnlessStated(amount.getKey()));
+    }
+
+    @Override
+    public void start(Guest guest, String host) throws IOException {
+        if (guest.lease().request().image() == null && !guest.hasRun()) {
+            throw new IOException("its lease names no image");
+        }
+        parts().domains.start(guest, host);
+    }
+
+    @Override
+    public long save(Guest guest, String host) throws IOException {
+        return parts().domains.save(guest, host);
+    }
+
+    @Override
+    public void migrate(Guest guest, String from, String to) throws IOException {
+        parts().domains.migrate(guest, from, to);
+    }
+
+    @Override
+    public void shutDown(Guest guest, String host) throws IOException {
+        parts().domains.ifRunning(guest.name(), host, Domain::shutdown);
+    }
+
+    @Override
+    public void destroy(Guest guest, String host) throws IOException {
+        removeStray(guest.name(), host);
+    }
+
+    @Override
+    public void reboot(Guest guest, String host, boolean hard) throws IOException {
+        parts().domains.ifRunning(guest.name(), host, hard ? Domain::reset : domain -> domain.reboot(0));
+    }
+
+    @Override
+    public void abandon(String name, String host) throws IOException {
+        parts().domains.ifRunning(name, host, Domain::abortJob);
+    }
+
+    @Override
+    public void removeStray(String name, String host) throws IOException {
+        parts().domains.ifRunning(name, host, Domain::destroy);
+    }
+
+    @Override
+    public void release(Guest guest, String host) throws IOException {
+        parts().storage.release(guest.name(), host);
+    }
+
+    @Override
+    public Optional<Disks> disks() {
+        return Optional.of(parts().storage);
+    }
+
+    @Override
+    public void close() {
+        lookAgain = host -> {};
+        links.values().forEach(HostLink::disconnect);
+    }
+}

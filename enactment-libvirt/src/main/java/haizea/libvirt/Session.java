@@ -1,0 +1,114 @@
+package haizea.libvirt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import haizea.config.Xml;
+import haizea.enactment.Hypervisor;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Optional;
+import org.libvirt.Connect;
+import org.libvirt.Domain;
+import org.libvirt.Error.ErrorNumber;
+import org.libvirt.LibvirtException;
+import org.libvirt.jna.Libvirt;
+import org.w3c.dom.Element;
+
+/** One connection to a daemon. Once it is broken it stays so. */
+final class Session extends Connect {
+    /** Makes a domain's XML include its console's password. */
+    static final int XML_SECURE = 1;
+
+    private static final int RESTORE_PAUSED = 4;
+    private static final int KEEPALIVE_SECONDS = 2;
+    private static final int KEEPALIVE_MISSES = 3;
+
+    interface Call<T> {
+        T run() throws LibvirtException, IOException;
+    }
+
+    interface Command {
+        void run() throws LibvirtException, IOException;
+    }
+
+    private Session(URI uri) throws LibvirtException {
+        super(uri.toString());
+    }
+
+    /** It hangs, beyond any interrupt, while the daemon is frozen. */
+    static Session to(URI uri) throws IOException {
+        NativeLibvirt.load();
+        return ask(() -> {
+            Session session = new Session(uri);
+            unless(ErrorNumber.VIR_ERR_NO_SUPPORT, () -> session.setKeepAlive(KEEPALIVE_SECONDS, KEEPALIVE_MISSES));
+            return session;
+        });
+    }
+
+    static <T> T ask(Call<T> call) throws IOException {
+        try {
+            return call.run();
+        } catch (LibvirtException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    static void tell(Command command) throws IOException {
+        ask(() -> {
+            command.run();
+            return true;
+        });
+    }
+
+    /** Empty if the call fails with that error. */
+    static <T> Optional<T> unless(ErrorNumber expected, Call<T> call) throws LibvirtException, IOException {
+        try {
+            return Optional.of(call.run());
+        } catch (LibvirtException e) {
+            if (e.getError().getCode() != expected) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    Optional<Domain> domain(String name) throws LibvirtException, IOException {
+        return unless(ErrorNumber.VIR_ERR_NO_DOMAIN, () -> domainLookupByName(name));
+    }
+
+    boolean works() {
+        try {
+            return isAlive();
+        } catch (LibvirtException e) {
+            return false;
+        }
+    }
+
+    /** Restores a saved domain, paused and with its XML as the editor leaves it, where the driver can do that. */
+    void restore(String path, DomainXml.Editor editor) throws LibvirtException, IOException {
+        NativeLibvirt.SaveImages calls = NativeLibvirt.load();
+        Pointer text = calls.virDomainSaveImageGetXMLDesc(vcp, path, XML_SECURE);
+        if (text == null) {
+            org.libvirt.Error error = lastError();
+            if (error.getCode() == ErrorNumber.VIR_ERR_NO_SUPPORT) {
+                restore(path);
+                return;
+            }
+            throw error.getCode() == ErrorNumber.VIR_ERR_OPERATION_FAILED
+                    ? new Hypervisor.MemoryLost(error.getMessage())
+                    : new IOException(error.getMessage());
+        }
+        Element domain = Xml.parse(text.getString(0, UTF_8.name()));
+        Native.free(Pointer.nativeValue(text));
+        editor.edit(domain);
+        if (calls.virDomainRestoreFlags(vcp, path, Xml.write(domain), RESTORE_PAUSED) < 0) {
+            throw new IOException(lastError().getMessage());
+        }
+    }
+
+    private static org.libvirt.Error lastError() {
+        return new org.libvirt.Error(Libvirt.INSTANCE.virGetLastError());
+    }
+}

@@ -1,0 +1,210 @@
+package haizea.libvirt;
+
+import haizea.config.InputException;
+import haizea.config.Words;
+import haizea.config.Xml;
+import haizea.config.options.Configuration;
+import haizea.config.options.LibvirtOptions;
+import haizea.core.lease.Capacity;
+import haizea.enactment.Finding;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.libvirt.LibvirtException;
+
+/** {@code haizea --check} for libvirt. It changes nothing but for a trial volume, which it removes. */
+final class SetupCheck {
+    private static final long ANSWER_SECONDS = 30;
+
+    private final Configuration config;
+    private final ImageFolders images;
+    private final DomainXml xml;
+    private final List<HostLink> links;
+
+    SetupCheck(Configuration config, ImageFolders images, DomainXml xml, List<HostLink> links) {
+        this.config = config;
+        this.images = images;
+        this.xml = xml;
+        this.links = links;
+    }
+
+    List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>(images());
+        try {
+            NativeLibvirt.load();
+        } catch (InputException e) {
+            findings.add(Finding.problem("libvirt's client library is missing", NativeLibvirt.HOW_TO_INSTALL));
+            return findings;
+        }
+        Executor threads = task -> {
+            Thread thread = new Thread(task);
+            thread.setDaemon(true);
+            thread.start();
+        };
+        links.stream()
+                .map(link -> CompletableFuture.supplyAsync(() -> host(link), threads)
+                        .completeOnTimeout(
+                                List.of(Finding.problem(
+                                        link.host.name() + ": no answer in " + ANSWER_SECONDS + " s",
+                                        howToConnect(link))),
+                                ANSWER_SECONDS,
+                                TimeUnit.SECONDS))
+                .toList()
+                .forEach(answer -> findings.addAll(answer.join()));
+        Map<String, String> identities = new HashMap<>();
+        for (HostLink link : links) {
+            link.identity()
+                    .map(identity -> identities.putIfAbsent(identity, link.host.name()))
+                    .ifPresent(first -> findings.add(Finding.problem(
+                            link.host.name() + ": it is the same daemon as " + first,
+                            "list it once; if they are two machines, give each its own host_uuid in libvirtd.conf")));
+        }
+        return findings;
+    }
+
+    private List<Finding> images() {
+        List<Finding> findings = new ArrayList<>();
+        Path folder = config.get(LibvirtOptions.IMAGE_DIR);
+        try {
+            for (String id : images.commonIds()) {
+                findings.add(image(id));
+            }
+        } catch (IOException e) {
+            return List.of(Finding.problem(
+                    "image-dir " + folder + ": " + InputException.describe(e),
+                    "make the folder, and let this user read it"));
+        }
+        if (findings.isEmpty()) {
+            findings.add(Finding.problem(
+                    "image-dir " + folder + " has no images",
+                    "put a qcow2 or raw cloud image there; a link must stay inside it"));
+        }
+        config.find(LibvirtOptions.DEFAULT_IMAGE)
+                .filter(id -> !images.exists(id))
+                .ifPresent(id -> findings.add(Finding.problem(
+                        "default-image " + Words.quote(id) + " is not in image-dir",
+                        "correct it" + images.choices(""))));
+        return findings;
+    }
+
+    private Finding image(String id) {
+        try {
+            ImageFile image = images.read(id);
+            return Finding.ok("image " + id + ": " + image.format() + ", " + image.megabytes() + " MB");
+        } catch (IOException e) {
+            return Finding.problem(
+                    "image " + id + ": " + InputException.describe(e), "replace it, or take it out of image-dir");
+        }
+    }
+
+    private List<Finding> host(HostLink link) {
+        String name = link.host.name() + ": ";
+        if (link.host.failed()) {
+            return List.of(Finding.warning(name + "it is marked as failed", "remove the word once it is repaired"));
+        }
+        List<Finding> findings = new ArrayList<>();
+        try {
+            Session session = link.connect();
+            Capacity capacity = HostSurvey.capacity(session, link.host, config);
+            Machine machine = link.machine().orElseThrow();
+            findings.add(
+                    capacity.amount(Capacity.CPU) == 0 || capacity.amount(Capacity.MEMORY) == 0
+                            ? Finding.problem(
+                                    name + "its reserve leaves nothing for VMs",
+                                    "lower reserved-cpu or reserved-memory")
+                            : Finding.ok(name + capacity + " for VMs, " + machine.architecture() + ", "
+                                    + machine.domainType()));
+            if (!machine.hasKvm() && config.get(LibvirtOptions.VIRTUALIZATION) == LibvirtOptions.Virtualization.AUTO) {
+                findings.add(Finding.warning(
+                        name + "it has no KVM, so its VMs are emulated and slow",
+                        "turn virtualization on in its firmware, and let libvirt open /dev/kvm"));
+            }
+            findings.add(pool(link, name));
+            findings.add(network(link, session, name));
+            findings.addAll(devices(link, session, name));
+        } catch (IOException | LibvirtException e) {
+            findings.add(Finding.problem(name + e.getMessage(), howToConnect(link)));
+        }
+        return findings;
+    }
+
+    private static String howToConnect(HostLink link) {
+        return "start libvirtd there, and see that this user gets no question from: " + virsh(link) + "version";
+    }
+
+    private static String virsh(HostLink link) {
+        return "virsh -c '" + link.host.uri() + "' ";
+    }
+
+    private Finding pool(HostLink link, String name) {
+        String pool = config.get(LibvirtOptions.POOL);
+        try {
+            Pool found = link.pool().refreshed();
+            String trial = "haizea-check-" + UUID.randomUUID();
+            found.createEmpty(trial).delete(0);
+            long free = found.freeBytes() >> 20;
+            String text = name + "pool " + pool + " at " + found.path("") + " has " + free + " MB free";
+            return free < config.get(LibvirtOptions.MIN_FREE_SPACE)
+                    ? Finding.problem(text + ", so it takes no new leases", "free some space, or lower min-free-space")
+                    : Finding.ok(text);
+        } catch (IOException | LibvirtException e) {
+            return Finding.problem(
+                    name + e.getMessage(),
+                    virsh(link) + "'pool-define-as " + pool + " dir --target /var/lib/libvirt/" + pool + "; pool-start "
+                            + pool + " --build; pool-autostart " + pool + "'");
+        }
+    }
+
+    private Finding network(HostLink link, Session session, String name) {
+        try {
+            HostSurvey.requireNetwork(session, xml);
+            if (xml.isBridged() && !List.of(session.listInterfaces()).contains(xml.bridge())) {
+                return Finding.warning(
+                        name + "libvirt lists no interface " + xml.bridge(), "see that the bridge is up there");
+            }
+            return Finding.ok(name + "network " + config.get(LibvirtOptions.NETWORK));
+        } catch (IOException | LibvirtException e) {
+            return xml.virtualNetwork()
+                    .map(network -> Finding.problem(
+                            name + e.getMessage(),
+                            virsh(link) + "'net-start " + network + "; net-autostart " + network
+                                    + "', or set another network"))
+                    .orElse(Finding.warning(
+                            name + "its bridge cannot be checked: " + e.getMessage(), "see that it is up there"));
+        }
+    }
+
+    private static List<Finding> devices(HostLink link, Session session, String name) {
+        List<Finding> findings = new ArrayList<>();
+        link.host
+                .devices()
+                .forEach((resource, devices) -> devices.stream()
+                        .flatMap(List::stream)
+                        .forEach(function -> {
+                            try {
+                                String description = session.deviceLookupByName(
+                                                "pci_" + function.replaceAll("[:.]", "_"))
+                                        .getXMLDescription();
+                                findings.add(
+                                        Xml.first(Xml.parse(description), "capability", "iommuGroup")
+                                                        .isPresent()
+                                                ? Finding.ok(name + resource + " " + function)
+                                                : Finding.problem(
+                                                        name + resource + " " + function + " is in no IOMMU group",
+                                                        "turn the IOMMU on in its firmware and its kernel's options"));
+                            } catch (IOException | LibvirtException e) {
+                                findings.add(Finding.problem(
+                                        name + resource + " " + function + ": " + e.getMessage(),
+                                        "take its address from 'lspci -D' there"));
+                            }
+                        }));
+        return findings;
+    }
+}

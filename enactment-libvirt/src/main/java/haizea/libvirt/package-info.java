@@ -1,0 +1,5 @@
+/** Runs VMs on hosts that libvirt manages. */
+@NullMarked
+package haizea.libvirt;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>haizea</groupId>
+    <artifactId>haizea-parent</artifactId>
+    <version>2.0.0</version>
+  </parent>
+
+  <artifactId>enactment-opennebula</artifactId>
+  <description>HAIZEA templates in, OpenNebula's VM actions out</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>enactment</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>xmlrpc</artifactId>
+    </dependency>
+  </dependencies>
+</project>

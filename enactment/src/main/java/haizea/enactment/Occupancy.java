@@ -1,0 +1,65 @@
+package haizea.enactment;
+
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Site;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Which of our VMs may really be on each host, whatever the plan says. It is worked out anew for each step. */
+final class Occupancy {
+    private final Map<String, List<Vm>> vms = new HashMap<>();
+    private final Set<String> withStrays = new HashSet<>();
+    private final Watch watch;
+
+    Occupancy(Watch watch, Collection<Tenancy> tenancies, List<Sighting> strays) {
+        this.watch = watch;
+        strays.forEach(stray -> withStrays.add(stray.host()));
+        for (Tenancy tenancy : tenancies) {
+            for (Vm vm : tenancy.vms) {
+                if (vm.mayBeUp() && !vm.hasLeft) {
+                    add(vm, vm.host);
+                }
+                if (!vm.target.isEmpty()) {
+                    add(vm, vm.target);
+                }
+                for (Sighting seen :
+                        vm.phase == Vm.Phase.GONE ? List.<Sighting>of() : watch.sightings(vm.name, vm.settledAt)) {
+                    if (seen.holdsHost() && tenancy.hasLease()) {
+                        add(vm, seen.host());
+                    }
+                }
+            }
+        }
+    }
+
+    void add(Vm vm, String host) {
+        List<Vm> there = vms.computeIfAbsent(host, unused -> new ArrayList<>());
+        if (!there.contains(vm)) {
+            there.add(vm);
+        }
+    }
+
+    List<Vm> on(String host) {
+        return vms.getOrDefault(host, List.of());
+    }
+
+    boolean hasRoom(String host, Capacity wanted) {
+        return !withStrays.contains(host) && wouldHaveRoom(host, wanted, List.of());
+    }
+
+    boolean wouldHaveRoom(String host, Capacity wanted, Collection<Vm> gone) {
+        Survey.Host report = watch.host(host);
+        Capacity used = report.foreign().plus(wanted);
+        for (Vm vm : on(host)) {
+            used = gone.contains(vm) ? used : used.plus(vm.size());
+        }
+        return used.less(report.capacity()).amounts().keySet().stream()
+                .noneMatch(resource -> wanted.amount(resource) > 0
+                        && (report.capacity().amount(resource) > 0 || !Site.isAmpleUnlessStated(resource)));
+    }
+}

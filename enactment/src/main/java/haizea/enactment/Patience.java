@@ -1,0 +1,18 @@
+package haizea.enactment;
+
+import haizea.config.options.Configuration;
+import haizea.config.options.EnactmentOptions;
+import haizea.config.options.Options;
+
+/** How long the supervisor waits for things, in milliseconds, and what it does when a lease fails. */
+public record Patience(long poll, long shutdown, long grace, long action, long transfer, boolean exitsOnFailure) {
+    public static Patience of(Configuration config) {
+        return new Patience(
+                1000 * config.get(EnactmentOptions.POLL_INTERVAL),
+                1000 * config.get(Options.SHUTDOWN_TIME),
+                1000 * config.get(EnactmentOptions.VACATE_GRACE),
+                1000 * config.get(EnactmentOptions.ACTION_TIMEOUT),
+                1000 * config.get(EnactmentOptions.TRANSFER_TIMEOUT),
+                config.get(Options.EXIT_ON_FAILURE));
+    }
+}

@@ -1,0 +1,147 @@
+package haizea.enactment;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.config.log.LogLevel;
+import haizea.core.scheduling.HostCondition;
+import java.util.Comparator;
+import java.util.List;
+
+/** Brings what is believed of a VM in line with the surveys. After a restart it does just what it always does. */
+final class Reconciler {
+    private final Workshop shop;
+    private final Watch watch;
+    private final Actions actions;
+    private final Mishaps mishaps;
+
+    Reconciler(Workshop shop, Watch watch, Actions actions, Mishaps mishaps) {
+        this.shop = shop;
+        this.watch = watch;
+        this.actions = actions;
+        this.mishaps = mishaps;
+    }
+
+    /** Tells whether the VM's real state is now known, and it can take an action. */
+    boolean reconcile(Vm vm) {
+        if (vm.actionsUnderWay > 0 || vm.phase == Vm.Phase.GONE) {
+            return vm.actionsUnderWay == 0;
+        }
+        if (!vm.host.isEmpty() && watch.host(vm.host).status() == HostCondition.Status.FAILED) {
+            lostWithHost(vm);
+        }
+        if (vm.mayBeUp() && !(isFresh(vm, vm.host) && (vm.target.isEmpty() || isFresh(vm, vm.target)))) {
+            return false;
+        }
+        List<Sighting> all = watch.sightings(vm.name, vm.settledAt);
+        List<Sighting> present = all.stream().filter(Sighting::holdsHost).toList();
+        vm.seen = null; vm.hasLeft = false;
+        if (any(all, Sighting.Status.DELETED)) {
+            letGo(vm, "was deleted by its owner");
+            return true;
+        }
+        if (present.isEmpty()) {
+            absent(vm, any(all, Sighting.Status.POWERED_OFF));
+            return true;
+        }
+        return vm.mayBeUp() ? present(vm, present) : unexpected(vm, present.get(0));
+    }
+
+    private boolean isFresh(Vm vm, String host) {
+        return watch.isFresh(host, vm.settledAt);
+    }
+
+    private static boolean any(List<Sighting> sightings, Sighting.Status status) {
+        return sightings.stream().anyMatch(sighting -> sighting.status() == status);
+    }
+
+    /** With shared storage its disk is found again on the next host. */
+    private void lostWithHost(Vm vm) {
+        shop.incident(vm.tenancy, vm + " was on " + vm.host + ", which is marked as failed");
+        vm.host = "";
+        vm.target = "";
+        vm.hasRun = false;
+        vm.saved = false;
+        vm.leftOn.clear();
+        vm.phase = vm.tenancy.isFinished() ? Vm.Phase.GONE : Vm.Phase.AWAY;
+    }
+
+    private void absent(Vm vm, boolean poweredOff) {
+        if (!vm.mayBeUp()) {
+            return;
+        }
+        Vm.Phase was = vm.phase;
+        vm.target = "";
+        vm.askedToStopAt = NEVER;
+        vm.phase = poweredOff && was != Vm.Phase.STOPPING ? Vm.Phase.POWERED_OFF : Vm.Phase.AWAY;
+        vm.mayHaveRun |= was == Vm.Phase.STARTING && vm.failures == 0;
+        vm.saved = vm.phase == Vm.Phase.AWAY && (was == Vm.Phase.SAVING || (was == Vm.Phase.STARTING && vm.saved));
+        if (vm.phase == Vm.Phase.POWERED_OFF) {
+            vm.hasRun = true;
+            shop.desk().log(LogLevel.INFO, "Lease #" + vm.tenancy.id + ": " + vm + " has powered off");
+        } else if (was == Vm.Phase.UP && shop.hypervisor().isExclusive()) {
+            mishaps.crashed(vm);
+        } else if (was == Vm.Phase.UP) {
+            letGo(vm, "was taken off its host by its owner");
+        }
+    }
+
+    private boolean present(Vm vm, List<Sighting> present) {
+        Sighting here = present.stream()
+                .min(Comparator.comparing((Sighting one) -> one.status() == Sighting.Status.PAUSED)
+                        .thenComparing(one -> !one.host().equals(vm.host)))
+                .orElseThrow();
+        vm.seen = here;
+        if (any(present, Sighting.Status.BUSY)) {
+            return false;
+        }
+        if (!here.host().equals(vm.host)) {
+            vm.moveTo(here.host());
+        }
+        vm.target = "";
+        if (present.size() > 1) {
+            removeCopy(vm, present.get(present.indexOf(here) == 0 ? 1 : 0));
+            return false;
+        }
+        if (here.status() == Sighting.Status.RUNNING) {
+            vm.hasRun = true;
+            vm.saved = false;
+            vm.phase = vm.phase == Vm.Phase.STOPPING ? vm.phase : Vm.Phase.UP;
+        }
+        return true;
+    }
+
+    /** A start that was given up has taken effect after all, or someone else has started the VM. */
+    private boolean unexpected(Vm vm, Sighting sighting) {
+        if (!shop.hypervisor().isExclusive()) {
+            letGo(vm, "was started by someone else, on " + sighting.host());
+            return true;
+        }
+        if (sighting.host().equals(vm.host) && vm.phase != Vm.Phase.KEPT) {
+            vm.phase = Vm.Phase.STARTING;
+            return present(vm, List.of(sighting));
+        }
+        removeCopy(vm, sighting);
+        return false;
+    }
+
+    private void removeCopy(Vm vm, Sighting copy) {
+        if (actions.isReady(vm) && copy.status() != Sighting.Status.BUSY) {
+            shop.incident(vm.tenancy, "a second copy of " + vm + " is removed from " + copy.host());
+            vm.leftOn.add(copy.host());
+            actions.begin(
+                    Actions.Kind.DESTROY,
+                    copy.host(),
+                    vm,
+                    () -> shop.hypervisor().removeStray(vm.name, copy.host()),
+                    (failure, millis) -> {});
+        }
+    }
+
+    private void letGo(Vm vm, String why) {
+        vm.phase = Vm.Phase.GONE;
+        vm.saved = false;
+        if (!vm.tenancy.isFinished()) {
+            shop.incident(vm.tenancy, vm + " " + why + ", and is no longer part of the lease");
+        }
+    }
+}

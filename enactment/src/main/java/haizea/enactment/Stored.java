@@ -1,0 +1,36 @@
+package haizea.enactment;
+
+import java.util.List;
+import java.util.Map;
+
+/** The notes that the supervisor keeps, as JSON. Their names and fields are part of the store's format. */
+public final class Stored {
+    static final String HOSTS = "hosts";
+    static final String VMS = "vms/";
+
+    private Stored() {}
+
+    /** Every host there ever was. Its place in the list is its number in every plan. */
+    public record Hosts(List<Host> hosts) {}
+
+    /** A rate is in MB/s, or 0 until it has been measured. */
+    public record Host(String name, Map<String, Long> capacity, double saveRate, double restoreRate) {}
+
+    /** {@code finishedAt} is 0 until the lease has finished. */
+    public record Vms(List<Vm> vms, String consolePassword, int failures, long finishedAt, List<Incident> incidents) {}
+
+    /** Hosts are given by name, and an empty one is none. */
+    public record Vm(
+            String name,
+            String phase,
+            String host,
+            String target,
+            boolean hasRun,
+            boolean mayHaveRun,
+            boolean saved,
+            int crashes,
+            List<String> leftOn) {}
+
+    /** Something that the lease's owner should know. */
+    public record Incident(long time, String text) {}
+}

@@ -1,0 +1,193 @@
+package haizea.enactment;
+
+import java.util.Objects;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
+import haizea.core.lease.Stage;
+import haizea.core.scheduling.ImageSettings;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the real VMs follow the stored leases. Each step compares what the plan wants with what the surveys show, so a
+ * late action, a failed one and a restart of the server all need the same thing: another step. Like the scheduler it
+ * is a state machine on one thread, whose driver owns the clock and the other threads.
+ */
+public final class Supervisor {
+    private static final long LOAD_REPORT_MILLIS = 10_000;
+
+    private final Workshop shop;
+    private final Supplier<String> passwords;
+    private final Watch watch;
+    private final Actions actions;
+    private final Roster roster;
+    private final Surveyor surveyor;
+    private final Steering steering;
+    private final Janitor janitor;
+    private final Notebook notebook;
+    private final SortedMap<Integer, Tenancy> tenancies = new TreeMap<>();
+    private @Nullable SiteView proposed;
+    private volatile @Nullable SiteView published;
+    private boolean isSteering; private boolean hasLooked;
+    private long loadsDueAt = Long.MIN_VALUE;
+
+    public Supervisor(Workshop shop, ImageSettings images, Supplier<String> passwords) {
+        this.shop = shop;
+        this.passwords = passwords;
+        watch = new Watch(shop, shop.hypervisor().open(shop.desk()));
+        actions = new Actions(shop, watch);
+        roster = new Roster(shop.desk().notes(Stored.HOSTS).get(Stored.HOSTS));
+        notebook = new Notebook(shop, roster);
+        surveyor = new Surveyor(shop, watch, roster);
+        steering = new Steering(shop, watch, actions, roster, tenancies::get);
+        janitor = new Janitor(shop, watch, actions, roster, images);
+        notebook.read().forEach(tenancy -> tenancies.put(tenancy.id, tenancy));
+        shop.desk()
+                .unfinished()
+                .forEach(lease -> leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease));
+    }
+
+    /**
+     * The hosts as last stored; null until the first surveys are in, and while there is no host. Any thread may ask.
+     */
+    public @Nullable SiteView site() {
+        return published;
+    }
+
+    /**
+     * Empty until each source has had its chance, which is longer while no host is known; then what kept any from
+     * answering.
+     */
+    public Optional<List<String>> firstProblems() {
+        return hasLooked && Objects.equals(proposed, published) ? Optional.of(watch.problems()) : Optional.empty();
+    }
+
+    /** Until the scheduler has caught up with the time and said so, the stored plans are out of date. */
+    public void beginSteering() {
+        isSteering = true;
+        shop.hypervisor().begin();
+    }
+
+    /** For each change, once it is stored. */
+    public void leaseChanged(Lease before, Lease after) {
+        janitor.leaseChanged(before, after);
+        if (after.stage() != Stage.FINISHED) {
+            tenancies.computeIfAbsent(after.id(), id -> new Tenancy(after, shop.hypervisor(), passwords.get()));
+        }
+        Tenancy tenancy = tenancies.get(after.id());
+        if (tenancy != null) {
+            tenancy.follow(after);
+        }
+    }
+
+    public void lookAgain(String source) {
+        watch.lookAgain(source);
+    }
+
+    /** Whether no lease has a VM to look after. */
+    public boolean isIdle() {
+        return actions.isIdle()
+                && tenancies.values().stream()
+                        .allMatch(tenancy ->
+                                tenancy.isFinished() && tenancy.vms.stream().noneMatch(Vm::mayBeUp));
+    }
+
+    public void step() {
+        actions.endOverdue();
+        SiteView view = watch.hasHeardAll() ? surveyor.view(tenancies.values()) : null;
+        hasLooked = !watch.isStillAsking() || (view != null && view.hosts().totalCpu() > 0);
+        if (isSteering && watch.hasHeardAll()) {
+            steer();
+        }
+        CompletableFuture<?> stored = notebook.write(tenancies.values());
+        actions.releaseAfter(stored);
+        proposed = view;
+        if (view != null && !view.equals(published)) {
+            // A host's number is stored before any plan uses it.
+            var unused = stored.thenRunAsync(() -> publish(view), shop.inbox());
+        }
+        watch.beginSurveys(this::leased);
+    }
+
+    private void publish(SiteView view) {
+        if (view.equals(proposed) || published == null) {
+            published = view;
+        }
+    }
+
+    private void steer() {
+        tenancies.values().forEach(steering::observe);
+        Set<String> names = new HashSet<>();
+        Set<Integer> origins = new HashSet<>();
+        for (Tenancy tenancy : tenancies.values()) {
+            tenancy.vms.stream().filter(vm -> vm.phase != Vm.Phase.GONE).forEach(vm -> names.add(vm.name));
+            if (!tenancy.isFinished() && tenancy.vms.stream().anyMatch(vm -> !vm.hasRun)) {
+                origins.add(Extras.fromLease(tenancy.lease().request()));
+            }
+        }
+        List<Sighting> strays = watch.allSightings()
+                .filter(seen -> shop.hypervisor().isExclusive() && seen.holdsHost() && !names.contains(seen.name()))
+                .toList();
+        janitor.removeStrays(strays);
+        Occupancy occupancy = new Occupancy(watch, tenancies.values(), strays);
+        // Those that leave go first, so that they get their turns at the hosts.
+        tenancies.values().stream()
+                .sorted(Comparator.comparing(tenancy -> tenancy.goal() == Goal.RUNNING))
+                .forEach(tenancy -> steering.steer(tenancy, occupancy));
+        for (Tenancy tenancy : List.copyOf(tenancies.values())) {
+            if (janitor.tidy(tenancy, tenancy.readers > 0 || origins.contains(tenancy.id))) {
+                tenancies.remove(tenancy.id);
+                notebook.forget(tenancy);
+            }
+        }
+        janitor.dropImages(tenancies.values());
+        reportLoads();
+    }
+
+    private Map<String, Capacity> leased() {
+        Map<String, Capacity> sizes = new HashMap<>();
+        for (Tenancy tenancy : tenancies.values()) {
+            for (Vm vm : tenancy.hasLease() ? tenancy.vms : List.<Vm>of()) {
+                if (vm.phase != Vm.Phase.GONE) {
+                    sizes.put(vm.name, vm.size());
+                }
+            }
+        }
+        return sizes;
+    }
+
+    private void reportLoads() {
+        if (shop.now() < loadsDueAt) {
+            return;
+        }
+        loadsDueAt = shop.now() + LOAD_REPORT_MILLIS;
+        Map<Integer, double[]> loads = new TreeMap<>();
+        for (Tenancy tenancy : tenancies.values()) {
+            double[] percent = tenancy.vms.stream()
+                    .mapToDouble(vm -> vm.hasEnded() ? 0 : vm.seen == null ? -1 : vm.seen.cpuPercent())
+                    .toArray();
+            if (tenancy.goal() == Goal.RUNNING && DoubleStream.of(percent).allMatch(figure -> figure >= 0)) {
+                loads.put(tenancy.id, percent);
+            }
+        }
+        if (!loads.isEmpty()) {
+            var unused = shop.desk().correct(scheduler -> loads.forEach(scheduler::reportLoad));
+        }
+    }
+
+    /** What owners may ask about their VMs and disks. */
+    public Reception reception() {
+        return new Reception(tenancies, watch, janitor);
+    }
+}

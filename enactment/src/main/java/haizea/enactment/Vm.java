@@ -1,0 +1,132 @@
+package haizea.enactment;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.core.lease.Capacity;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What the supervisor knows of one VM. What an action may lead to is stored before the action begins. */
+final class Vm {
+    enum Phase {
+        /** On no host. */
+        AWAY,
+        STARTING,
+        UP,
+        SAVING,
+        /** It goes down whatever the plan says next, and then boots from its disk. */
+        STOPPING,
+        /** The guest ended by itself. */
+        POWERED_OFF,
+        /** Its lease is over, and only its disk is left. */
+        KEPT,
+        /** It is not ours to touch any more. */
+        GONE
+    }
+
+    final Tenancy tenancy;
+    final int number;
+    final String name;
+    Phase phase = Phase.AWAY;
+
+    /** Where it runs or last ran, and has its disk. */
+    String host = "";
+
+    /** Where a live migration may have taken it. */
+    String target = "";
+
+    boolean hasRun;
+    /** A start was begun, and nobody saw how it ended. */
+    boolean mayHaveRun;
+
+    boolean saved;
+    int crashes;
+
+    /** Other hosts that may have files of it. */
+    final Set<String> leftOn = new TreeSet<>();
+
+    // The rest is not stored.
+    @Nullable
+    Sighting seen;
+
+    /** Whether the surveys show its real state, and it can take an action. */
+    boolean isKnown;
+
+    int actionsUnderWay;
+
+    /** It was destroyed, though the save that this cut short has not returned. A save brings no VM back. */
+    boolean hasLeft;
+
+    /** Only a survey that began after this tick shows what the last action did. */
+    long settledAt;
+
+    int failures;
+    long retryAt = Long.MIN_VALUE;
+    long savedMegabytes;
+    long askedToStopAt = NEVER;
+    long unpauseAt = Long.MIN_VALUE;
+    long tidyAt = Long.MIN_VALUE;
+    boolean wantsLiveMove;
+    boolean askedToStay;
+    boolean wantsReboot;
+    boolean wantsReset;
+
+    Vm(Tenancy tenancy, int number, String name) {
+        this.tenancy = tenancy;
+        this.number = number;
+        this.name = name;
+    }
+
+    Vm(Tenancy tenancy, int number, Stored.Vm stored) {
+        this(tenancy, number, stored.name());
+        phase = Phase.valueOf(stored.phase());
+        host = stored.host();
+        target = stored.target();
+        hasRun = stored.hasRun();
+        mayHaveRun = stored.mayHaveRun();
+        saved = stored.saved();
+        crashes = stored.crashes();
+        leftOn.addAll(stored.leftOn());
+    }
+
+    Stored.Vm stored() {
+        return new Stored.Vm(name, phase.name(), host, target, hasRun, mayHaveRun, saved, crashes, List.copyOf(leftOn));
+    }
+
+    boolean mayBeUp() {
+        return phase == Phase.STARTING || phase == Phase.UP || phase == Phase.SAVING || phase == Phase.STOPPING;
+    }
+
+    boolean mayHoldWork() {
+        return phase != Phase.GONE && (hasRun || mayHaveRun);
+    }
+
+    boolean hasEnded() {
+        return phase == Phase.POWERED_OFF || phase == Phase.GONE;
+    }
+
+    /** Its disk is there from now on. */
+    void moveTo(String newHost) {
+        if (!host.isEmpty()) {
+            leftOn.add(host);
+        }
+        host = newHost;
+        leftOn.remove(newHost);
+        target = "";
+    }
+
+    Guest guest() {
+        return new Guest(name, tenancy.lease(), number, tenancy.consolePassword, hasRun, saved);
+    }
+
+    Capacity size() {
+        return tenancy.lease().request().nodes().get(number);
+    }
+
+    @Override
+    public String toString() {
+        return "VM " + (number + 1);
+    }
+}

@@ -1,0 +1,199 @@
+package haizea.enactment;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.core.lease.Capacity;
+import haizea.core.scheduling.HostCondition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Keeps the latest survey of each source. A source is asked by one thread at a time, and a hung one holds no other. */
+final class Watch {
+    /** A source that has been silent this long is unreachable. A shorter gap only makes actions wait. */
+    private static final long SILENCE_MILLIS = 8000;
+
+    private static final long RETRY_MILLIS = 1000;
+
+    private static final class Post {
+        final Hypervisor.Source source;
+        Survey latest = new Survey(List.of(), List.of());
+
+        /** When the latest survey began, as a tick; 0 while there is none that counts. */
+        long tick;
+
+        boolean isAsking;
+        boolean isWanted;
+        boolean hasAnswered;
+        long dueAt = Long.MIN_VALUE;
+        long waitingSince = NEVER;
+        String problem = "it does not answer";
+
+        Post(Hypervisor.Source source) {
+            this.source = source;
+        }
+    }
+
+    private final Workshop shop;
+    private final List<Post> posts;
+    private final Map<String, Optional<Post>> postOfHost = new HashMap<>();
+    private final Map<String, Survey.Host> hosts = new LinkedHashMap<>();
+    private final Map<String, List<Sighting>> sightings = new HashMap<>();
+    private long ticks = 1;
+
+    Watch(Workshop shop, List<Hypervisor.Source> sources) {
+        this.shop = shop;
+        posts = sources.stream().map(Post::new).toList();
+    }
+
+    /** Later than the beginning of every survey so far. */
+    long tick() {
+        return ++ticks;
+    }
+
+    void lookAgain(String source) {
+        posts.stream().filter(post -> post.source.name().equals(source)).forEach(post -> post.isWanted = true);
+    }
+
+    void lookAgainAt(String host) {
+        postOf(host).ifPresent(post -> post.isWanted = true);
+    }
+
+    void beginSurveys(Supplier<Map<String, Capacity>> leasedVms) {
+        Map<String, Capacity> leased = null;
+        for (Post post : posts) {
+            if (!post.isAsking && (shop.now() >= post.dueAt || (post.isWanted && post.tick > 0))) {
+                post.isAsking = true;
+                post.isWanted = false;
+                post.waitingSince = Math.min(post.waitingSince, shop.now());
+                leased = leased == null ? leasedVms.get() : leased;
+                survey(post, tick(), leased);
+            }
+        }
+    }
+
+    private void survey(Post post, long tick, Map<String, Capacity> leased) {
+        shop.workers().execute(() -> {
+            try {
+                Survey survey = post.source.survey(leased);
+                shop.inbox().execute(() -> answered(post, tick, survey));
+            } catch (IOException | RuntimeException e) {
+                shop.inbox().execute(() -> failed(post, Workshop.describe(e)));
+            }
+        });
+    }
+
+    private void answered(Post post, long tick, Survey survey) {
+        post.latest.hosts().forEach(host -> hosts.remove(host.name()));
+        for (Sighting old : post.latest.vms()) {
+            sightings.computeIfPresent(old.name(), (name, all) -> all.remove(old) && all.isEmpty() ? null : all);
+        }
+        survey.hosts().forEach(host -> hosts.put(host.name(), host));
+        survey.vms()
+                .forEach(vm -> sightings
+                        .computeIfAbsent(vm.name(), name -> new ArrayList<>(1))
+                        .add(vm));
+        post.latest = survey;
+        post.tick = tick;
+        post.waitingSince = NEVER;
+        post.problem = "it does not answer";
+        rest(post, shop.patience().poll());
+    }
+
+    private void failed(Post post, String problem) {
+        post.tick = 0;
+        post.problem = problem;
+        rest(post, RETRY_MILLIS);
+    }
+
+    private void rest(Post post, long millis) {
+        post.isAsking = false;
+        post.hasAnswered = true;
+        post.dueAt = shop.now() + millis;
+    }
+
+    /** Whether each source has answered, failed or been silent for long. */
+    boolean hasHeardAll() {
+        return posts.stream().allMatch(post -> post.hasAnswered || isSilent(post));
+    }
+
+    boolean isStillAsking() {
+        return posts.stream().anyMatch(post -> !post.hasAnswered);
+    }
+
+    private boolean isSilent(Post post) {
+        return post.waitingSince != NEVER && shop.now() - post.waitingSince > SILENCE_MILLIS;
+    }
+
+    /** Whether what is known of the host is good, and comes from after that tick. */
+    boolean isFresh(String host, long tick) {
+        return postOf(host).filter(post -> post.tick > tick && !isSilent(post)).isPresent();
+    }
+
+    /** Those that count, of a VM whose last action ended at that tick. */
+    List<Sighting> sightings(String name, long tick) {
+        List<Sighting> all = sightings.get(name);
+        return all == null
+                ? List.of()
+                : all.stream().filter(vm -> isFresh(vm.host(), tick)).toList();
+    }
+
+    Stream<Sighting> allSightings() {
+        return posts.stream().filter(post -> post.tick > 0).flatMap(post -> post.latest.vms().stream());
+    }
+
+    Collection<String> reportedHosts() {
+        return hosts.keySet();
+    }
+
+    /** Never null: a host that nobody reports has no capacity. */
+    Survey.Host host(String name) {
+        Post post = postOf(name).orElse(null);
+        Survey.Host last = hosts.get(name);
+        if (post == null) {
+            return absent(name, HostCondition.Status.CLOSED, "it is no longer in the configuration");
+        }
+        if (isSilent(post) || (last == null && post.tick == 0)) {
+            return last == null
+                    ? absent(name, HostCondition.Status.UNREACHABLE, post.problem)
+                    : new Survey.Host(
+                            name,
+                            HostCondition.Status.UNREACHABLE,
+                            last.capacity(),
+                            last.foreign(),
+                            false,
+                            post.problem);
+        }
+        return last != null ? last : absent(name, HostCondition.Status.CLOSED, "it has been removed");
+    }
+
+    /** Whether it can be told what runs there. */
+    boolean isInTouch(String host) {
+        return postOf(host).isPresent() && host(host).status() != HostCondition.Status.UNREACHABLE;
+    }
+
+    /** Why the sources that have given no survey have not. */
+    List<String> problems() {
+        return posts.stream()
+                .filter(post -> post.tick == 0)
+                .map(post -> post.source.name() + ": " + post.problem)
+                .toList();
+    }
+
+    private static Survey.Host absent(String name, HostCondition.Status status, String problem) {
+        return new Survey.Host(name, status, Capacity.NOTHING, Capacity.NOTHING, false, problem);
+    }
+
+    private Optional<Post> postOf(String host) {
+        return postOfHost.computeIfAbsent(
+                host,
+                name -> posts.stream().filter(post -> post.source.covers(name)).findFirst());
+    }
+}

@@ -1,0 +1,173 @@
+package haizea.core.scheduling;
+
+import static java.util.Objects.requireNonNull;
+
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
+import haizea.slottable.Interval;
+import haizea.slottable.Placement;
+import haizea.slottable.SlotTable;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Which hosts take new plans, and for which leases. What others use of a host is held in the table without an end. */
+final class HostStates {
+    private final SlotTable table;
+    private final Site site;
+    private final SchedulerSettings settings;
+    private final BitSet down = new BitSet();
+    private final BitSet withdrawn = new BitSet();
+
+    /** Foreign use that does not fit beside our plans. Those hosts are closed until it does. */
+    private final Map<Integer, Placement> crowding = new TreeMap<>();
+
+    private final Map<Integer, Placement> held = new HashMap<>();
+    private HostRules rules = HostRules.NONE;
+
+    HostStates(SlotTable table, Site site, SchedulerSettings settings) {
+        this.table = table;
+        this.site = site;
+        this.settings = settings;
+    }
+
+    HostRules rules() {
+        return rules;
+    }
+
+    void obey(HostRules newRules) {
+        rules = newRules;
+    }
+
+    boolean maySuspend(LeaseRequest request) {
+        return settings.maySuspend(request) && rules.maySave(request);
+    }
+
+    boolean isDown(int host) {
+        return down.get(host);
+    }
+
+    void setDown(int host, boolean isDown) {
+        down.set(host, isDown);
+        update(host);
+    }
+
+    void setWithdrawn(int host, boolean isWithdrawn) {
+        withdrawn.set(host, isWithdrawn);
+        update(host);
+    }
+
+    void setForeignUse(int host, Capacity use) {
+        Placement old = held.remove(host);
+        if (old != null) {
+            table.release(old, fromNowOn());
+            table.commit();
+        }
+        crowding.remove(host);
+        if (use.amounts().values().stream().anyMatch(amount -> amount > 0)) {
+            crowding.put(host, Placement.of(site.groups(Nodes.of(1, use)), new int[] {host}));
+        }
+        holdForeignUse();
+        update(host);
+    }
+
+    /** Opens the crowded hosts that our plans have left. */
+    void holdForeignUse() {
+        if (crowding.isEmpty()) {
+            return;
+        }
+        for (int host : List.copyOf(crowding.keySet())) {
+            if (table.tryToReserve(requireNonNull(crowding.get(host)), fromNowOn())) {
+                table.commit();
+                held.put(host, crowding.remove(host));
+                update(host);
+            }
+        }
+    }
+
+    /** Runs a plan that must not use these hosts. */
+    <T> T without(BitSet hosts, Supplier<T> planning) {
+        hosts.stream().forEach(host -> table.setOpen(host, false));
+        T result = planning.get();
+        hosts.stream().forEach(this::update);
+        return result;
+    }
+
+    boolean isAnyDown() {
+        return !down.isEmpty();
+    }
+
+    boolean touchesDown(@Nullable Placement placement) {
+        return placement != null && anyHost(placement, down::get);
+    }
+
+    /** Whether a planner would no longer choose these hosts for the lease. */
+    boolean isUnfit(Lease lease, Placement placement) {
+        return !allows(rules.hostsFor(lease), placement)
+                || ((!withdrawn.isEmpty() || !crowding.isEmpty()) && anyHost(placement, this::isClosed));
+    }
+
+    /** Whether all of these hosts' capacity will be free for the lease one day. */
+    boolean areWorthWaitingFor(Lease lease, Placement placement) {
+        return !isUnfit(lease, placement) && (held.isEmpty() || !anyHost(placement, held::containsKey));
+    }
+
+    boolean mayMove(Lease lease, int from, int to) {
+        BitSet allowed = both(rules.hostsFor(lease), rules.destinations(lease.request(), from));
+        return rules.maySave(lease.request()) && (allowed == null || allowed.get(to));
+    }
+
+    /** For a refusal: what keeps the lease off hosts besides their plans, or nothing. */
+    String hindrances(Lease lease) {
+        BitSet allowed = rules.hostsFor(lease);
+        long closed = IntStream.range(
+                        0,
+                        withdrawn.isEmpty() && crowding.isEmpty()
+                                ? 0
+                                : site.hosts().count())
+                .filter(this::isClosed)
+                .count();
+        return (closed == 0 ? "" : "; " + closed + " of the hosts take no leases now")
+                + (allowed == null ? "" : "; it may use " + allowed.cardinality() + " of the hosts")
+                + (held.isEmpty() ? "" : "; VMs that are not leased take room on " + held.size() + " of the hosts");
+    }
+
+    static boolean allows(@Nullable BitSet allowed, Placement placement) {
+        return allowed == null || !anyHost(placement, host -> !allowed.get(host));
+    }
+
+    static @Nullable BitSet both(@Nullable BitSet some, @Nullable BitSet others) {
+        if (some == null || others == null) {
+            return some == null ? others : some;
+        }
+        BitSet both = (BitSet) some.clone();
+        both.and(others);
+        return both;
+    }
+
+    private static boolean anyHost(Placement placement, IntPredicate test) {
+        return placement.runs().stream()
+                .anyMatch(run -> IntStream.range(run.firstHost(), run.endHost()).anyMatch(test));
+    }
+
+    private boolean isClosed(int host) {
+        return withdrawn.get(host) || crowding.containsKey(host);
+    }
+
+    private void update(int host) {
+        table.setOpen(host, !down.get(host) && !isClosed(host));
+    }
+
+    private Interval fromNowOn() {
+        return new Interval(table.now(), Interval.HORIZON);
+    }
+}

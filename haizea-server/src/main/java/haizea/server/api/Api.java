@@ -1,0 +1,91 @@
+package haizea.server.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import haizea.config.InputException;
+import haizea.config.Words;
+import haizea.server.access.Caller;
+import haizea.server.engine.Refusal;
+import haizea.server.http.Reply;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.net.HttpURLConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the handler of a request under {@code /api/v1}, and turns refusals into JSON. */
+public final class Api {
+    public static final String ROOT = "/api/v1/";
+
+    private static final int METHOD_NOT_ALLOWED = 405;
+
+    interface Handler {
+        CompletableFuture<Reply> answer(ApiRequest request);
+    }
+
+    /** A part of the path in braces stands for any one part. */
+    private record Route(String method, String path, Pattern pattern, Handler handler) {}
+
+    private final List<Route> routes = new ArrayList<>();
+
+    void add(String method, String path, Handler handler) {
+        routes.add(new Route(method, path, Pattern.compile(ROOT + path.replaceAll("\\{\\w+}", "([^/]+)")), handler));
+    }
+
+    public CompletableFuture<Reply> answer(Caller caller, HttpRequest request, byte[] body) {
+        try {
+            return dispatch(caller, request, body).exceptionally(Api::error);
+        } catch (Refusal | InputException e) {
+            return CompletableFuture.completedFuture(error(e));
+        }
+    }
+
+    private CompletableFuture<Reply> dispatch(Caller caller, HttpRequest request, byte[] body) {
+        QueryStringDecoder uri = new QueryStringDecoder(request.uri());
+        String path;
+        Map<String, List<String>> query;
+        try {
+            path = uri.path();
+            query = uri.parameters();
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(Refusal.Kind.BAD_REQUEST, "the URI has a malformed escape");
+        }
+        StringJoiner allowed = new StringJoiner(", ");
+        for (Route route : routes) {
+            Matcher parts = route.pattern.matcher(path);
+            if (parts.matches() && route.method.equals(request.method().name())) {
+                return route.handler.answer(
+                        new ApiRequest(caller, parts.toMatchResult(), query, request.headers(), body));
+            }
+            if (parts.matches()) {
+                allowed.add(route.method);
+            }
+        }
+        if (allowed.length() == 0) {
+            throw new Refusal(Refusal.Kind.NOT_FOUND, "there is nothing at " + Words.quote(path));
+        }
+        return CompletableFuture.completedFuture(
+                Reply.json(METHOD_NOT_ALLOWED, Map.of("error", "this takes " + allowed))
+                        .with("allow", allowed.toString()));
+    }
+
+    static Reply ok(Object value) {
+        return Reply.json(HttpURLConnection.HTTP_OK, value);
+    }
+
+    private static Reply error(Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
+        if (!(cause instanceof Refusal) && !(cause instanceof InputException)) {
+            throw new CompletionException(cause);
+        }
+        Refusal.Kind kind = cause instanceof Refusal refusal ? refusal.kind() : Refusal.Kind.BAD_REQUEST;
+        return Reply.json(kind.code(), Map.of("error", String.valueOf(cause.getMessage())));
+    }
+}

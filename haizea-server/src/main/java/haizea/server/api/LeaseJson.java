@@ -1,0 +1,100 @@
+package haizea.server.api;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.config.WallClockTimes;
+import haizea.config.Words;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Stage;
+import haizea.core.lease.Timing;
+import haizea.enactment.LeaseView;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A lease as the API gives it. Times have the server's offset, and what is not known is null. */
+public final class LeaseJson {
+    private final ZoneId zone;
+
+    public LeaseJson(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    @Nullable
+    String time(long instant) {
+        return instant == NEVER ? null : WallClockTimes.withOffset(instant, zone);
+    }
+
+    static @Nullable String orNull(String text) {
+        return text.isEmpty() ? null : text;
+    }
+
+    Map<String, @Nullable Object> of(Lease lease) {
+        LeaseRequest request = lease.request();
+        Timing timing = request.timing();
+        boolean isPlanned = !lease.plan().isEmpty();
+        boolean isOver = lease.stage() == Stage.FINISHED;
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("id", lease.id());
+        json.put("type", lease.type().label());
+        json.put("state", lease.state().label());
+        json.put("user", orNull(request.user()));
+        json.put("vms", request.nodes().count());
+        json.put("preemptible", request.preemptible());
+        json.put("seconds", timing.duration());
+        json.put(
+                "start",
+                time(
+                        isPlanned
+                                ? lease.slot().runStart()
+                                : isOver ? lease.progress().firstStart() : NEVER));
+        json.put(
+                "end",
+                time(
+                        isPlanned
+                                ? lease.plan().get(lease.plan().size() - 1).runEnd()
+                                : isOver ? lease.progress().lastEnd() : NEVER));
+        json.put("hosts", isPlanned ? Words.hostRanges(lease.slot().placement(), ",") : null);
+        json.put("reason", orNull(lease.explanation(instant -> WallClockTimes.withOffset(instant, zone))));
+        json.put("price", (double) Math.round(lease.price().total() * 10_000) / 10_000);
+        json.put("submitted", time(timing.submit()));
+        json.put("deadline", time(timing.deadline()));
+        json.put("image", request.image() == null ? null : request.image().id());
+        json.put(
+                "node_sets",
+                request.nodes().sets().stream()
+                        .map(set -> new TreeMap<>(Map.of(
+                                "vms", set.count(), "resources", set.each().amounts())))
+                        .toList());
+        return json;
+    }
+
+    /** Only the owner and admins get the console's password. */
+    void addMachines(Map<String, @Nullable Object> json, LeaseView view, boolean isOwner) {
+        json.put("machines", view.vms().stream().map(LeaseJson::machine).toList());
+        json.put("waits_for", orNull(view.waitsFor()));
+        boolean hasConsole = view.vms().stream().anyMatch(vm -> !vm.console().isEmpty());
+        json.put("console_password", isOwner && hasConsole ? view.consolePassword() : null);
+        json.put("disks_kept_until", view.disksKeptUntil() == 0 ? null : time(view.disksKeptUntil()));
+        json.put(
+                "incidents",
+                view.incidents().stream()
+                        .map(incident -> new TreeMap<>(Map.of(
+                                "time", WallClockTimes.withOffset(incident.time(), zone), "text", incident.text())))
+                        .toList());
+    }
+
+    private static Map<String, @Nullable Object> machine(LeaseView.Machine vm) {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("number", vm.number());
+        json.put("name", vm.name());
+        json.put("state", vm.state());
+        json.put("host", orNull(vm.host()));
+        json.put("addresses", vm.addresses());
+        json.put("console", orNull(vm.console()));
+        return json;
+    }
+}

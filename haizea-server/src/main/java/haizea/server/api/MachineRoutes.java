@@ -1,0 +1,113 @@
+package haizea.server.api;
+
+import haizea.config.Values;
+import haizea.core.lease.Nodes;
+import haizea.enactment.Disks;
+import haizea.server.engine.Refusal;
+import haizea.server.hosts.MachineService;
+import haizea.server.http.Reply;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/** Real VMs, their kept disks, and images. */
+public final class MachineRoutes {
+    private static final int PART_BYTES = 65_536;
+
+    private final @Nullable MachineService machines;
+
+    public MachineRoutes(@Nullable MachineService machines) {
+        this.machines = machines;
+    }
+
+    public void addTo(Api api) {
+        api.add("POST", "leases/{id}/reboot", request -> {
+            Fields body = request.fields("vm", "hard");
+            return machines()
+                    .reboot(
+                            request.caller(),
+                            request.number(1),
+                            (int) body.whole("vm", 0, 1, Nodes.MAX_COUNT),
+                            body.flag("hard"))
+                    .thenApply(MachineRoutes::id);
+        });
+        api.add(
+                "DELETE",
+                "leases/{id}/disks",
+                request -> machines()
+                        .deleteDisks(request.caller(), request.number(1))
+                        .thenApply(MachineRoutes::id));
+        api.add(
+                "GET",
+                "leases/{id}/disks/{vm}",
+                request -> machines()
+                        .readDisk(request.caller(), request.number(1), request.number(2))
+                        .thenApply(disk -> Reply.of(HttpURLConnection.HTTP_OK, "application/octet-stream", new byte[0])
+                                .followedBy(parts(disk))));
+        api.add("POST", "images", request -> {
+            Fields body = request.fields("lease", "vm", "name");
+            return machines()
+                    .saveImage(
+                            request.caller(),
+                            body.get("lease", text -> (int) Values.whole(text, 1, Integer.MAX_VALUE)),
+                            (int) body.whole("vm", 1, 1, Nodes.MAX_COUNT),
+                            body.get("name", text -> text))
+                    .thenApply(MachineRoutes::id);
+        });
+        api.add(
+                "GET",
+                "images",
+                request -> machines()
+                        .images(request.caller())
+                        .thenApply(images -> Api.ok(Map.of(
+                                "images",
+                                images.stream().map(MachineRoutes::image).toList()))));
+        api.add(
+                "DELETE",
+                "images/{name}",
+                request -> machines()
+                        .deleteImage(request.caller(), request.part(1))
+                        .thenApply(MachineRoutes::id));
+    }
+
+    private MachineService machines() {
+        if (machines == null) {
+            throw new Refusal(
+                    Refusal.Kind.NOT_FOUND, "this server's hosts are simulated, so it has no VMs, disks or images");
+        }
+        return machines;
+    }
+
+    private static Reply id(Object id) {
+        return Api.ok(Map.of("id", id));
+    }
+
+    private static Map<String, Object> image(Disks.Image image) {
+        String name = image.isPrivate() ? image.id().substring(image.id().lastIndexOf('/') + 1) : image.id();
+        return new TreeMap<>(Map.of("name", name, "megabytes", image.megabytes(), "private", image.isPrivate()));
+    }
+
+    private Reply.Parts parts(InputStream in) {
+        Executor workers = machines().workers();
+        return new Reply.Parts() {
+            private CompletableFuture<byte[]> latest = CompletableFuture.completedFuture(new byte[0]);
+
+            @Override
+            public CompletableFuture<byte[]> next() {
+                latest = CompletableFuture.supplyAsync(() -> Uncheck.get(() -> in.readNBytes(PART_BYTES)), workers);
+                return latest;
+            }
+
+            @Override
+            public void close() {
+                var unused = latest.whenCompleteAsync((part, failure) -> IOUtils.closeQuietly(in), workers);
+            }
+        };
+    }
+}

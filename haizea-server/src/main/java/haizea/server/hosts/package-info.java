@@ -1,0 +1,5 @@
+/** Connects the engine to its hosts, simulated or real. */
+@NullMarked
+package haizea.server.hosts;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,189 @@
+package haizea.server.hosts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import haizea.core.lease.LeaseState;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What happens when real VMs do not keep to the plan. */
+class SupervisionTest {
+    private World world;
+
+    private World site(int hosts, String options) {
+        world = new World(hosts, World.VM, options).start();
+        return world;
+    }
+
+    private List<String> actions() {
+        return world.hosts.done.stream()
+                .filter(action -> !action.matches("(release|discard).*"))
+                .toList();
+    }
+
+    private void runFor(long seconds) {
+        world.time.runFor(seconds);
+    }
+
+    @AfterEach
+    void nobodyWasHarmed() {
+        assertThat(world.hosts.harms).isEmpty();
+    }
+
+    @Test
+    void aPreemptedVmIsSavedInTimeAndGoesOnAfterARestart() {
+        site(1, "").bestEffort(1, 200);
+        world.reserve(1, 60, 20);
+        runFor(60);
+        assertThat(actions()).containsExactly("boot 1-1 a", "save 1-1 a", "boot 2-1 a");
+
+        world.start();
+        runFor(300);
+
+        assertThat(actions()).endsWith("boot 2-1 a", "shut-down 2-1 a", "resume 1-1 a", "shut-down 1-1 a");
+        assertThat(world.lease(1).state()).isEqualTo(LeaseState.DONE);
+    }
+
+    @Test
+    void aGuestThatIgnoresTheShutdownIsDestroyedAndItsDiskKeptForTheStatedTime() {
+        site(1, "").hosts.guestsObey = false;
+        world.bestEffort(1, 10);
+        runFor(12);
+        assertThat(actions()).containsExactly("boot 1-1 a", "shut-down 1-1 a");
+        runFor(5);
+        assertThat(actions()).endsWith("destroy 1-1 a");
+
+        long until = world.supervisor().reception().view(1).disksKeptUntil();
+        world.start();
+        runFor(until - world.time.seconds() - 2);
+        assertThat(world.hosts.hosts.get("a").disks).containsKey("1-1");
+        runFor(5);
+        assertThat(world.hosts.hosts.get("a").disks).isEmpty();
+        assertThat(world.store.snapshot().notes("vms/")).isEmpty();
+    }
+
+    @Test
+    void aReservationWaitsForASlowSaveAndThenWins() {
+        site(1, "").bestEffort(1, 500);
+        world.reserve(1, 60, 100);
+        runFor(30);
+        AtomicBoolean held = new AtomicBoolean();
+        world.slowness = supervisor ->
+                supervisor.reception().view(1).vms().get(0).state().equals("saving") && !held.getAndSet(true)
+                        ? 100_000
+                        : 0;
+        runFor(55);
+        assertThat(actions()).containsExactly("boot 1-1 a");
+        assertThat(world.supervisor().reception().view(2).waitsFor()).isEqualTo("host a is being vacated");
+
+        runFor(10);
+
+        assertThat(actions()).containsExactly("boot 1-1 a", "destroy 1-1 a", "boot 2-1 a");
+        assertThat(world.log.toString()).contains("VM 1 was too slow to leave a for lease 2");
+        runFor(80);
+        assertThat(actions()).endsWith("boot 1-1 a");
+        assertThat(world.lease(1).slot().runSeconds()).isEqualTo(500);
+    }
+
+    @Test
+    void aGangThatFailsHalfWayIsCleanedUpAndPlannedElsewhere() {
+        site(3, "").hosts.trouble = (action, host, isDone) -> action.equals("boot") && host.equals("b");
+        world.reserve(2, 5, 100);
+        runFor(20);
+
+        assertThat(actions()).startsWith("boot 1-1 a", "shut-down 1-1 a");
+        assertThat(world.hosts.hostOf("1-1")).contains("a");
+        assertThat(world.hosts.hostOf("1-2")).contains("c");
+        assertThat(world.lease(1).slot().runEnd())
+                .isEqualTo(world.lease(1).request().timing().start() + 100);
+    }
+
+    @Test
+    void aLeaseThatNeverBootsFailsWithTheReason() {
+        site(2, "").hosts.trouble = (action, host, isDone) -> action.equals("boot");
+        world.bestEffort(1, 1000);
+        runFor(60);
+
+        assertThat(world.lease(1).state()).isEqualTo(LeaseState.FAIL);
+        assertThat(world.lease(1).outcome().reason()).matches("could not start VM 1 on .: it went wrong");
+    }
+
+    @Test
+    void aLeaseEndsWhenItsLastGuestPowersOff() {
+        site(2, "").bestEffort(2, 1000);
+        runFor(2);
+        world.hosts.end("1-1", true);
+        runFor(10);
+        assertThat(world.lease(1).state()).isEqualTo(LeaseState.ACTIVE);
+        assertThat(world.hosts.hostOf("1-1")).isEmpty();
+
+        world.hosts.end("1-2", true);
+        runFor(2);
+
+        assertThat(world.lease(1).state()).isEqualTo(LeaseState.DONE);
+    }
+
+    @Test
+    void aCrashedGuestBootsAgainTwice() {
+        site(1, "").bestEffort(1, 1000);
+        for (int crash = 1; crash <= 3; crash++) {
+            runFor(5);
+            assertThat(world.hosts.hostOf("1-1")).isPresent();
+            world.hosts.end("1-1", false);
+        }
+        runFor(10);
+
+        assertThat(world.lease(1).outcome().reason()).isEqualTo("VM 1 has crashed or was destroyed on a, 3 times");
+        assertThat(world.hosts.hosts.get("a").disks).containsKey("1-1");
+    }
+
+    @Test
+    void anUnreachableHostsVmStartsNowhereElse() {
+        site(2, "migration: yes").bestEffort(1, 1000);
+        world.reserve(2, 60, 20);
+        world.hosts.hosts.get("a").isReachable = false;
+        runFor(200);
+        assertThat(actions()).containsExactly("boot 1-1 a");
+        assertThat(world.lease(2).outcome().reason()).isEqualTo("it could not start: host a: no route");
+        assertThat(world.supervisor().reception().view(1).vms().get(0).state()).isEqualTo("unreachable");
+
+        world.hosts.hosts.get("a").isReachable = true;
+        runFor(30);
+
+        assertThat(world.lease(1).state()).isEqualTo(LeaseState.ACTIVE);
+        assertThat(world.hosts.hostOf("1-1")).contains("a");
+        assertThat(actions()).filteredOn(action -> action.startsWith("boot")).hasSize(1);
+    }
+
+    @Test
+    void aReservationAvoidsAHostThatOthersHaveFilled() {
+        site(2, "").reserve(1, 30, 20);
+        world.hosts.hosts.get("a").foreign = World.VM;
+        runFor(30);
+
+        assertThat(actions()).containsExactly("boot 1-1 b");
+    }
+
+    @Test
+    void aStrayIsDestroyedBeforeItsHostIsUsed() {
+        site(1, "").hosts.hosts.get("a").running.put("9-1", World.VM);
+        runFor(4);
+        world.bestEffort(1, 100);
+        runFor(2);
+
+        assertThat(actions()).containsExactly("destroy 9-1 a", "boot 1-1 a");
+    }
+
+    @Test
+    void aHostsSaveRateIsLearntAndKept() {
+        site(1, "").bestEffort(1, 500);
+        world.reserve(1, 60, 20);
+        runFor(100);
+        world.start();
+
+        assertThat(world.supervisor().site().conditions().get(0).saveRate()).isPositive();
+        assertThat(world.supervisor().site().conditions().get(0).restoreRate()).isPositive();
+    }
+}

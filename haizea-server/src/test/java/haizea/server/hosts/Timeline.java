@@ -1,0 +1,45 @@
+package haizea.server.hosts;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+
+/** A fake clock, with all that is to happen on it. */
+final class Timeline {
+    static final long START = 1_800_000_000L;
+
+    private record Event(long time, long order, Runnable work) {}
+
+    private final PriorityQueue<Event> events =
+            new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::order));
+    private long millis;
+    private long count;
+
+    /** How far the system's clock has been stepped. */
+    long stepSeconds;
+
+    long millis() {
+        return millis;
+    }
+
+    Instant instant() {
+        return Instant.ofEpochSecond(START + stepSeconds).plusMillis(millis);
+    }
+
+    long seconds() {
+        return instant().getEpochSecond();
+    }
+
+    void after(long delayMillis, Runnable work) {
+        events.add(new Event(millis + delayMillis, count++, work));
+    }
+
+    void runFor(long seconds) {
+        long end = millis + 1000 * seconds;
+        while (!events.isEmpty() && events.element().time <= end) {
+            millis = events.element().time;
+            events.remove().work.run();
+        }
+        millis = end;
+    }
+}

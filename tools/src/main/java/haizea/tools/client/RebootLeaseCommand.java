@@ -1,0 +1,42 @@
+package haizea.tools.client;
+
+import haizea.config.Console;
+import haizea.config.Values;
+import haizea.core.lease.Nodes;
+import haizea.tools.Command;
+import haizea.tools.Flags;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code haizea-reboot-lease}. */
+public final class RebootLeaseCommand implements Command {
+    @Override
+    public String synopsis() {
+        return "-l ID [OPTION...]";
+    }
+
+    @Override
+    public String purpose() {
+        return "Reboots a running lease's VMs, and boots those that have powered off.";
+    }
+
+    @Override
+    public Flags flags() {
+        return Connection.leaseFlags()
+                .value(null, "vm", "N", "Only this VM, counted from 1.")
+                .toggle(null, "hard", "Reset it without asking the guest.");
+    }
+
+    @Override
+    public int run(CommandLine line, Console console) {
+        Flags.refuseArguments(line);
+        Map<String, Object> body = new TreeMap<>(Map.of("hard", line.hasOption("hard")));
+        if (line.hasOption("vm")) {
+            body.put("vm", Flags.read(line, "vm", null, text -> Values.whole(text, 1, Nodes.MAX_COUNT)));
+        }
+        return new Connection(line, console)
+                .ask("POST", Connection.leasePath(line) + "/reboot", body)
+                .print(line, console, () -> console.out().println("The reboot has been asked for."));
+    }
+}

@@ -1,0 +1,99 @@
+package haizea.tools.client;
+
+import haizea.config.Console;
+import haizea.config.Times;
+import haizea.config.Words;
+import haizea.tools.Command;
+import haizea.tools.Flags;
+import haizea.tools.Table;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code haizea-show-lease}. */
+public final class ShowLeaseCommand implements Command {
+    @Override
+    public String synopsis() {
+        return "-l ID [OPTION...]";
+    }
+
+    @Override
+    public String purpose() {
+        return "Shows a lease, with its VMs' hosts, addresses and consoles.";
+    }
+
+    @Override
+    public Flags flags() {
+        return Connection.leaseFlags();
+    }
+
+    @Override
+    public int run(CommandLine line, Console console) {
+        Flags.refuseArguments(line);
+        Answer lease = new Connection(line, console).get(Connection.leasePath(line));
+        return lease.print(line, console, () -> print(lease, console.out()));
+    }
+
+    private static void print(Answer lease, PrintWriter out) {
+        Map<String, String> rows = new LinkedHashMap<>();
+        rows.put(
+                "Lease",
+                lease.text("id") + ", " + lease.text("type") + (lease.flag("preemptible") ? ", preemptible" : ""));
+        rows.put("State", lease.text("state"));
+        rows.put("Reason", lease.text("reason"));
+        rows.put("Waits for", lease.text("waits_for"));
+        rows.put("User", lease.text("user"));
+        rows.put(
+                "VMs",
+                lease.objects("node_sets").stream()
+                        .map(ShowLeaseCommand::nodeSet)
+                        .collect(Collectors.joining(" + ")));
+        rows.put("Image", lease.text("image"));
+        rows.put("Duration", Times.formatSpan(lease.number("seconds")));
+        rows.put("Submitted", lease.text("submitted"));
+        rows.put("Start", lease.text("start"));
+        rows.put("End", lease.text("end"));
+        rows.put("Deadline", lease.text("deadline"));
+        rows.put("Hosts", lease.text("hosts"));
+        rows.put("Disks kept until", lease.text("disks_kept_until"));
+        rows.put("Console password", lease.text("console_password"));
+        rows.forEach((name, value) -> {
+            if (!value.isEmpty()) {
+                out.println(String.format("%-18s", name + ":") + Words.oneLine(value));
+            }
+        });
+        printMachines(lease, out);
+        if (!lease.objects("incidents").isEmpty()) {
+            out.println();
+            lease.objects("incidents")
+                    .forEach(incident ->
+                            out.println(Words.oneLine(" " + incident.text("time") + "  " + incident.text("text"))));
+        }
+    }
+
+    private static String nodeSet(Answer set) {
+        return set.text("vms") + " of "
+                + set.object("resources").fields().entrySet().stream()
+                        .map(amount -> amount.getKey() + ":" + amount.getValue())
+                        .collect(Collectors.joining(" "));
+    }
+
+    static void printMachines(Answer lease, PrintWriter out) {
+        if (lease.objects("machines").isEmpty()) {
+            return;
+        }
+        Table table = new Table("VM", "State", "Host", "Addresses", "Console");
+        for (Answer vm : lease.objects("machines")) {
+            table.add(
+                    vm.text("number"),
+                    vm.text("state"),
+                    vm.text("host"),
+                    String.join(" ", vm.texts("addresses")),
+                    vm.text("console"));
+        }
+        out.println();
+        table.print(out);
+    }
+}
