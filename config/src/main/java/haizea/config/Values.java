@@ -52,6 +52,11 @@ public final class Values {
                 : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
 
+    /** A number of cores, as percent of one. */
+    public static long cores(String text) {
+        return Math.round(100 * decimal(text, 0.01, 1e6));
+    }
+
     public static boolean yesOrNo(String text) {
         return switch (text.strip().toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on", "1" -> true;

@@ -45,6 +45,15 @@ public final class WallClockTimes {
         return Times.span(span.toString());
     }
 
+    /** As {@link #duration}, but not 0. */
+    public static long leaseDuration(String written) {
+        long seconds = duration(written);
+        if (seconds == 0) {
+            throw new IllegalArgumentException("a lease lasts at least a second");
+        }
+        return seconds;
+    }
+
     /** {@code +} and a duration from now, or a date and time that is in the zone unless it has an offset. */
     public static long instant(String written, long now, ZoneId zone) {
         String text = written.strip();

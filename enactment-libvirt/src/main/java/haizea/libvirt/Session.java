@@ -86,16 +86,17 @@ final class Session extends Connect {
         }
     }
 
-    /** Restores a saved domain, paused and with its XML as the editor leaves it, where the driver can do that. */
+    /** Restores a saved domain, paused and with its XML as the editor leaves it, which only QEMU's driver can do. */
     void restore(String path, DomainXml.Editor editor) throws LibvirtException, IOException {
+        if (!getType().equals("QEMU")) {
+            restore(path);
+            return;
+        }
         NativeLibvirt.SaveImages calls = NativeLibvirt.load();
         Pointer text = calls.virDomainSaveImageGetXMLDesc(vcp, path, XML_SECURE);
         if (text == null) {
             org.libvirt.Error error = lastError();
-            if (error.getCode() == ErrorNumber.VIR_ERR_NO_SUPPORT) {
-                restore(path);
-                return;
-            }
+
             throw error.getCode() == ErrorNumber.VIR_ERR_OPERATION_FAILED
                     ? new Hypervisor.MemoryLost(error.getMessage())
                     : new IOException(error.getMessage());

@@ -175,7 +175,7 @@ final class Storage implements Disks {
         lock(use);
         try {
             String storage = links.keySet().stream()
-                    .filter(other -> areShared(other, host))
+                    .filter(other -> areShared(host, other))
                     .findFirst()
                     .orElse(host);
             Lock sending = baseSending.computeIfAbsent(List.of(base.path(), storage), key -> new ReentrantLock());
@@ -233,7 +233,7 @@ final class Storage implements Disks {
     public void dropImages(String host, BiPredicate<String, String> hostWantsImage) throws IOException {
         Set<String> kept = new HashSet<>();
         for (String id : images.allIds()) {
-            if (links.keySet().stream().anyMatch(other -> areShared(other, host) && hostWantsImage.test(other, id))) {
+            if (links.keySet().stream().anyMatch(other -> areShared(host, other) && hostWantsImage.test(other, id))) {
                 images.tryToRead(id).ifPresent(image -> kept.add(names.base(image)));
             }
         }

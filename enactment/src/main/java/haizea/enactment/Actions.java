@@ -111,10 +111,6 @@ final class Actions {
         return vm.actionsUnderWay == 0 && shop.now() >= vm.retryAt;
     }
 
-    boolean isIdle() {
-        return underWay.isEmpty();
-    }
-
     /** The VM takes no other action until this one has ended and its host has been surveyed again. */
     void begin(Kind kind, String host, Vm vm, Work work, Sequel sequel) {
         vm.actionsUnderWay++;

@@ -152,7 +152,8 @@ final class Gate {
             if (vm.phase == Vm.Phase.STOPPING) {
                 vm.askedToStopAt = Long.MIN_VALUE;
             } else if (!isBusy || shop.hypervisor().isExclusive()) {
-                stopper.destroy(vm); mishaps.startOver(
+                stopper.destroy(vm);
+                mishaps.startOver(
                         vm.tenancy,
                         new BitSet(),
                         vm + " was too slow to leave " + host + " for lease " + winner.id + ", and is destroyed");

@@ -51,6 +51,11 @@ public interface Hypervisor extends AutoCloseable {
     /** A user's request as it will be stored, or an {@link InputException} that says why it cannot run here. */
     LeaseRequest admit(LeaseRequest request, boolean byAdmin);
 
+    /** If not, the lease only holds room. */
+    default boolean hasVms(LeaseRequest request) {
+        return true;
+    }
+
     /** The name of one of a lease's VMs, counted from 0. It never changes. */
     String nameOf(LeaseRequest request, int vm);
 

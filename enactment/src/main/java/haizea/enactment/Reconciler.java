@@ -34,7 +34,8 @@ final class Reconciler {
         }
         List<Sighting> all = watch.sightings(vm.name, vm.settledAt);
         List<Sighting> present = all.stream().filter(Sighting::holdsHost).toList();
-        vm.seen = null; vm.hasLeft = false;
+        vm.seen = null;
+        vm.hasLeft = false;
         if (any(all, Sighting.Status.DELETED)) {
             letGo(vm, "was deleted by its owner");
             return true;

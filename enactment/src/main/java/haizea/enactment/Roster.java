@@ -48,6 +48,7 @@ final class Roster {
     }
 
     int number(String name) {
+        enrol(name);
         return requireNonNull(numbers.get(name));
     }
 

@@ -79,10 +79,11 @@ final class Stopper {
         String host = vm.host;
         boolean cutsSaveShort = vm.phase == Vm.Phase.SAVING;
         vm.phase = Vm.Phase.STOPPING;
-        actions.begin(Actions.Kind.DESTROY, host, vm, () -> shop.hypervisor().destroy(guest, host), (failure, millis) -> {
-            vm.hasLeft = failure == null && cutsSaveShort;
-            sequel(vm, Actions.Kind.DESTROY).ended(failure, millis);
-        });
+        actions.begin(
+                Actions.Kind.DESTROY, host, vm, () -> shop.hypervisor().destroy(guest, host), (failure, millis) -> {
+                    vm.hasLeft = failure == null && cutsSaveShort;
+                    sequel(vm, Actions.Kind.DESTROY).ended(failure, millis);
+                });
     }
 
     /** A VM that has failed on its host. It may come back by this, or leave. */

@@ -1,6 +1,5 @@
 package haizea.enactment;
 
-import java.util.Objects;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
@@ -10,9 +9,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -36,10 +36,11 @@ public final class Supervisor {
     private final Steering steering;
     private final Janitor janitor;
     private final Notebook notebook;
-    private final SortedMap<Integer, Tenancy> tenancies = new TreeMap<>();
+    private final NavigableMap<Integer, Tenancy> tenancies = new TreeMap<>();
     private @Nullable SiteView proposed;
     private volatile @Nullable SiteView published;
-    private boolean isSteering; private boolean hasLooked;
+    private boolean isSteering;
+    private boolean hasLooked;
     private long loadsDueAt = Long.MIN_VALUE;
 
     public Supervisor(Workshop shop, ImageSettings images, Supplier<String> passwords) {
@@ -82,7 +83,7 @@ public final class Supervisor {
     /** For each change, once it is stored. */
     public void leaseChanged(Lease before, Lease after) {
         janitor.leaseChanged(before, after);
-        if (after.stage() != Stage.FINISHED) {
+        if (after.stage() != Stage.FINISHED && shop.hypervisor().hasVms(after.request())) {
             tenancies.computeIfAbsent(after.id(), id -> new Tenancy(after, shop.hypervisor(), passwords.get()));
         }
         Tenancy tenancy = tenancies.get(after.id());
@@ -93,14 +94,6 @@ public final class Supervisor {
 
     public void lookAgain(String source) {
         watch.lookAgain(source);
-    }
-
-    /** Whether no lease has a VM to look after. */
-    public boolean isIdle() {
-        return actions.isIdle()
-                && tenancies.values().stream()
-                        .allMatch(tenancy ->
-                                tenancy.isFinished() && tenancy.vms.stream().noneMatch(Vm::mayBeUp));
     }
 
     public void step() {

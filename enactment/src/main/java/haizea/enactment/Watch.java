@@ -2,6 +2,7 @@ package haizea.enactment;
 
 import static haizea.slottable.Interval.NEVER;
 
+import haizea.config.log.LogLevel;
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.HostCondition;
 import java.io.IOException;
@@ -82,7 +83,12 @@ final class Watch {
     private void survey(Post post, long tick, Map<String, Capacity> leased) {
         shop.workers().execute(() -> {
             try {
+                long began = shop.now();
                 Survey survey = post.source.survey(leased);
+                shop.desk()
+                        .log(
+                                LogLevel.VDEBUG,
+                                "The survey of " + post.source.name() + " took " + (shop.now() - began) + " ms");
                 shop.inbox().execute(() -> answered(post, tick, survey));
             } catch (IOException | RuntimeException e) {
                 shop.inbox().execute(() -> failed(post, Workshop.describe(e)));

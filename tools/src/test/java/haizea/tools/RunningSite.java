@@ -1,20 +1,22 @@
 package haizea.tools;
 
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import haizea.config.Json;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.nio.file.Files;
-import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import haizea.config.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** A server in a process of its own, with the commands that talk to it. */
 public final class RunningSite implements AutoCloseable {
     private final Path home;
@@ -88,7 +90,8 @@ public final class RunningSite implements AutoCloseable {
     }
 
     private Object[] withServer(String command, Object... arguments) {
-        return Stream.concat(Stream.of("haizea-" + command, "-s", url), Stream.of(arguments)).toArray();
+        return Stream.concat(Stream.of("haizea-" + command, "-s", url), Stream.of(arguments))
+                .toArray();
     }
 
     public Map<String, Object> lease(int id) {
@@ -102,7 +105,9 @@ public final class RunningSite implements AutoCloseable {
     }
 
     public void awaitVm(int lease, int number, String state) throws Exception {
-        await("VM " + number + " of lease " + lease + " is " + state, () -> vm(lease, number, "state").equals(state));
+        await(
+                "VM " + number + " of lease " + lease + " is " + state,
+                () -> vm(lease, number, "state").equals(state));
     }
 
     public void awaitState(int lease, String state) throws Exception {

@@ -2,6 +2,7 @@ package haizea.tools;
 
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+
 /** Waits for what other processes do. The limit only ends a test that would hang. */
 public final class Waiting {
     private static final long LIMIT_SECONDS = 90;

@@ -87,7 +87,7 @@ final class Balancer implements LeaseListener {
     private boolean isMovable(Lease lease, int vm) {
         LastMove last = lastMoves.getOrDefault(lease.id(), Map.of()).get(vm);
         return lease.stage() == Stage.RUNNING
-                && hosts.rules().maySave(lease.request())
+                && hosts.mayMoveAtAll(lease)
                 && lease.plan().size() == 1
                 && lease.slot().ending() == Slot.Ending.FINISH
                 && lease.slot().runStart() < table.now()

@@ -121,9 +121,14 @@ final class HostStates {
         return !isUnfit(lease, placement) && (held.isEmpty() || !anyHost(placement, held::containsKey));
     }
 
+    boolean mayMoveAtAll(Lease lease) {
+        BitSet allowed = rules.hostsFor(lease);
+        return rules.maySave(lease.request()) && (allowed == null || allowed.cardinality() > 1);
+    }
+
     boolean mayMove(Lease lease, int from, int to) {
         BitSet allowed = both(rules.hostsFor(lease), rules.destinations(lease.request(), from));
-        return rules.maySave(lease.request()) && (allowed == null || allowed.get(to));
+        return allowed == null || allowed.get(to);
     }
 
     /** For a refusal: what keeps the lease off hosts besides their plans, or nothing. */

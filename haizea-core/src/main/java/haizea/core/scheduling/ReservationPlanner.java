@@ -146,7 +146,7 @@ final class ReservationPlanner {
             long room = HostPicker.room(allowed == null ? vacancies : Vacancy.within(allowed, true, vacancies));
             if (room < group.count()) {
                 return "there is room for " + room + " of " + group.count() + " VMs then"
-                        + shortResources(group, window);
+                        + (planner.hostStates().hindrances(lease).isEmpty() ? shortResources(group, window) : "");
             }
         }
         return "its node-sets do not fit together then";

@@ -18,6 +18,11 @@ import java.util.function.Consumer;
 
 /** Listens, on one thread that never blocks on a client. */
 public final class HttpFront implements AutoCloseable {
+    static {
+        // Netty names channels after a network card, and warns on a machine that has none.
+        System.setProperty("io.netty.machineId", "02:00:00:00:00:01");
+    }
+
     private final EventLoopGroup network = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final Channel listener;
 

@@ -1,26 +1,21 @@
 package haizea.tools.client;
 
-import com.fasterxml.aalto.stax.OutputFactoryImpl;
 import haizea.config.InputException;
-import haizea.config.Times;
 import haizea.config.Values;
 import haizea.config.WallClockTimes;
 import haizea.config.Words;
+import haizea.config.template.HaizeaAttribute;
 import haizea.core.lease.Capacity;
+import haizea.core.lease.DiskImage;
 import haizea.core.lease.Nodes;
 import haizea.enactment.Extras;
 import haizea.tools.Flags;
-import java.io.StringWriter;
-import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamWriter;
 import org.apache.commons.cli.CommandLine;
 
-/** The flags that describe a lease, and the XML that they stand for. */
+/** The flags that describe a lease. */
 final class LeaseFlags {
     static final List<String> NAMES = List.of(
             "start",
@@ -38,14 +33,7 @@ final class LeaseFlags {
             "ssh-key-each",
             "from-lease");
 
-    private final CommandLine line;
-    private final StringWriter text = new StringWriter();
-    private final XMLStreamWriter xml;
-
-    private LeaseFlags(CommandLine line) throws XMLStreamException {
-        this.line = line;
-        xml = new OutputFactoryImpl().createXMLStreamWriter(text);
-    }
+    private LeaseFlags() {}
 
     static Flags addTo(Flags flags) {
         return flags.value(
@@ -72,61 +60,34 @@ final class LeaseFlags {
                         "A public key for each VM, a line each. --numnodes defaults to their number.");
     }
 
-    /** Written directly: JAXB would double the time that the command takes. */
-    static String toXml(CommandLine line) {
+    static LeaseOrder read(CommandLine line) {
         if (line.hasOption("preemptible") && line.hasOption("non-preemptible")) {
             throw new InputException("give --preemptible or --non-preemptible, not both");
         }
         if (line.hasOption("vmimagesize") && !line.hasOption("vmimage")) {
             throw new InputException("--vmimagesize needs --vmimage");
         }
-        try {
-            return new LeaseFlags(line).lease();
-        } catch (XMLStreamException e) {
-            throw new InputException("a name or key has a character that cannot be sent: " + e.getMessage());
-        }
-    }
-
-    private String lease() throws XMLStreamException {
-        open("lease", "preemptible", Boolean.toString(line.hasOption("preemptible")));
-        open("nodes");
-        List<String> ownKeys = keys("ssh-key-each");
-        String vms = whole("numnodes", Integer.toString(Math.max(1, ownKeys.size())), 1, Nodes.MAX_COUNT);
-        if (!ownKeys.isEmpty() && ownKeys.size() != Integer.parseInt(vms)) {
+        List<String> ownKeys = keys(line, "ssh-key-each");
+        int vms = (int) whole(line, "numnodes", Math.max(1, ownKeys.size()), 1, Nodes.MAX_COUNT);
+        if (!ownKeys.isEmpty() && ownKeys.size() != vms) {
             throw new InputException(
                     "--ssh-key-each has " + Words.count(ownKeys.size(), "key") + " for " + vms + " VMs");
         }
-        open("node-set", "numnodes", vms);
-        long cpu = Flags.read(line, "cpu", "1", cores -> Math.round(100 * Values.decimal(cores, 0.01, 1e6)));
-        leaf("res", "type", Capacity.CPU, "amount", Long.toString(cpu));
-        leaf("res", "type", Capacity.MEMORY, "amount", whole("mem", "1024", 1, Capacity.MAX_AMOUNT));
-        for (Map.Entry<String, Long> more :
-                Flags.read(line, "res", "", LeaseFlags::resources).entrySet()) {
-            leaf("res", "type", more.getKey(), "amount", more.getValue().toString());
-        }
-        xml.writeEndElement();
-        xml.writeEndElement();
-        start();
-        leaf("duration", "time", Flags.read(line, "duration", null, LeaseFlags::duration));
-        if (line.hasOption("deadline")) {
-            leaf("deadline", "time", Flags.read(line, "deadline", null, LeaseFlags::time));
-        }
-        open("software");
-        if (line.hasOption("vmimage")) {
-            leaf(
-                    "disk-image",
-                    "id",
-                    line.getOptionValue("vmimage"),
-                    "size",
-                    whole("vmimagesize", "0", 0, Capacity.MAX_AMOUNT));
-        } else {
-            leaf("none");
-        }
-        xml.writeEndElement();
-        extras(ownKeys);
-        xml.writeEndDocument();
-        xml.close();
-        return text.toString();
+        Map<String, Long> amounts = Flags.read(line, "res", "", LeaseFlags::resources);
+        amounts.put(Capacity.CPU, Flags.read(line, "cpu", "1", Values::cores));
+        amounts.put(Capacity.MEMORY, whole(line, "mem", 1024, 1, Capacity.MAX_AMOUNT));
+        return new LeaseOrder(
+                vms,
+                new Capacity(amounts),
+                Flags.read(line, "start", HaizeaAttribute.BEST_EFFORT, LeaseOrder::startForServer),
+                Flags.read(line, "duration", null, WallClockTimes::leaseDuration),
+                line.hasOption("deadline") ? Flags.read(line, "deadline", null, LeaseOrder::timeForServer) : "",
+                line.hasOption("preemptible"),
+                line.hasOption("vmimage")
+                        ? new DiskImage(
+                                line.getOptionValue("vmimage"), whole(line, "vmimagesize", 0, 0, Capacity.MAX_AMOUNT))
+                        : null,
+                extras(line, ownKeys));
     }
 
     private static Map<String, Long> resources(String text) {
@@ -137,67 +98,23 @@ final class LeaseFlags {
         return amounts;
     }
 
-    private List<String> keys(String flag) {
+    private static List<String> keys(CommandLine line, String flag) {
         return line.hasOption(flag) ? SshKeys.read(Values.path(line.getOptionValue(flag))) : List.of();
     }
 
-    private void extras(List<String> ownKeys) throws XMLStreamException {
+    private static Map<String, String> extras(CommandLine line, List<String> ownKeys) {
         Map<String, String> extras = new LinkedHashMap<>();
-        keys("ssh-key").forEach(key -> extras.put(Extras.SSH_KEY + "-" + (extras.size() + 1), key));
+        keys(line, "ssh-key").forEach(key -> extras.put(Extras.SSH_KEY + "-" + (extras.size() + 1), key));
         for (int vm = 0; vm < ownKeys.size(); vm++) {
             extras.put(Extras.VM_SSH_KEY + (vm + 1), ownKeys.get(vm));
         }
         if (line.hasOption("from-lease")) {
-            extras.put(Extras.FROM_LEASE, whole("from-lease", "", 1, Integer.MAX_VALUE));
+            extras.put(Extras.FROM_LEASE, Long.toString(whole(line, "from-lease", 0, 1, Integer.MAX_VALUE)));
         }
-        if (!extras.isEmpty()) {
-            open("extra");
-            for (Map.Entry<String, String> extra : extras.entrySet()) {
-                leaf("attr", "name", extra.getKey(), "value", extra.getValue());
-            }
-        }
+        return extras;
     }
 
-    private void start() throws XMLStreamException {
-        open("start");
-        switch (line.getOptionValue("start", "best_effort").toLowerCase(Locale.ROOT)) {
-            case "best_effort", "best-effort" -> {}
-            case "now" -> leaf("now");
-            default -> leaf("exact", "time", Flags.read(line, "start", null, LeaseFlags::time));
-        }
-        xml.writeEndElement();
-    }
-
-    private static String duration(String written) {
-        long seconds = WallClockTimes.duration(written);
-        if (seconds == 0) {
-            throw new IllegalArgumentException("a lease lasts at least a second");
-        }
-        return Times.formatSpan(seconds);
-    }
-
-    /** A relative time is left to the server's clock. A local one gets the user's offset. */
-    private static String time(String written) {
-        if (written.startsWith("+")) {
-            return "+" + Times.formatSpan(WallClockTimes.duration(written.substring(1)));
-        }
-        ZoneId zone = WallClockTimes.systemZone();
-        return WallClockTimes.withOffset(WallClockTimes.instant(written, 0, zone), zone);
-    }
-
-    private String whole(String flag, String byDefault, long least, long most) {
-        return Flags.read(line, flag, byDefault, number -> Long.toString(Values.whole(number, least, most)));
-    }
-
-    private void open(String name, String... attributes) throws XMLStreamException {
-        xml.writeStartElement(name);
-        for (int i = 0; i < attributes.length; i += 2) {
-            xml.writeAttribute(attributes[i], attributes[i + 1]);
-        }
-    }
-
-    private void leaf(String name, String... attributes) throws XMLStreamException {
-        open(name, attributes);
-        xml.writeEndElement();
+    private static long whole(CommandLine line, String flag, long byDefault, long least, long most) {
+        return Flags.read(line, flag, Long.toString(byDefault), number -> Values.whole(number, least, most));
     }
 }

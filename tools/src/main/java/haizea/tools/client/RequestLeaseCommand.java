@@ -34,14 +34,16 @@ public final class RequestLeaseCommand implements Command {
 
     @Override
     public Flags flags() {
-        return LeaseFlags.addTo(
-                Connection.flags().value("f", "file", "FILE", "A <lease> in XML, instead of the flags below."));
+        return LeaseFlags.addTo(Connection.flags()
+                .value("f", "file", "FILE", "A <lease> in XML or an OpenNebula template, instead of the flags below."));
     }
 
     @Override
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
-        String xml = line.hasOption("file") ? fromFile(line, console) : LeaseFlags.toXml(line);
+        String xml = line.hasOption("file")
+                ? fromFile(line, console)
+                : LeaseFlags.read(line).toXml();
         Connection server = new Connection(line, console);
         long id = server.call(Long.class, "create_lease", xml);
         if (!line.hasOption("json")) {
@@ -95,7 +97,11 @@ public final class RequestLeaseCommand implements Command {
             }
         }
         Path file = Values.path(line.getOptionValue("file"));
-        String xml = InputFiles.wholeText(file, "lease", MAX_FILE_CHARACTERS).stripLeading();
+        String xml = InputFiles.wholeText(file, "lease", MAX_FILE_CHARACTERS);
+        if (!xml.stripLeading().startsWith("<")) {
+            return TemplateFile.read(file, xml).toXml();
+        }
+        xml = xml.stripLeading();
         new XmlBinder(file.toString(), console::warn)
                 .read(xml, LeaseXml.class)
                 .toRequest(0, 0, time -> WallClockTimes.instant(time, 0, ZoneOffset.UTC));

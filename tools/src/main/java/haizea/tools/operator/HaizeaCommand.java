@@ -2,14 +2,18 @@ package haizea.tools.operator;
 
 import haizea.config.Console;
 import haizea.config.InputException;
+import haizea.config.WallClockTimes;
 import haizea.config.options.Configuration;
+import haizea.config.options.OpenNebulaOptions;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
+import haizea.opennebula.DryRun;
 import haizea.sim.Simulation;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import org.apache.commons.cli.CommandLine;
 
 /** {@code haizea}: runs a configuration. */
@@ -44,6 +48,10 @@ public final class HaizeaCommand implements Command {
             Configuration config = ConfigurationFlag.required(line, console);
             if (line.hasOption("check")) {
                 return SetupReport.print(config, console);
+            }
+            if (config.get(Options.MODE) == Options.Mode.OPENNEBULA && config.get(OpenNebulaOptions.DRY_RUN)) {
+                DryRun.play(config, System.getenv(), Clock.system(WallClockTimes.systemZone()), console);
+                return 0;
             }
             if (!config.hasRealHosts() && !config.get(Options.REAL_CLOCK)) {
                 new Simulation(config, console).run();

@@ -1,9 +1,11 @@
 package haizea.tools.operator;
 
+import haizea.config.WallClockTimes;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.enactment.Hypervisor;
 import haizea.libvirt.LibvirtHypervisor;
+import haizea.opennebula.OpenNebulaHypervisor;
 import org.jspecify.annotations.Nullable;
 
 /** The hypervisor that a configuration's mode names. */
@@ -15,7 +17,7 @@ final class Hypervisors {
         return switch (config.get(Options.MODE)) {
             case SIMULATED -> null;
             case LIBVIRT -> new LibvirtHypervisor(config);
-            case OPENNEBULA -> null;
+            case OPENNEBULA -> new OpenNebulaHypervisor(config, System.getenv(), WallClockTimes.systemZone());
         };
     }
 }

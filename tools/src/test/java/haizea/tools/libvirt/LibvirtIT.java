@@ -1,23 +1,25 @@
 package haizea.tools.libvirt;
 
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
-import java.util.TreeMap;
-import java.util.Map;
-import haizea.tools.RunningSite;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.BeforeAll;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import haizea.tools.RunningSite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** The server with two real libvirt daemons, and guests that count on their serial ports. */
 class LibvirtIT {
     @TempDir
@@ -68,9 +70,13 @@ class LibvirtIT {
         }
         Files.writeString(
                 folder.resolve("domain.xml"),
-                "<domain><devices><serial type='file'><source path='" + folder + "/${name}.log' append='on'/></serial></devices></domain>");
-        int cores = Integer.parseInt(DAEMONS.get("a").virsh("nodeinfo").replaceAll("(?s).*?CPU\\(s\\): *(\\d+).*", "$1"));
-        site = new RunningSite(folder.resolve("server"), """
+                "<domain><devices><serial type='file'><source path='" + folder
+                        + "/${name}.log' append='on'/></serial></devices></domain>");
+        int cores =
+                Integer.parseInt(DAEMONS.get("a").virsh("nodeinfo").replaceAll("(?s).*?CPU\\(s\\): *(\\d+).*", "$1"));
+        site = new RunningSite(
+                        folder.resolve("server"),
+                        """
                 [general]
                 mode: libvirt
                 [scheduling]
@@ -94,8 +100,16 @@ class LibvirtIT {
                 reserved-memory: 0
                 min-free-space: 16
                 disk-size: 0
-                """.formatted(DAEMONS.get("a").uri(), DAEMONS.get("b").uri(), root.resolve("images"), pool, console, folder.resolve("domain.xml"), 100 * (cores - 1))
-                + "[simulation]\nimagetransfer-bandwidth: 1000\n" + more).start();
+                """.formatted(
+                                                DAEMONS.get("a").uri(),
+                                                DAEMONS.get("b").uri(),
+                                                root.resolve("images"),
+                                                pool,
+                                                console,
+                                                folder.resolve("domain.xml"),
+                                                100 * (cores - 1))
+                                + "[simulation]\nimagetransfer-bandwidth: 1000\n" + more)
+                .start();
     }
 
     private void request(String flags) {
@@ -121,7 +135,8 @@ class LibvirtIT {
 
     private List<String> files() throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(file -> file.getParent().getFileName().toString().startsWith("pool-"))
+            return files.filter(
+                            file -> file.getParent().getFileName().toString().startsWith("pool-"))
                     .map(file -> file.getFileName().toString())
                     .filter(name -> !name.startsWith("haizea-pool-") && !name.startsWith("haizea-image-"))
                     .toList();
@@ -148,8 +163,10 @@ class LibvirtIT {
         request("-d 1h --preemptible");
         countsOn(1);
         String first = site.vm(1, 1, "host");
-        request("-t +5s -d 1h -n 2"); site.awaitVm(1, 1, "saved"); countsOn(2);
-site.run("cancel-lease", "-l", 2);
+        request("-t +5s -d 1h -n 2");
+        site.awaitVm(1, 1, "saved");
+        countsOn(2);
+        site.run("cancel-lease", "-l", 2);
         assertUnbroken(1);
         assertThat(site.vm(1, 1, "host")).isEqualTo(first);
 
@@ -167,7 +184,9 @@ site.run("cancel-lease", "-l", 2);
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aGuestCountsOnThroughALiveMigration(boolean sharesStorage) throws Exception {
-        start(sharesStorage, "[scheduling]\npolicy-host-selection: threshold\n[placement]\nbalance-interval: 2\nmigration-cooldown: 1\nthreshold-upper: 1\nthreshold-lower: 0.9\n");
+        start(
+                sharesStorage,
+                "[scheduling]\npolicy-host-selection: threshold\n[placement]\nbalance-interval: 2\nmigration-cooldown: 1\nthreshold-upper: 1\nthreshold-lower: 0.9\n");
         request("-d 1h -c 0.4");
         request("-d 1h -c 0.6");
         countsOn(2);
@@ -202,7 +221,8 @@ site.run("cancel-lease", "-l", 2);
         PrivateDaemon.signal("CONT", qemu);
 
         site.start();
-        countsOn(2); site.run("cancel-lease", "-l", 2);
+        countsOn(2);
+        site.run("cancel-lease", "-l", 2);
 
         assertUnbroken(1);
         assertNothingIsLeft(1, 2);
@@ -238,7 +258,8 @@ site.run("cancel-lease", "-l", 2);
     }
 
     @Test
-    void aDiskOutlivesACrashAndItsLeaseAndCanBeUsedAgain() throws Exception { console = "127.0.0.1";
+    void aDiskOutlivesACrashAndItsLeaseAndCanBeUsedAgain() throws Exception {
+        console = "127.0.0.1";
         start(false, "");
         request("-d 1h");
         countsOn(1);
@@ -246,7 +267,8 @@ site.run("cancel-lease", "-l", 2);
         site.await("it has booted again", () -> countsOn(1).size() == 2);
         site.run("reboot-lease", "-l", 1, "--hard");
         site.await("it has booted a third time", () -> countsOn(1).size() == 3);
-        assertThat(site.run("show-lease", "-l", 1)).contains("VM 1 has crashed", "vnc://127.0.0.1:59", "Console password:");
+        assertThat(site.run("show-lease", "-l", 1))
+                .contains("VM 1 has crashed", "vnc://127.0.0.1:59", "Console password:");
         assertThat(site.error("lease-disks", "-l", 1, "--save-as", "mine")).contains("has not finished");
         site.run("cancel-lease", "-l", 1);
         site.awaitVm(1, 1, "disk kept");
@@ -254,7 +276,9 @@ site.run("cancel-lease", "-l", 2);
         Path copy = folder.resolve("copy.qcow2");
         site.run("lease-disks", "-l", 1, "--download", copy);
         PrivateDaemon.run("qemu-img", "convert", "-O", "raw", copy.toString(), copy + ".raw");
-        assertThat(Files.readAllBytes(Path.of(copy + ".raw"))[0x1f0]).as("boots").isEqualTo((byte) 3);
+        assertThat(Files.readAllBytes(Path.of(copy + ".raw"))[0x1f0])
+                .as("boots")
+                .isEqualTo((byte) 3);
         site.run("lease-disks", "-l", 1, "--save-as", "mine");
         assertThat(site.run("list-images")).containsPattern("mine +1 +yours");
         request("-d 1h --from-lease 1");
@@ -270,8 +294,12 @@ site.run("cancel-lease", "-l", 2);
     @Test
     void aLeaseEndsWhenItsGuestsPowerOffAndAForeignDomainIsLeftAlone() throws Exception {
         start(false, "");
-        assertThat(site.runOnce("--check")).contains("a: CPU:100", "image brief.img: raw").endsWith("No problems found.\nstatus 0");
-        Files.writeString(folder.resolve("foreign.xml"), "<domain type='qemu'><name>haizea-1-1</name><memory unit='MiB'>8</memory><os><type>hvm</type></os></domain>");
+        assertThat(site.runOnce("--check"))
+                .contains("a: CPU:100", "image brief.img: raw")
+                .endsWith("No problems found.\nstatus 0");
+        Files.writeString(
+                folder.resolve("foreign.xml"),
+                "<domain type='qemu'><name>haizea-1-1</name><memory unit='MiB'>8</memory><os><type>hvm</type></os></domain>");
         DAEMONS.get("a").virsh("create " + folder.resolve("foreign.xml"));
 
         request("-t +3s -d 1h -i brief.img");

@@ -1,16 +1,18 @@
 package haizea.tools.libvirt;
 
-import java.util.List;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.UUID;
-import java.nio.file.Files;
-import java.util.Map;
-import java.io.IOException;
-import haizea.tools.Waiting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import haizea.tools.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
 /** A libvirtd of the test's own, with QEMU's emulation, as an ordinary user. */
 final class PrivateDaemon implements AutoCloseable {
     private static final Path LIBVIRTD = Path.of("/usr/sbin/libvirtd");
@@ -22,7 +24,11 @@ final class PrivateDaemon implements AutoCloseable {
     private Process process;
 
     static boolean isInstalled() {
-        return Stream.of(LIBVIRTD, Path.of("/usr/bin/virsh"), Path.of("/usr/bin/qemu-system-x86_64"), Path.of("/usr/bin/qemu-img"))
+        return Stream.of(
+                        LIBVIRTD,
+                        Path.of("/usr/bin/virsh"),
+                        Path.of("/usr/bin/qemu-system-x86_64"),
+                        Path.of("/usr/bin/qemu-img"))
                 .allMatch(Files::isExecutable);
     }
 
@@ -30,7 +36,8 @@ final class PrivateDaemon implements AutoCloseable {
         this.home = home;
         socket = home.resolve("run/libvirt/libvirt-sock");
         Files.createDirectories(home.resolve("run"));
-        Files.writeString(Files.createDirectories(home.resolve("cfg/libvirt")).resolve("qemu.conf"), "stdio_handler=\"file\"\n");
+        Files.writeString(
+                Files.createDirectories(home.resolve("cfg/libvirt")).resolve("qemu.conf"), "stdio_handler=\"file\"\n");
         Files.writeString(home.resolve("libvirtd.conf"), "host_uuid=\"" + UUID.randomUUID() + "\"\n");
         handOver(home);
         start();
@@ -46,12 +53,24 @@ final class PrivateDaemon implements AutoCloseable {
     }
 
     void start() throws Exception {
-        List<String> command = new ArrayList<>(IS_ROOT ? List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups") : List.of());
-        command.addAll(List.of(LIBVIRTD.toString(), "-f", home.resolve("libvirtd.conf").toString()));
+        List<String> command = new ArrayList<>(
+                IS_ROOT ? List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups") : List.of());
+        command.addAll(
+                List.of(LIBVIRTD.toString(), "-f", home.resolve("libvirtd.conf").toString()));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(home.resolve("libvirtd.log").toFile()));
-        builder.environment().putAll(Map.of("HOME", home.toString(), "XDG_RUNTIME_DIR", home + "/run", "XDG_CONFIG_HOME", home + "/cfg", "XDG_CACHE_HOME", home + "/cache"));
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        home.resolve("libvirtd.log").toFile()));
+        builder.environment()
+                .putAll(Map.of(
+                        "HOME",
+                        home.toString(),
+                        "XDG_RUNTIME_DIR",
+                        home + "/run",
+                        "XDG_CONFIG_HOME",
+                        home + "/cfg",
+                        "XDG_CACHE_HOME",
+                        home + "/cache"));
         Files.deleteIfExists(socket);
         process = builder.start();
         Waiting.until("libvirtd listens", () -> Files.exists(socket));
@@ -66,16 +85,21 @@ final class PrivateDaemon implements AutoCloseable {
     }
 
     void definePool(String name, Path folder) throws Exception {
-        virsh("pool-define-as " + name + " dir --target " + handOver(folder) + "; pool-start " + name + "; pool-autostart " + name);
+        virsh("pool-define-as " + name + " dir --target " + handOver(folder) + "; pool-start " + name
+                + "; pool-autostart " + name);
     }
 
     List<String> domains() throws Exception {
-        return virsh("list --all --name").lines().filter(line -> !line.isBlank()).toList();
+        return virsh("list --all --name")
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList();
     }
 
     /** The QEMU process of a domain, which this daemon started. */
     long pidOf(String domain) throws IOException {
-        return Long.parseLong(Files.readString(home.resolve("run/libvirt/qemu/run/" + domain + ".pid")).strip());
+        return Long.parseLong(Files.readString(home.resolve("run/libvirt/qemu/run/" + domain + ".pid"))
+                .strip());
     }
 
     void signal(String name) throws Exception {

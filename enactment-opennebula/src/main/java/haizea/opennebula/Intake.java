@@ -1,0 +1,154 @@
+package haizea.opennebula;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import haizea.config.InputFiles;
+import haizea.config.log.LogLevel;
+import haizea.config.options.Configuration;
+import haizea.core.lease.Lease;
+import haizea.core.lease.Stage;
+import haizea.enactment.Desk;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/**
+ * Makes leases of waiting VMs. Which lease a VM got is stored with that lease, so it gets no second one, unless its
+ * owner changes what it asks for after the first has finished.
+ */
+final class Intake {
+    /** The note for a VM is its lease's id, and a digest of what it asked for. */
+    private static final String NOTES = "opennebula/";
+
+    private static final int MOST_AT_ONCE = 1000;
+    private static final int MOST_CHECKS = 100;
+
+    private final Desk desk;
+    private final Pools pools;
+    private final Applicants applicants;
+    private final ZoneId zone;
+    private final Set<Integer> submitting = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, Lease> finished = new HashMap<>();
+    private final Map<Integer, Applicants.Obstacle> logged = new HashMap<>();
+
+    Intake(Desk desk, Pools pools, Configuration config, ZoneId zone) {
+        this.desk = desk;
+        this.pools = pools;
+        this.zone = zone;
+        applicants = new Applicants(config, zone);
+    }
+
+    /** Returns what each VM's owner should be told, and whether any VM is on its way to a lease. */
+    Round take(SortedMap<Integer, OneVm> vms, Collection<OneHost> hosts, Set<String> leased) throws IOException {
+        // Read in this order, a VM whose lease is stored meanwhile is in one of the two.
+        Set<Integer> underWay = Set.copyOf(submitting);
+        SortedMap<String, String> notes = desk.notes(NOTES);
+        List<OneVm> applying = new ArrayList<>();
+        Map<Integer, Lease> leases = new HashMap<>();
+        for (OneVm vm : vms.values()) {
+            String note = notes.get(NOTES + vm.id());
+            Lease lease = note == null ? null : lease(Integer.parseInt(note.substring(0, note.indexOf(' '))));
+            boolean isFree = lease == null
+                    || (lease.stage() == Stage.FINISHED
+                            && Applicants.applies(vm)
+                            && !leased.contains(Integer.toString(vm.id()))
+                            && !note(lease.id(), vm).equals(note));
+            if (!isFree) {
+                leases.put(vm.id(), requireNonNull(lease));
+            } else if (Applicants.applies(vm) && !underWay.contains(vm.id())) {
+                applying.add(vm);
+            }
+        }
+        long now = System.currentTimeMillis() / 1000;
+        Applicants.Sorted sorted = applicants.sort(
+                applying,
+                hosts,
+                vm -> notes.containsKey(NOTES + vm.id()) ? now : vm.createdAt(),
+                System.nanoTime() / 1_000_000);
+        sorted.complete().stream()
+                .limit(Math.max(0, MOST_AT_ONCE - underWay.size()))
+                .forEach(this::submit);
+        log(sorted.obstacles());
+        forgetDeleted(notes, vms);
+        boolean isBusy = !underWay.isEmpty()
+                || !sorted.complete().isEmpty()
+                || sorted.obstacles().values().stream()
+                        .anyMatch(obstacle -> obstacle.state().equals(Applicants.WAITING));
+        return new Round(leases, sorted.obstacles(), isBusy);
+    }
+
+    /** Both maps are by VM. */
+    record Round(Map<Integer, Lease> leases, Map<Integer, Applicants.Obstacle> obstacles, boolean isBusy) {}
+
+    private Lease lease(int id) {
+        Lease lease = finished.containsKey(id)
+                ? requireNonNull(finished.get(id))
+                : desk.find(id).orElseThrow();
+        if (lease.stage() == Stage.FINISHED) {
+            finished.put(id, lease);
+        }
+        return lease;
+    }
+
+    private static String note(int lease, OneVm vm) {
+        return lease + " "
+                + HexFormat.of()
+                        .formatHex(
+                                InputFiles.newSha256()
+                                        .digest(vm.attributes().toString().getBytes(UTF_8)),
+                                0,
+                                8);
+    }
+
+    private void submit(Application application) {
+        List<Integer> ids = application.vms().stream().map(OneVm::id).toList();
+        submitting.addAll(ids);
+        var unused = desk.submit(
+                        now -> application.request(now, zone),
+                        lease -> application.vms().stream()
+                                .collect(Collectors.toMap(vm -> NOTES + vm.id(), vm -> note(lease, vm))))
+                .whenComplete((lease, failure) -> {
+                    ids.forEach(submitting::remove);
+                    if (failure == null) {
+                        desk.log(LogLevel.INFO, "Lease #" + lease + " is for OpenNebula's VMs " + ids);
+                        desk.lookAgain(OneSurvey.NAME);
+                    }
+                });
+    }
+
+    private void log(Map<Integer, Applicants.Obstacle> obstacles) {
+        logged.keySet().retainAll(obstacles.keySet());
+        obstacles.forEach((vm, obstacle) -> {
+            if (!obstacle.equals(logged.put(vm, obstacle))) {
+                desk.log(LogLevel.INFO, "OpenNebula's VM " + vm + " has no lease: " + obstacle.reason());
+            }
+        });
+    }
+
+    private void forgetDeleted(SortedMap<String, String> notes, Map<Integer, OneVm> vms) throws IOException {
+        Map<String, String> gone = new HashMap<>();
+        for (Map.Entry<String, String> note : notes.entrySet()) {
+            int id = Integer.parseInt(note.getKey().substring(NOTES.length()));
+            if (!vms.containsKey(id)
+                    && gone.size() < MOST_CHECKS
+                    && pools.vm(id).isEmpty()) {
+                gone.put(note.getKey(), "");
+                finished.remove(Integer.valueOf(
+                        note.getValue().substring(0, note.getValue().indexOf(' '))));
+            }
+        }
+        if (!gone.isEmpty()) {
+            var unused = desk.keep(gone);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package haizea.opennebula;
+
+import haizea.config.log.LogLevel;
+import haizea.config.options.Configuration;
+import haizea.config.options.OpenNebulaOptions;
+import haizea.core.lease.Capacity;
+import haizea.enactment.Desk;
+import haizea.enactment.Hypervisor;
+import haizea.enactment.Sighting;
+import haizea.enactment.Survey;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.TimeUnit;
+
+/** One poll of OpenNebula: its hosts, the leased VMs, and the VMs that ask for a lease. */
+final class OneSurvey implements Hypervisor.Source {
+    static final String NAME = "OpenNebula";
+
+    private static final long LOAD_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private final Pools pools;
+    private final Desk desk;
+    private final Intake intake;
+    private final WriteBack writeBack;
+    private final boolean stopsWhenIdle;
+    private volatile Map<String, OneHost> hosts = Map.of();
+    private volatile long version;
+    private volatile boolean takesLeases;
+    private Map<Integer, Double> loads = Map.of();
+    private long loadsReadAt = System.nanoTime() - LOAD_NANOS;
+
+    OneSurvey(Oned oned, Desk desk, Configuration config, ZoneId zone) {
+        this.desk = desk;
+        pools = new Pools(oned);
+        intake = new Intake(desk, pools, config, zone);
+        writeBack = new WriteBack(oned, desk, zone);
+        stopsWhenIdle = config.get(OpenNebulaOptions.STOP_WHEN_IDLE);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean covers(String host) {
+        return true;
+    }
+
+    /** As last seen, by name. */
+    Map<String, OneHost> hosts() {
+        return hosts;
+    }
+
+    long version() {
+        return version;
+    }
+
+    void beginIntake() {
+        takesLeases = true;
+        desk.lookAgain(NAME);
+    }
+
+    @Override
+    public synchronized Survey survey(Map<String, Capacity> leased) throws IOException {
+        SortedMap<Integer, OneVm> vms = pools.vms();
+        Map<String, OneHost> latest = pools.hosts(vms.values().stream()
+                .filter(vm -> !vm.holdsHost())
+                .flatMap(vm -> vm.requirements().stream())
+                .anyMatch(OneHost.MEASURED.asPredicate()));
+        Set<String> known = hosts.keySet();
+        if (!latest.equals(hosts)) {
+            hosts = latest;
+            version = version + 1;
+        }
+        List<Sighting> sightings = sightings(vms, leased.keySet());
+        // The scheduler hears of a new host only after this survey, and would refuse a VM that needs it.
+        if (takesLeases && known.equals(latest.keySet())) {
+            Intake.Round round = intake.take(vms, latest.values(), leased.keySet());
+            boolean isTold = writeBack.update(vms.values(), round);
+            if (stopsWhenIdle
+                    && isTold
+                    && !round.isBusy()
+                    && leased.isEmpty()
+                    && desk.unfinished().isEmpty()) {
+                desk.log(LogLevel.STATUS, "There are no more leases, so the server stops");
+                desk.stop(null);
+            }
+        }
+        return new Survey(
+                latest.values().stream().map(host -> host.report(leased)).toList(), sightings);
+    }
+
+    private List<Sighting> sightings(Map<Integer, OneVm> vms, Set<String> leased) throws IOException {
+        if (!leased.isEmpty() && System.nanoTime() - loadsReadAt >= LOAD_NANOS) {
+            loads = pools.loads();
+            loadsReadAt = System.nanoTime();
+        }
+        Map<Integer, String> names = new HashMap<>();
+        hosts.values().forEach(host -> names.put(host.id(), host.name()));
+        List<Sighting> sightings = new ArrayList<>();
+        for (String name : leased) {
+            int id = Integer.parseInt(name);
+            OneVm vm = vms.containsKey(id) ? vms.get(id) : pools.vm(id).orElse(null);
+            if (vm == null) {
+                sightings.add(Sighting.of(name, "", Sighting.Status.DELETED, ""));
+            } else if (vm.holdsHost()) {
+                // One that its owner has suspended or powered off still holds its host, and the lease goes on.
+                Sighting.Status status = vm.hasFailed()
+                        ? Sighting.Status.BROKEN
+                        : vm.isBusy() || !names.containsKey(vm.hostId())
+                                ? Sighting.Status.BUSY
+                                : Sighting.Status.RUNNING;
+                sightings.add(new Sighting(
+                        name,
+                        names.getOrDefault(vm.hostId(), ""),
+                        status,
+                        vm.isRunning() ? loads.getOrDefault(id, vm.cpuPercent()) : 0,
+                        vm.addresses(),
+                        "",
+                        vm.error()));
+            }
+        }
+        return sightings;
+    }
+}
