@@ -88,6 +88,13 @@ public final class WallClockTimes {
         return ZoneId.systemDefault();
     }
 
+    public static ZoneId zone(String name) {
+        return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                .filter(name.strip()::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("expected a zone such as Europe/Madrid")));
+    }
+
     public static LocalDateTime local(long instant, ZoneId zone) {
         return LocalDateTime.ofInstant(Instant.ofEpochSecond(instant), zone);
     }

@@ -18,6 +18,12 @@ public final class Extras {
     /** The finished lease whose kept disks this one starts from. */
     public static final String FROM_LEASE = "from-lease";
 
+    /** What its owner calls the lease. */
+    public static final String NAME = "name";
+
+    /** The first lease of the recurrence that this one belongs to. */
+    public static final String SERIES = "series";
+
     private Extras() {}
 
     /** 0 if it names none. */

@@ -58,7 +58,7 @@ final class Gate {
                 vacating.add(host);
             }
         });
-        tenancy.vms.stream()
+        tenancy.members().stream()
                 .map(this::comesFrom)
                 .filter(host -> host != null && !watch.isInTouch(host))
                 .forEach(host -> obstacles.putIfAbsent(host, "it cannot be reached"));
@@ -121,7 +121,7 @@ final class Gate {
 
     private List<Vm> leavers(String host, Occupancy occupancy) {
         return occupancy.on(host).stream()
-                .filter(vm -> vm.tenancy.goal() != Goal.RUNNING
+                .filter(vm -> vm.goal() != Goal.RUNNING
                         || !starter.plannedHost(vm).equals(host)
                         || vm.phase == Vm.Phase.STOPPING
                         || !vm.mayBeUp())
@@ -149,7 +149,7 @@ final class Gate {
                 continue;
             }
             boolean isBusy = !isIdle || (vm.seen != null && vm.seen.status() == Sighting.Status.BUSY);
-            if (vm.phase == Vm.Phase.STOPPING) {
+            if (vm.phase == Vm.Phase.STOPPING || (vm.goal() == Goal.OFF && isIdle)) {
                 vm.askedToStopAt = Long.MIN_VALUE;
             } else if (!isBusy || shop.hypervisor().isExclusive()) {
                 stopper.destroy(vm);
@@ -164,7 +164,7 @@ final class Gate {
     /** A best-effort lease returns to the queue. A promise moves if it can, and otherwise waits until its end. */
     private void blocked(Tenancy tenancy, Set<String> hosts) {
         Lease lease = tenancy.lease();
-        boolean isUp = tenancy.vms.stream()
+        boolean isUp = tenancy.members().stream()
                 .anyMatch(
                         vm -> vm.phase == Vm.Phase.UP && starter.plannedHost(vm).equals(vm.host));
         BitSet avoided = roster.numbers(hosts.stream());

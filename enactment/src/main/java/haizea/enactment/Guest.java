@@ -2,6 +2,7 @@ package haizea.enactment;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
+import haizea.core.lease.Nodes;
 
 /**
  * One VM, as an action needs to know it.
@@ -11,7 +12,9 @@ import haizea.core.lease.Lease;
  * @param resumes whether it should go on from what it saved
  */
 public record Guest(String name, Lease lease, int number, String consolePassword, boolean hasRun, boolean resumes) {
+    /** Only a lease of like VMs can shrink, so one that it has dropped is like its last. */
     public Capacity size() {
-        return lease.request().nodes().get(number);
+        Nodes nodes = lease.request().nodes();
+        return nodes.get(Math.min(number, nodes.count() - 1));
     }
 }

@@ -167,7 +167,7 @@ final class Janitor {
                     ? null
                     : tenancy.lease().request().image();
             if (image != null) {
-                tenancy.vms.forEach(vm -> wanted.add(List.of(roster.name(tenancy.plannedHost(vm)), image.id())));
+                tenancy.members().forEach(vm -> wanted.add(List.of(roster.name(tenancy.plannedHost(vm)), image.id())));
             }
         }
         List<String> hosts = roster.hosts().stream().map(Stored.Host::name).toList();

@@ -87,7 +87,7 @@ final class Mishaps {
     void crashed(Vm vm) {
         Tenancy tenancy = vm.tenancy;
         String what = vm + " has crashed or was destroyed on " + vm.host;
-        if (tenancy.goal() == Goal.OFF) {
+        if (vm.goal() == Goal.OFF) {
             shop.incident(tenancy, what);
         } else if (++vm.crashes >= MOST_TRIES) {
             fail(tenancy, what + ", " + MOST_TRIES + " times");
@@ -114,7 +114,7 @@ final class Mishaps {
     void endIfAllEnded(Tenancy tenancy) {
         if (tenancy.isFinished()
                 || tenancy.lease().outcome() != null
-                || !tenancy.vms.stream().allMatch(Vm::hasEnded)) {
+                || !tenancy.members().stream().allMatch(Vm::hasEnded)) {
             return;
         }
         Stage stage = tenancy.lease().stage();

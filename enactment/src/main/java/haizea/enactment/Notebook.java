@@ -34,7 +34,7 @@ final class Notebook {
             Tenancy tenancy = new Tenancy(
                     Integer.parseInt(key.substring(Stored.VMS.length())), Json.read(Stored.Vms.class, text));
             if (tenancy.vms.stream().anyMatch(vm -> vm.phase != Vm.Phase.KEPT && vm.phase != Vm.Phase.GONE)) {
-                tenancy.follow(shop.desk().find(tenancy.id).orElseThrow());
+                tenancy.follow(shop.desk().find(tenancy.id).orElseThrow(), shop.hypervisor());
             }
             tenancies.add(tenancy);
         });

@@ -33,7 +33,7 @@ public final class Reception {
         if (tenancy == null || tenancy.goal() != Goal.RUNNING) {
             throw new InputException("lease " + lease + " is not running");
         }
-        for (Vm vm : number == 0 ? tenancy.vms : List.of(vm(tenancy, number))) {
+        for (Vm vm : number == 0 ? tenancy.members() : List.of(vm(tenancy, number))) {
             vm.wantsReboot = true;
             vm.wantsReset = hard;
         }

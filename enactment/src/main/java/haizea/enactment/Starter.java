@@ -48,7 +48,7 @@ final class Starter {
         if (disks == null || image == null || (delivery != null && delivery.status() == Delivery.Status.WAITING)) {
             return;
         }
-        for (Vm vm : tenancy.vms) {
+        for (Vm vm : tenancy.members()) {
             String host = plannedHost(vm);
             if (!vm.hasRun
                     && originOf(vm) == null

@@ -64,7 +64,9 @@ final class Steering {
         if (tenancy.goal() == Goal.RUNNING) {
             gate.admit(
                     tenancy,
-                    tenancy.vms.stream().filter(vm -> vm.phase == Vm.Phase.AWAY).toList(),
+                    tenancy.members().stream()
+                            .filter(vm -> vm.phase == Vm.Phase.AWAY)
+                            .toList(),
                     ready,
                     occupancy);
             reportLateness(tenancy);
@@ -80,7 +82,7 @@ final class Steering {
 
     /** For a VM on no host. Tells whether it should start, and has all that it needs. */
     private boolean prepare(Vm vm) {
-        Goal goal = vm.tenancy.goal();
+        Goal goal = vm.goal();
         // A lease that starts over begins with all its VMs.
         if (vm.phase == Vm.Phase.POWERED_OFF
                 && (vm.wantsReboot || (goal == Goal.OFF && vm.tenancy.lease().stage() == Stage.QUEUED))) {
@@ -89,7 +91,8 @@ final class Steering {
         vm.wantsReboot = false;
         vm.saved &= goal != Goal.OFF;
         if (vm.phase != Vm.Phase.AWAY
-                || (goal != Goal.RUNNING && vm.tenancy.lease().stage() != Stage.MIGRATING)) {
+                || goal == Goal.OFF
+                || (goal == Goal.SAVED && vm.tenancy.lease().stage() != Stage.MIGRATING)) {
             return false;
         }
         String elsewhere = starter.diskIsOn(vm);
@@ -100,7 +103,7 @@ final class Steering {
     }
 
     private void steerPresent(Vm vm, Sighting seen, Occupancy occupancy) {
-        Goal goal = vm.tenancy.goal();
+        Goal goal = vm.goal();
         if (seen.status() == Sighting.Status.BROKEN) {
             stopper.mend(vm, seen.detail());
         } else if (goal == Goal.OFF || vm.phase == Vm.Phase.STOPPING) {
@@ -193,7 +196,7 @@ final class Steering {
     }
 
     private void reportLateness(Tenancy tenancy) {
-        if (tenancy.isStarting && tenancy.vms.stream().allMatch(vm -> vm.phase == Vm.Phase.UP || vm.hasEnded())) {
+        if (tenancy.isStarting && tenancy.members().stream().allMatch(vm -> vm.phase == Vm.Phase.UP || vm.hasEnded())) {
             tenancy.isStarting = false;
             // A gang that has been up in this slot has not lost all the time since its start.
             boolean isFirst = tenancy.upInSlotFrom != tenancy.lease().slot().start();
@@ -201,7 +204,7 @@ final class Steering {
             if (isFirst && shop.wallSeconds() - tenancy.lease().slot().runStart() >= LATE_SECONDS) {
                 mishaps.consult(tenancy, scheduler -> scheduler.correct().startedLate(tenancy.id));
             }
-        } else if (tenancy.vms.stream().allMatch(vm -> vm.phase == Vm.Phase.UP && vm.isKnown)) {
+        } else if (tenancy.members().stream().allMatch(vm -> vm.phase == Vm.Phase.UP && vm.isKnown)) {
             tenancy.upInSlotFrom = tenancy.lease().slot().start();
         }
     }

@@ -88,7 +88,7 @@ public final class Supervisor {
         }
         Tenancy tenancy = tenancies.get(after.id());
         if (tenancy != null) {
-            tenancy.follow(after);
+            tenancy.follow(after, shop.hypervisor());
         }
     }
 
@@ -125,7 +125,7 @@ public final class Supervisor {
         Set<Integer> origins = new HashSet<>();
         for (Tenancy tenancy : tenancies.values()) {
             tenancy.vms.stream().filter(vm -> vm.phase != Vm.Phase.GONE).forEach(vm -> names.add(vm.name));
-            if (!tenancy.isFinished() && tenancy.vms.stream().anyMatch(vm -> !vm.hasRun)) {
+            if (!tenancy.isFinished() && tenancy.members().stream().anyMatch(vm -> !vm.hasRun)) {
                 origins.add(Extras.fromLease(tenancy.lease().request()));
             }
         }
@@ -167,7 +167,7 @@ public final class Supervisor {
         loadsDueAt = shop.now() + LOAD_REPORT_MILLIS;
         Map<Integer, double[]> loads = new TreeMap<>();
         for (Tenancy tenancy : tenancies.values()) {
-            double[] percent = tenancy.vms.stream()
+            double[] percent = tenancy.members().stream()
                     .mapToDouble(vm -> vm.hasEnded() ? 0 : vm.seen == null ? -1 : vm.seen.cpuPercent())
                     .toArray();
             if (tenancy.goal() == Goal.RUNNING && DoubleStream.of(percent).allMatch(figure -> figure >= 0)) {

@@ -81,15 +81,27 @@ final class Tenancy {
         return requireNonNull(lease);
     }
 
-    void follow(Lease latest) {
+    void follow(Lease latest, Hypervisor hypervisor) {
+        boolean ranOn = lease != null && lease.stage() == Stage.RUNNING && latest.stage() == Stage.RUNNING;
+        int[] before = hostOfVm;
         lease = latest;
+        while (vms.size() < latest.request().nodes().count()) {
+            vms.add(new Vm(this, vms.size(), hypervisor.nameOf(latest.request(), vms.size())));
+        }
         hostOfVm =
                 latest.plan().isEmpty() ? new int[0] : latest.slot().placement().hostOfEachVm();
         LiveMove move = latest.move();
         if (move != null) {
             hostOfVm[move.vm()] = move.host();
-            vms.get(move.vm()).wantsLiveMove = true;
         }
+        for (int vm = 0; ranOn && vm < Math.min(before.length, hostOfVm.length); vm++) {
+            vms.get(vm).wantsLiveMove |= before[vm] != hostOfVm[vm];
+        }
+    }
+
+    /** The VMs that the lease asks for now. Those that it has dropped stop, and keep their disks. */
+    List<Vm> members() {
+        return lease == null ? vms : vms.subList(0, lease.request().nodes().count());
     }
 
     /** Where the current or next slot has the VM, or where it is being sent. */

@@ -95,6 +95,10 @@ final class Vm {
         return new Stored.Vm(name, phase.name(), host, target, hasRun, mayHaveRun, saved, crashes, List.copyOf(leftOn));
     }
 
+    Goal goal() {
+        return number < tenancy.members().size() ? tenancy.goal() : Goal.OFF;
+    }
+
     boolean mayBeUp() {
         return phase == Phase.STARTING || phase == Phase.UP || phase == Phase.SAVING || phase == Phase.STOPPING;
     }
@@ -122,7 +126,7 @@ final class Vm {
     }
 
     Capacity size() {
-        return tenancy.lease().request().nodes().get(number);
+        return guest().size();
     }
 
     @Override

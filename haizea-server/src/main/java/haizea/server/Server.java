@@ -10,6 +10,7 @@ import haizea.config.data.DataFileWriter;
 import haizea.config.data.Provenance;
 import haizea.config.log.Log;
 import haizea.config.options.Configuration;
+import haizea.config.options.EventOptions;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
 import haizea.config.options.SchedulingOptions;
@@ -22,15 +23,18 @@ import haizea.core.scheduling.HostCondition;
 import haizea.enactment.Hypervisor;
 import haizea.server.access.Authenticator;
 import haizea.server.access.TokenFile;
-import haizea.server.api.Api;
-import haizea.server.api.LeaseJson;
-import haizea.server.api.LeaseRoutes;
-import haizea.server.api.MachineRoutes;
+import haizea.server.api.Services;
+import haizea.server.engine.Chronicle;
 import haizea.server.engine.DurableScheduler;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.Engine;
+import haizea.server.engine.EventLog;
 import haizea.server.engine.LeaseService;
+import haizea.server.engine.MaintenanceService;
 import haizea.server.engine.Reporting;
+import haizea.server.engine.SubmissionService;
+import haizea.server.engine.Usage;
+import haizea.server.engine.Webhook;
 import haizea.server.hosts.MachineService;
 import haizea.server.hosts.ServerDesk;
 import haizea.server.hosts.SimulatedEnactor;
@@ -38,6 +42,7 @@ import haizea.server.hosts.SupervisorThread;
 import haizea.server.http.Endpoint;
 import haizea.server.http.ForgeryGuard;
 import haizea.server.http.HttpFront;
+import haizea.server.http.Monitoring;
 import haizea.server.http.Router;
 import haizea.server.http.RpcMethods;
 import haizea.server.store.DiskStore;
@@ -51,6 +56,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -121,22 +127,29 @@ public final class Server implements AutoCloseable {
         Authenticator authenticator = authenticator(endpoint);
         Engine engine = new Engine(reporting, clock);
         Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, store);
-        LeaseService.Limits limits =
-                new LeaseService.Limits(config.get(ServerOptions.MAX_LEASES), config.get(ServerOptions.MAX_VMS));
-        LeaseService service = new LeaseService(engine, store, limits, clock.getZone());
+        Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
+        Services services = services(engine, store, enactor, new EventLog(store, clock.getZone(), webhook.isPresent()));
+        LeaseService service = services.leases();
         Set<Integer> before = store.snapshot().live().keySet();
-        RpcMethods rpc = new RpcMethods(service, enactor, clock.getZone());
         // The port comes before recovery, so that a start that fails has changed no lease.
         HttpFront front = listen(
                 endpoint,
                 new Router(
                         new ForgeryGuard(endpoint.names(), endpoint.isLoopback()),
                         authenticator,
-                        rpc,
-                        api(service, enactor)));
+                        new RpcMethods(service, services.submissions(), enactor, clock.getZone()),
+                        services.api(),
+                        new Monitoring(engine, store, enactor, services.events())));
         parts.push(front);
         config.find(Options.DATAFILE).ifPresent(file -> account(file, enactor.site()));
-        startEngine(engine, enactor, store);
+        startEngine(
+                engine,
+                enactor,
+                store,
+                new Chronicle(store, services.events(), services.usage(), config.get(EventOptions.END_NOTICE)));
+        webhook.ifPresent(target -> parts.push(
+                new Webhook(target, store, engine, services.events(), problem -> reporting.problem(now(), problem))
+                        .start()));
         long failed = before.stream()
                 .filter(id -> !store.snapshot().live().containsKey(id))
                 .filter(id -> service.lease(id).state() == LeaseState.FAIL)
@@ -155,12 +168,12 @@ public final class Server implements AutoCloseable {
                         + Words.count(store.snapshot().live().size(), "unfinished lease"));
     }
 
-    private void startEngine(Engine engine, Enactor enactor, LeaseStore store) {
+    private void startEngine(Engine engine, Enactor enactor, LeaseStore store, Chronicle chronicle) {
         if (desk != null) {
             desk.handOverToEngine();
         }
         engine.start(new DurableScheduler(
-                enactor, site -> SchedulingOptions.settings(config, site), store, reporting, now()));
+                enactor, site -> SchedulingOptions.settings(config, site), store, reporting, chronicle, now()));
         parts.push(engine);
         endWith(engine.stopped());
         if (supervisor != null) {
@@ -206,15 +219,21 @@ public final class Server implements AutoCloseable {
         return enactor;
     }
 
-    private Api api(LeaseService service, Enactor enactor) {
-        MachineService machines = supervisor == null ? null : new MachineService(supervisor, enactor, service);
-        if (machines != null) {
-            service.admitThrough(machines);
-        }
-        Api api = new Api();
-        new LeaseRoutes(service, machines, new LeaseJson(clock.getZone())).addTo(api);
-        new MachineRoutes(machines).addTo(api);
-        return api;
+    private Services services(Engine engine, LeaseStore store, Enactor enactor, EventLog events) {
+        LeaseService leases = new LeaseService(engine, store, clock.getZone());
+        MachineService machines = supervisor == null ? null : new MachineService(supervisor, enactor, leases);
+        SubmissionService.Bounds bounds =
+                new SubmissionService.Bounds(config.get(ServerOptions.MAX_LEASES), config.get(ServerOptions.MAX_VMS));
+        return new Services(
+                config,
+                clock,
+                leases,
+                new SubmissionService(engine, bounds, machines),
+                new MaintenanceService(engine, store, enactor),
+                machines,
+                enactor,
+                events,
+                new Usage(store, clock.getZone()));
     }
 
     private void endWith(CompletableFuture<@Nullable Void> part) {

@@ -3,6 +3,7 @@ package haizea.server;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.options.Configuration;
+import haizea.config.options.EventOptions;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
 import haizea.config.options.SchedulingOptions;
@@ -13,6 +14,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.enactment.Finding;
+import haizea.server.engine.Webhook;
 import haizea.server.hosts.ServerDesk;
 import haizea.server.http.Endpoint;
 import haizea.server.store.Snapshot;
@@ -44,6 +46,7 @@ public final class ServerSetup {
         List<Finding> findings = new ArrayList<>();
         Site site = config.hasRealHosts() ? NO_HOSTS : site(config, warnings);
         SchedulingOptions.settings(config, site);
+        webhook(config);
         Endpoint endpoint = Endpoint.of(config);
         findings.add(Finding.ok("configuration " + config.file() + ", for "
                 + endpoint.url(endpoint.address().getPort())));
@@ -67,6 +70,11 @@ public final class ServerSetup {
                                 "store " + folder + ": " + existing + " cannot be written",
                                 "give this user that folder, or set another persistence-file"));
         return findings;
+    }
+
+    static Optional<Webhook.Target> webhook(Configuration config) {
+        return config.find(EventOptions.WEBHOOK_FILE)
+                .map(file -> Webhook.Target.read(config.inputFile(EventOptions.WEBHOOK_FILE, file)));
     }
 
     static Site site(Configuration config, Consumer<String> warnings) {

@@ -16,6 +16,7 @@ public final class ClientRehearsal {
         for (String start : List.of("now", "best_effort", "+1h", "2100-01-01 12:00", "best_effort", "best_effort")) {
             run("haizea-request-lease", "-s", url, "-t", start, "-d", "1m", "-n", "4", "-i", "image");
         }
+        run("haizea-show-lease", "-s", url, "-l", "1");
         run("haizea-cancel-lease", "-s", url, "-l", "1");
         for (String list : List.of("haizea-list-leases", "haizea-show-queue", "haizea-list-hosts")) {
             run(list, "-s", url);

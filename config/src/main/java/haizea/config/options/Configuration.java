@@ -7,11 +7,13 @@ import haizea.config.Place;
 import haizea.config.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A configuration file whose every name and value has been checked. */
@@ -21,12 +23,19 @@ public final class Configuration {
     private static final String REAL_SHUTDOWN_SECONDS = "30";
 
     private final Path file;
+    private final Set<String> subsections;
+    private final List<Option<?>> declared;
     private final Map<String, Setting> settings = new HashMap<>();
 
     private Configuration(Path file, IniFile ini, Consumer<String> warnings) {
         this.file = file;
-        Map<String, IniFile.Entry> entries = new OptionNames(ini, warnings).match();
-        for (Option<?> option : Options.all()) {
+        OptionNames names = new OptionNames(ini, warnings);
+        Map<String, IniFile.Entry> entries = names.match();
+        subsections = names.subsections();
+        declared = new ArrayList<>(Options.all());
+        subsections.forEach(
+                subsection -> LimitOptions.SECTION.options().forEach(option -> declared.add(option.in(subsection))));
+        for (Option<?> option : declared) {
             IniFile.Entry entry = entries.get(option.fullName());
             String text = entry == null ? "" : ini.expand(entry, option.section());
             if (entry != null && !text.isEmpty()) {
@@ -110,6 +119,11 @@ public final class Configuration {
         return get(Options.MODE) != Options.Mode.SIMULATED;
     }
 
+    /** Such as {@code user ann}, for each section of limits that is not everyone's. */
+    Set<String> subsections() {
+        return subsections;
+    }
+
     public Path file() {
         return file;
     }
@@ -154,7 +168,7 @@ public final class Configuration {
     /** Every option that has a value, defaults included, by its full name. */
     public Map<String, String> resolved() {
         Map<String, String> resolved = new LinkedHashMap<>();
-        for (Option<?> option : Options.all()) {
+        for (Option<?> option : declared) {
             Setting setting = settings.get(option.fullName());
             if (setting != null) {
                 resolved.put(option.fullName(), setting.text);

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Option<T>(
         String section, String name, Type<T> type, @Nullable String byDefault, String help) {
+    /** The same option in a section for one user or group, such as {@code group lab}. It has no default there. */
+    Option<T> in(String subsection) {
+        return new Option<>(section + " " + subsection, name, type, null, help);
+    }
+
     public String fullName() {
         return section + "." + name;
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 
 /** Matches the names in a file with the declared options. A name that matches none is refused, never ignored. */
 final class OptionNames {
@@ -27,6 +28,7 @@ final class OptionNames {
     private final Consumer<String> warnings;
     private final Map<String, Option<?>> options = new LinkedHashMap<>();
     private final Map<String, Option<?>> byFullName = new HashMap<>();
+    private final Set<String> subsections = new LinkedHashSet<>();
     private final Set<String> sections = new LinkedHashSet<>();
     private final Map<String, IniFile.Entry> matched = new HashMap<>();
 
@@ -53,7 +55,35 @@ final class OptionNames {
         return matched;
     }
 
+    Set<String> subsections() {
+        return subsections;
+    }
+
+    private void matchLimits(String section, Place place) {
+        Matcher parts = LimitOptions.SUBSECTION.matcher(section);
+        if (!parts.matches()) {
+            throw new InputException(
+                    place, "expected [limits], [limits user NAME] or [limits group NAME], not " + Words.quote(section));
+        }
+        String subsection = parts.group(1) + " " + parts.group(2);
+        List<String> known =
+                LimitOptions.SECTION.options().stream().map(Option::name).toList();
+        subsections.add(subsection);
+        for (IniFile.Entry entry : ini.entries(section).values()) {
+            if (!known.contains(entry.name())) {
+                throw new InputException(
+                        entry.place(),
+                        "unknown limit " + Words.quote(entry.name()) + Words.suggestion(entry.name(), known));
+            }
+            matched.put(requireNonNull(options.get(entry.name())).in(subsection).fullName(), entry);
+        }
+    }
+
     private void matchSection(String name, Place place) {
+        if (name.startsWith("limits") && !sections.contains(name)) {
+            matchLimits(name, place);
+            return;
+        }
         if (Options.NOT_BUILT.contains(name)) {
             if (!ini.entries(name).isEmpty()) {
                 throw new InputException(place, "this version does not have the options of [" + name + "] yet");

@@ -23,7 +23,12 @@ public final class Options {
     private static final Section ACCOUNTING = new Section("accounting");
 
     /** Haizea's sections and options for features that this version lacks. */
-    static final Set<String> NOT_BUILT = Set.of("multi", "queue-order");
+    static final Set<String> NOT_BUILT = Set.of("multi");
+
+    public enum Order {
+        FCFS,
+        FAIR_SHARE
+    }
 
     public enum Mode {
         SIMULATED,
@@ -152,6 +157,13 @@ public final class Options {
             Type.whole(0, Integer.MAX_VALUE),
             null,
             "The number for `intermediate` backfilling.");
+    public static final Option<Order> QUEUE_ORDER = SCHEDULING.declare(
+            "queue-order", Choices.of(Order.values()).one(), "fcfs", "The order in which queued leases are served.");
+    public static final Option<Long> FAIR_SHARE_HALF_LIFE = SCHEDULING.declare(
+            "fair-share-half-life",
+            Type.SECONDS,
+            "7:00:00:00",
+            "The time in which half of a user's past use is forgotten.");
     public static final Option<SchedulerSettings.DeadlinePlanning> DEADLINE_PLANNING = SCHEDULING.declare(
             "deadline-planning",
             Choices.of(SchedulerSettings.DeadlinePlanning.values()).one(),
@@ -302,7 +314,9 @@ public final class Options {
                 EnactmentOptions.SECTION,
                 LibvirtOptions.SECTION,
                 OpenNebulaOptions.SECTION,
-                ServerOptions.SECTION)) {
+                ServerOptions.SECTION,
+                LimitOptions.SECTION,
+                EventOptions.SECTION)) {
             all.addAll(section.options());
         }
         return all;

@@ -2,8 +2,10 @@ package haizea.config.options;
 
 import haizea.core.lease.Site;
 import haizea.core.policy.AdaptivePricing;
+import haizea.core.policy.FairShare;
 import haizea.core.policy.Policies;
 import haizea.core.policy.PricingPolicy;
+import haizea.core.policy.QueueOrder;
 import haizea.core.scheduling.ImageSettings;
 import haizea.core.scheduling.OverheadRates;
 import haizea.core.scheduling.SchedulerSettings;
@@ -35,7 +37,18 @@ public final class SchedulingOptions {
                 images(config),
                 PlacementOptions.settings(config, site),
                 new Policies(
-                        config.get(Options.POLICY_ADMISSION), config.get(Options.POLICY_PREEMPTION), pricing(config)));
+                        config.get(Options.POLICY_ADMISSION),
+                        config.get(Options.POLICY_PREEMPTION),
+                        pricing(config),
+                        order(config, site),
+                        LimitOptions.limits(config)));
+    }
+
+    private static QueueOrder order(Configuration config, Site site) {
+        return switch (config.get(Options.QUEUE_ORDER)) {
+            case FCFS -> QueueOrder.FCFS;
+            case FAIR_SHARE -> new FairShare(site, Math.max(1, config.get(Options.FAIR_SHARE_HALF_LIFE)));
+        };
     }
 
     public static SimulatedHosts.Faults faults(Configuration config) {

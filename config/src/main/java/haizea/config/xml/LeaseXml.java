@@ -72,6 +72,10 @@ public final class LeaseXml extends XmlNode {
 
     LeaseXml() {}
 
+    public void giveTo(String newOwner) {
+        owner = newOwner;
+    }
+
     public OptionalInt id() {
         return id(this, id);
     }

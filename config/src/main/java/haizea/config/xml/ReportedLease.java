@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a server said about a lease, as a client shows it. Text that it did not give is empty. */
@@ -47,25 +45,6 @@ public record ReportedLease(
                         text(decision.hosts),
                         text(decision.reason),
                         text(decision.price)));
-    }
-
-    /** As the commands print it in JSON. */
-    public Map<String, @Nullable Object> fields() {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        fields.put("id", id);
-        fields.put("type", type.label());
-        fields.put("state", state.label());
-        fields.put("user", owner);
-        fields.put("vms", vms);
-        fields.put("preemptible", preemptible);
-        fields.put("seconds", seconds);
-        fields.put("start", decision.start);
-        fields.put("end", decision.end);
-        fields.put("hosts", decision.hosts);
-        fields.put("reason", decision.reason);
-        fields.put("price", decision.price.isEmpty() ? 0 : Double.parseDouble(decision.price));
-        fields.replaceAll((name, value) -> "".equals(value) ? null : value);
-        return fields;
     }
 
     private static String time(@Nullable TimeXml xml) {

@@ -116,7 +116,8 @@ class ConfigurationTest {
             hosts: node1              | expected a URI such as qemu+ssh://root@node1/system, not 'node1'
             hosts: x://a/ GPU=3b:00   | expected a PCI address such as 0000:3b:00.0, not '3b:00'
             hosts: x://a/, y://me@a/  | two hosts are called a; add name=NAME after one
-            queue-order: responsive   | this version does not have queue-order yet
+            [limits team a]           | expected [limits], [limits user NAME] or [limits group NAME]
+            max-vms: many             | a.conf:2: max-vms is 'many'
             mapper: %(nothing)s       | 'nothing' is set neither in [scheduling] nor in [DEFAULT]
             mapper: %(mapper)s        | go round in a circle
             [simulaton]               | unknown section 'simulaton'; did you mean 'simulation'?

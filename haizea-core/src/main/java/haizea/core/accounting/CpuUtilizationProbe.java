@@ -24,8 +24,11 @@ final class CpuUtilizationProbe implements Probe {
 
     /** By how much a change alters the CPU of running VMs. */
     static long change(Lease before, Lease after) {
-        int sign = (after.stage() == Stage.RUNNING ? 1 : 0) - (before.stage() == Stage.RUNNING ? 1 : 0);
-        return sign == 0 ? 0 : sign * after.request().nodes().totalCpu();
+        return runningCpu(after) - runningCpu(before);
+    }
+
+    private static long runningCpu(Lease lease) {
+        return lease.stage() == Stage.RUNNING ? lease.request().nodes().totalCpu() : 0;
     }
 
     @Override

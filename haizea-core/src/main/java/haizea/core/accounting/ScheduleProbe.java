@@ -50,7 +50,7 @@ final class ScheduleProbe implements Probe {
         if (Delivery.arrives(before, after)) {
             recordTransfer(after.id(), requireNonNull(after.delivery()));
         }
-        if (before.stage() == after.stage() && !LiveMove.completes(before, after)) {
+        if (before.stage() == after.stage() && !LiveMove.runsElsewhere(before, after)) {
             return;
         }
         History history = histories.computeIfAbsent(after.id(), id -> new History());
@@ -59,7 +59,7 @@ final class ScheduleProbe implements Probe {
         }
         history.stageBegan = books.sinceStart(now);
         LiveMove move = before.move();
-        if (move != null && after.stage() == Stage.RUNNING) {
+        if (move != null && LiveMove.completes(before, after)) {
             history.steps.add(new Step(
                     after.id(),
                     Phase.LIVE_MIGRATE,

@@ -24,10 +24,20 @@ public record Lease(
         @Nullable Delivery delivery,
         @Nullable LiveMove move,
         Price price,
-        @Nullable Outcome outcome) {
-
+        @Nullable Outcome outcome,
+        History history) {
     public static Lease submitted(LeaseRequest request, long arrival) {
-        return new Lease(request, arrival, Stage.SUBMITTED, List.of(), Progress.NONE, null, null, Price.FREE, null);
+        return new Lease(
+                request,
+                arrival,
+                Stage.SUBMITTED,
+                List.of(),
+                Progress.NONE,
+                null,
+                null,
+                Price.FREE,
+                null,
+                History.NONE);
     }
 
     public int id() {
@@ -95,6 +105,7 @@ public record Lease(
     /** Whether the other has the same stage and plans. */
     public boolean standsAs(Lease other) {
         return stage == other.stage
+                && request.equals(other.request)
                 && plan.equals(other.plan)
                 && Objects.equals(delivery, other.delivery)
                 && Objects.equals(move, other.move);
@@ -122,11 +133,11 @@ public record Lease(
     }
 
     public Lease with(Delivery newDelivery) {
-        return new Lease(request, arrival, stage, plan, progress, newDelivery, move, price, outcome);
+        return new Lease(request, arrival, stage, plan, progress, newDelivery, move, price, outcome, history);
     }
 
     public Lease moving(@Nullable LiveMove newMove) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, newMove, price, outcome);
+        return new Lease(request, arrival, stage, plan, progress, delivery, newMove, price, outcome, history);
     }
 
     /** A live migration is given up when the run that it belongs to changes. */
@@ -135,7 +146,7 @@ public record Lease(
     }
 
     public Lease withoutDelivery() {
-        return new Lease(request, arrival, stage, plan, progress, null, move, price, outcome);
+        return new Lease(request, arrival, stage, plan, progress, null, move, price, outcome, history);
     }
 
     /** A transfer that has begun is worth finishing. */
@@ -144,7 +155,15 @@ public record Lease(
     }
 
     public Lease with(Price newPrice) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, move, newPrice, outcome);
+        return new Lease(request, arrival, stage, plan, progress, delivery, move, newPrice, outcome, history);
+    }
+
+    public Lease asking(LeaseRequest newRequest) {
+        return new Lease(newRequest, arrival, stage, plan, progress, delivery, move, price, outcome, history);
+    }
+
+    public Lease with(History newHistory) {
+        return new Lease(request, arrival, stage, plan, progress, delivery, move, price, outcome, newHistory);
     }
 
     public Lease planned(Slot slot) {
@@ -153,7 +172,16 @@ public record Lease(
 
     public Lease with(Stage newStage, List<Slot> newPlan) {
         return new Lease(
-                request, arrival, newStage, newPlan, progress, delivery, moveUnder(newStage, newPlan), price, outcome);
+                request,
+                arrival,
+                newStage,
+                newPlan,
+                progress,
+                delivery,
+                moveUnder(newStage, newPlan),
+                price,
+                outcome,
+                history);
     }
 
     public Lease with(Stage newStage, List<Slot> newPlan, Progress newProgress) {
@@ -166,15 +194,25 @@ public record Lease(
                 delivery,
                 moveUnder(newStage, newPlan),
                 price,
-                outcome);
+                outcome,
+                history);
     }
 
     public Lease with(Outcome newOutcome) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, move, price, newOutcome);
+        return new Lease(request, arrival, stage, plan, progress, delivery, move, price, newOutcome, history);
     }
 
     public Lease finished(Outcome newOutcome) {
         return new Lease(
-                request, arrival, Stage.FINISHED, List.of(), progress.withSavedOn(null), null, null, price, newOutcome);
+                request,
+                arrival,
+                Stage.FINISHED,
+                List.of(),
+                progress.withSavedOn(null),
+                null,
+                null,
+                price,
+                newOutcome,
+                history);
     }
 }

@@ -18,9 +18,18 @@ public record LiveMove(int vm, Placement arriving, long start, long end, long he
         return new Interval(start, heldUntil);
     }
 
-    /** Whether a VM changed host in this change of a lease. */
+    /** Whether a VM's migration ended in this change of a lease. */
     public static boolean completes(Lease before, Lease after) {
         return before.move() != null
+                && runsElsewhere(before, after)
+                && after.slot().placement().vms() == before.slot().placement().vms()
+                && after.slot().placement().runOf(before.move().vm).firstHost()
+                        == before.move().host();
+    }
+
+    /** Whether a lease goes on running with another placement: by a migration, for maintenance, or in another size. */
+    public static boolean runsElsewhere(Lease before, Lease after) {
+        return before.stage() == Stage.RUNNING
                 && after.stage() == Stage.RUNNING
                 && !before.slot().placement().equals(after.slot().placement());
     }

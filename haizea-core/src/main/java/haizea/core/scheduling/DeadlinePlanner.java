@@ -75,6 +75,19 @@ final class DeadlinePlanner {
         return planByMoving(draft, lease, steps);
     }
 
+    /** As {@link #plan}, for a lease that may be in a slot. Nobody moves for one that is. */
+    @Nullable
+    Lease planRest(Draft draft, Lease lifted) {
+        if (lifted.plan().isEmpty()) {
+            return plan(draft, lifted, STEPS);
+        }
+        Lease planned = chains.complete(lifted, lifted.request().timing().deadline(), maySplit);
+        if (planned != null) {
+            draft.replace(lifted, planned);
+        }
+        return planned;
+    }
+
     private @Nullable Lease planByMoving(Draft draft, Lease lease, long steps) {
         Lease planned = replanner.withoutInterrupting(draft, lease, steps / 2);
         if (planned == null) {
@@ -86,7 +99,7 @@ final class DeadlinePlanner {
     /** As late as it can, if it can, which leaves its victims the most time; an early end still moves it up. */
     private @Nullable Lease preemptingBestEffort(Draft draft, Lease lease) {
         Interval window = new Interval(from(lease), lease.request().timing().deadline());
-        List<Lease> victims = preemptor.candidates(lease, window).toList();
+        List<Lease> victims = preemptor.candidates(draft, lease, window).toList();
         if (victims.isEmpty()) {
             return null;
         }
@@ -119,6 +132,7 @@ final class DeadlinePlanner {
         long refused = Math.max(timing.deadline(), from(lease) + timing.duration() - 1);
         long accepted = SlotChains.end(unhurried);
         long limit = table.steps() + STEPS_FOR_ADVICE;
+        int mark = draft.mark();
         while (accepted - refused > 1 && table.steps() < limit) {
             long deadline = refused + (accepted - refused) / 2;
             Timing relaxed = Timing.byDeadline(timing.submit(), timing.start(), timing.duration(), deadline);
@@ -133,7 +147,7 @@ final class DeadlinePlanner {
                 refused = deadline;
             } else {
                 accepted = deadline;
-                draft.discard();
+                draft.rollBackTo(mark);
             }
         }
         return accepted;

@@ -7,9 +7,12 @@ import haizea.core.lease.Stage;
 import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A plan in the making: changed leases whose slots are in the table already, where each was checked against capacity,
@@ -63,6 +66,22 @@ final class Draft {
         return lease;
     }
 
+    /** Leases with slots, as the draft has them, less those that it has left without any. */
+    Stream<Lease> latest(Stream<Lease> leases) {
+        if (changes.isEmpty()) {
+            return leases;
+        }
+        Map<Integer, Lease> changed = new HashMap<>();
+        changes.forEach(change -> changed.put(change.after.id(), change.after));
+        return leases.map(lease -> changed.getOrDefault(lease.id(), lease))
+                .filter(lease -> !lease.plan().isEmpty());
+    }
+
+    /** The ids of the leases that stand otherwise than at the mark. */
+    IntStream changedSince(int mark) {
+        return net(changes.subList(mark, changes.size())).stream().mapToInt(change -> change.after.id());
+    }
+
     /** Takes out a lease that was not in the book, and keeps the other changes. Only a commit may follow. */
     void withdraw(Lease newcomer) {
         replace(newcomer, Lease.submitted(newcomer.request(), newcomer.arrival()));
@@ -87,6 +106,10 @@ final class Draft {
 
     /** Each lease once, from how it was to how it ended up, unless that is the same. A newcomer is first. */
     List<Change> netChanges() {
+        return net(changes);
+    }
+
+    private static List<Change> net(List<Change> changes) {
         if (changes.size() == 1) {
             return changes;
         }

@@ -5,16 +5,21 @@ import static java.util.Objects.requireNonNull;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
+import haizea.slottable.Run;
 import haizea.slottable.SlotTable;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -32,6 +37,7 @@ final class HostStates {
     private final Map<Integer, Placement> crowding = new TreeMap<>();
 
     private final Map<Integer, Placement> held = new HashMap<>();
+    private final Map<Integer, Maintenance> windows = new TreeMap<>();
     private HostRules rules = HostRules.NONE;
 
     HostStates(SlotTable table, Site site, SchedulerSettings settings) {
@@ -69,7 +75,7 @@ final class HostStates {
     void setForeignUse(int host, Capacity use) {
         Placement old = held.remove(host);
         if (old != null) {
-            table.release(old, fromNowOn());
+            inService(host, table.now(), Interval.HORIZON).forEach(time -> table.release(old, time));
             table.commit();
         }
         crowding.remove(host);
@@ -86,12 +92,79 @@ final class HostStates {
             return;
         }
         for (int host : List.copyOf(crowding.keySet())) {
-            if (table.tryToReserve(requireNonNull(crowding.get(host)), fromNowOn())) {
+            Placement use = requireNonNull(crowding.get(host));
+            int mark = table.mark();
+            if (inService(host, table.now(), Interval.HORIZON).stream()
+                    .allMatch(time -> table.tryToReserve(use, time))) {
                 table.commit();
-                held.put(host, crowding.remove(host));
+                held.put(host, use);
+                crowding.remove(host);
                 update(host);
+            } else {
+                table.rollBackTo(mark);
             }
         }
+    }
+
+    /**
+     * Takes all of the hosts in the table, where no lease may be then. It is undone with the table, until it is kept.
+     */
+    void holdFor(Maintenance window) {
+        forEachPart(window, (host, time) -> {
+            if (held.containsKey(host)) {
+                table.release(requireNonNull(held.get(host)), time);
+            }
+            table.reserve(whole(host), time);
+        });
+    }
+
+    void keep(Maintenance window) {
+        windows.put(window.id(), window);
+        table.commit();
+    }
+
+    void reopen(int id) {
+        Maintenance window = windows.remove(id);
+        if (window != null) {
+            forEachPart(window, (host, time) -> {
+                table.release(whole(host), time);
+                if (held.containsKey(host)) {
+                    table.reserve(requireNonNull(held.get(host)), time);
+                }
+            });
+            table.commit();
+        }
+    }
+
+    /** Each stretch of a window that no other covers. */
+    private void forEachPart(Maintenance window, BiConsumer<Integer, Interval> action) {
+        window.hosts().stream()
+                .filter(host -> host < site.hosts().count())
+                .forEach(host -> inService(host, Math.max(table.now(), window.start()), window.end())
+                        .forEach(time -> action.accept(host, time)));
+    }
+
+    private List<Interval> inService(int host, long from, long until) {
+        List<Interval> parts = new ArrayList<>();
+        long start = from;
+        for (Maintenance window : windows.values().stream()
+                .filter(any -> any.hosts().get(host))
+                .sorted(Comparator.comparingLong(Maintenance::start))
+                .toList()) {
+            if (start < Math.min(until, window.start())) {
+                parts.add(new Interval(start, Math.min(until, window.start())));
+            }
+            start = Math.max(start, window.end());
+        }
+        if (start < until) {
+            parts.add(new Interval(start, until));
+        }
+        return parts;
+    }
+
+    private Placement whole(int host) {
+        return new Placement(List.of(
+                new Run(host, 1, 1, site.hostGroups().get(site.setOf(host)).each())));
     }
 
     /** Runs a plan that must not use these hosts. */
@@ -118,7 +191,9 @@ final class HostStates {
 
     /** Whether all of these hosts' capacity will be free for the lease one day. */
     boolean areWorthWaitingFor(Lease lease, Placement placement) {
-        return !isUnfit(lease, placement) && (held.isEmpty() || !anyHost(placement, held::containsKey));
+        return !isUnfit(lease, placement)
+                && (held.isEmpty() || !anyHost(placement, held::containsKey))
+                && windows.values().stream().noneMatch(window -> anyHost(placement, window.hosts()::get));
     }
 
     boolean mayMoveAtAll(Lease lease) {
@@ -142,6 +217,7 @@ final class HostStates {
                 .filter(this::isClosed)
                 .count();
         return (closed == 0 ? "" : "; " + closed + " of the hosts take no leases now")
+                + (windows.isEmpty() ? "" : "; some hosts have maintenance planned")
                 + (allowed == null ? "" : "; it may use " + allowed.cardinality() + " of the hosts")
                 + (held.isEmpty() ? "" : "; VMs that are not leased take room on " + held.size() + " of the hosts");
     }
@@ -170,9 +246,5 @@ final class HostStates {
 
     private void update(int host) {
         table.setOpen(host, !down.get(host) && !isClosed(host));
-    }
-
-    private Interval fromNowOn() {
-        return new Interval(table.now(), Interval.HORIZON);
     }
 }

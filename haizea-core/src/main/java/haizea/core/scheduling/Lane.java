@@ -8,13 +8,13 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queued leases that ask for the same VMs, in order of arrival. It is a treap in which each node knows the
+ * The queued leases that ask for the same VMs, in the queue's order. It is a treap in which each node knows the
  * shortest window needed below it, so the first lease that suits a gap is found without passing the others.
  */
 final class Lane {
     private static final class Node {
         final Lease lease;
-        final long arrival;
+        final long rank;
         final long window;
         final int priority;
         long leastWindow;
@@ -25,9 +25,9 @@ final class Lane {
         @Nullable
         Node right;
 
-        Node(Lease lease, long window, int priority) {
+        Node(Lease lease, long rank, long window, int priority) {
             this.lease = lease;
-            this.arrival = lease.arrival();
+            this.rank = rank;
             this.window = window;
             this.priority = priority;
             this.leastWindow = window;
@@ -50,26 +50,26 @@ final class Lane {
         return leastWindow(root);
     }
 
-    void add(Lease lease, long window) {
-        root = add(root, new Node(lease, window, priorities.nextInt()));
+    void add(Lease lease, long rank, long window) {
+        root = add(root, new Node(lease, rank, window, priorities.nextInt()));
     }
 
-    void remove(Lease lease) {
-        root = remove(requireNonNull(root), lease.arrival());
+    void remove(long rank) {
+        root = remove(requireNonNull(root), rank);
     }
 
-    /** The first lease that arrived after {@code arrival} and needs no more than {@code gapSeconds}. */
+    /** The first lease after {@code rank} and needs no more than {@code gapSeconds}. */
     @Nullable
-    Lease firstAfter(long arrival, long gapSeconds) {
-        return firstAfter(root, arrival, gapSeconds);
+    Lease firstAfter(long rank, long gapSeconds) {
+        return firstAfter(root, rank, gapSeconds);
     }
 
-    private static @Nullable Lease firstAfter(@Nullable Node node, long arrival, long gapSeconds) {
+    private static @Nullable Lease firstAfter(@Nullable Node node, long rank, long gapSeconds) {
         if (node == null || node.leastWindow > gapSeconds) {
             return null;
         }
-        if (node.arrival > arrival) {
-            Lease earlier = firstAfter(node.left, arrival, gapSeconds);
+        if (node.rank > rank) {
+            Lease earlier = firstAfter(node.left, rank, gapSeconds);
             if (earlier != null) {
                 return earlier;
             }
@@ -77,7 +77,7 @@ final class Lane {
                 return node.lease;
             }
         }
-        return firstAfter(node.right, arrival, gapSeconds);
+        return firstAfter(node.right, rank, gapSeconds);
     }
 
     private static Node add(@Nullable Node node, Node added) {
@@ -85,7 +85,7 @@ final class Lane {
             return added;
         }
         Node child;
-        if (added.arrival < node.arrival) {
+        if (added.rank < node.rank) {
             child = add(node.left, added);
             node.left = child.priority > node.priority ? child.right : child;
             if (child.priority > node.priority) {
@@ -101,14 +101,14 @@ final class Lane {
         return summarised(child.priority > node.priority ? child : node);
     }
 
-    private static @Nullable Node remove(Node node, long arrival) {
-        if (arrival == node.arrival) {
+    private static @Nullable Node remove(Node node, long rank) {
+        if (rank == node.rank) {
             return joined(node.left, node.right);
         }
-        if (arrival < node.arrival) {
-            node.left = remove(requireNonNull(node.left), arrival);
+        if (rank < node.rank) {
+            node.left = remove(requireNonNull(node.left), rank);
         } else {
-            node.right = remove(requireNonNull(node.right), arrival);
+            node.right = remove(requireNonNull(node.right), rank);
         }
         return summarised(node);
     }

@@ -9,6 +9,7 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.slottable.Placement;
 import java.util.List;
 
 /** Takes a lease through its plan, one stage at a time. */
@@ -62,11 +63,19 @@ final class Lifecycle {
 
     /** The run goes on in a slot with the VM on its new host. */
     private static Lease arrived(Lease lease, LiveMove move) {
+        return goingOnAt(lease, lease.slot().placement().with(move.vm(), move.host()), move.end());
+    }
+
+    /** A running lease, with the rest of its run in a slot of its own. */
+    static Lease goingOnAt(Lease lease, Placement placement, long now) {
         Slot slot = lease.slot();
-        long now = move.end();
-        Slot rest = new Slot(
-                slot.placement().with(move.vm(), move.host()), now, now, now, slot.runEnd(), slot.end(), slot.ending());
-        return lease.moving(null).withoutDelivery().with(Stage.RUNNING, List.of(rest), lease.progressAt(now));
+        Slot rest = new Slot(placement, now, now, now, slot.runEnd(), slot.end(), slot.ending());
+        Progress progress = lease.progressAt(now);
+        boolean isResized =
+                lease.isSuspended() && placement.vms() != slot.placement().vms();
+        return lease.moving(null)
+                .withoutDelivery()
+                .with(Stage.RUNNING, List.of(rest), isResized ? progress.withSavedOn(placement) : progress);
     }
 
     private static Stage firstStage(Lease lease) {

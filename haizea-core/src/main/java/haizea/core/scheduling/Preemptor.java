@@ -3,12 +3,13 @@ package haizea.core.scheduling;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
-import haizea.core.policy.PreemptionPolicy;
+import haizea.core.policy.Policies;
 import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +29,13 @@ final class Preemptor {
     private final SlotTable table;
     private final LeaseBook book;
     private final SlotPlanner planner;
-    private final PreemptionPolicy policy;
+    private final Policies policies;
 
-    Preemptor(SlotTable table, LeaseBook book, SlotPlanner planner, PreemptionPolicy policy) {
+    Preemptor(SlotTable table, LeaseBook book, SlotPlanner planner, Policies policies) {
         this.table = table;
         this.book = book;
         this.planner = planner;
-        this.policy = policy;
+        this.policies = policies;
     }
 
     /**
@@ -43,12 +44,19 @@ final class Preemptor {
      */
     @Nullable
     Lease makeRoom(Draft draft, Lease newcomer, long start) {
+        Interval window = new Interval(start, start + planner.secondsToFinish(newcomer));
+        return makeRoom(draft, newcomer, window, () -> planner.exactly(newcomer, start));
+    }
+
+    /** The same, until the attempt gives a plan. */
+    @Nullable
+    Lease makeRoom(Draft draft, Lease newcomer, Interval window, Supplier<@Nullable Lease> attempt) {
         List<Victim> gone = new ArrayList<>();
         Lease planned = null;
-        for (Victim victim : victims(draft, newcomer, new Interval(start, start + planner.secondsToFinish(newcomer)))) {
+        for (Victim victim : victims(draft, newcomer, window)) {
             draft.replace(victim.inPlace, victim.moved);
             gone.add(victim);
-            planned = planner.exactly(newcomer, start);
+            planned = attempt.get();
             if (planned != null) {
                 break;
             }
@@ -57,7 +65,7 @@ final class Preemptor {
         for (int i = gone.size() - 2; planned != null && i >= 0; i--) {
             int mark = draft.mark();
             draft.replace(gone.get(i).moved, gone.get(i).inPlace);
-            Lease without = planner.exactly(newcomer, start);
+            Lease without = attempt.get();
             if (without == null) {
                 draft.rollBackTo(mark);
             } else {
@@ -68,10 +76,10 @@ final class Preemptor {
     }
 
     /** The leases that hold hosts in the window, and that the policy lets the newcomer preempt. */
-    Stream<Lease> candidates(Lease newcomer, Interval window) {
-        return book.preemptible()
+    Stream<Lease> candidates(Draft draft, Lease newcomer, Interval window) {
+        return draft.latest(book.preemptible())
                 .filter(lease -> lease.slot().held().overlaps(window) && lease.stage() != Stage.STOPPING)
-                .filter(lease -> policy.mayPreempt(newcomer.request(), lease));
+                .filter(lease -> policies.mayPreempt(newcomer.request(), lease));
     }
 
     /** The lease off its hosts by that time. */
@@ -100,10 +108,10 @@ final class Preemptor {
 
     /** In the policy's order, but those who would lose their work last. */
     private List<Victim> victims(Draft draft, Lease newcomer, Interval window) {
-        return candidates(newcomer, window)
-                .map(draft::latest)
+        return candidates(draft, newcomer, window)
                 .map(lease -> new Victim(lease, outOfTheWay(lease, window.start())))
-                .sorted(Comparator.comparing(Victim::losesWork).thenComparing(Victim::inPlace, policy.victimOrder()))
+                .sorted(Comparator.comparing(Victim::losesWork)
+                        .thenComparing(Victim::inPlace, policies.preemption().victimOrder()))
                 .toList();
     }
 }

@@ -16,10 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** Gives best-effort leases their slots. The backfilling modes are one procedure with a number of reservations. */
 final class QueuePlanner {
     /** A lease that may fit now. Its lane, if it has one, has no gap longer than {@code gapSeconds}. */
-    private record Candidate(Lease lease, @Nullable Lane lane, long gapSeconds) implements Comparable<Candidate> {
+    private record Candidate(
+            Lease lease, long rank, @Nullable Lane lane, long gapSeconds) implements Comparable<Candidate> {
         @Override
         public int compareTo(Candidate other) {
-            return Long.compare(lease.arrival(), other.lease.arrival());
+            return Long.compare(rank, other.rank);
         }
     }
 
@@ -28,10 +29,18 @@ final class QueuePlanner {
     private final WaitQueue queue;
     private final SlotPlanner planner;
 
+    private final Quotas quotas;
     private final int mostReservations;
     private final PriorityQueue<Candidate> candidates = new PriorityQueue<>();
 
-    QueuePlanner(SlotTable table, LeaseBook book, WaitQueue queue, SlotPlanner planner, int mostReservations) {
+    QueuePlanner(
+            SlotTable table,
+            LeaseBook book,
+            WaitQueue queue,
+            SlotPlanner planner,
+            Quotas quotas,
+            int mostReservations) {
+        this.quotas = quotas;
         this.table = table;
         this.book = book;
         this.queue = queue;
@@ -56,6 +65,9 @@ final class QueuePlanner {
 
     /** Plans from the head of the queue while reservations are left, then starts whatever else fits now. */
     void planQueue() {
+        if (quotas.takeEasing()) {
+            queue.unparkAll();
+        }
         boolean planned = true;
         // Without backfilling, a lease that waits for its image must not be overtaken either.
         while (planned && !queue.isEmpty() && (mostReservations > 0 || book.plannedBestEffort() == 0)) {
@@ -72,13 +84,13 @@ final class QueuePlanner {
     }
 
     private void backfill() {
-        long head = queue.first().arrival();
+        long head = queue.rank(queue.first());
         for (Lane lane : queue.lanes()) {
             offerNext(lane, head, NEVER);
         }
         for (Lease lease : queue.suspended()) {
-            if (lease.arrival() > head) {
-                candidates.add(new Candidate(lease, null, NEVER));
+            if (queue.rank(lease) > head) {
+                candidates.add(new Candidate(lease, queue.rank(lease), null, NEVER));
             }
         }
         while (!candidates.isEmpty()) {
@@ -86,18 +98,18 @@ final class QueuePlanner {
             boolean started = plan(candidate.lease, table.now());
             if (candidate.lane != null) {
                 long gap = started ? candidate.gapSeconds : gapOnHosts(candidate.lane.gang, candidate.gapSeconds);
-                offerNext(candidate.lane, candidate.lease.arrival(), gap);
+                offerNext(candidate.lane, candidate.rank, gap);
             }
         }
     }
 
-    private void offerNext(Lane lane, long afterArrival, long longestGap) {
+    private void offerNext(Lane lane, long afterRank, long longestGap) {
         Resources total = lane.gang.total();
         if (longestGap >= lane.leastWindow() && table.site().hasNow(total)) {
             long gap = Math.min(longestGap, table.site().freeUntil(total, table.now()) - table.now());
-            Lease next = lane.firstAfter(afterArrival, gap);
+            Lease next = lane.firstAfter(afterRank, gap);
             if (next != null) {
-                candidates.add(new Candidate(next, lane, gap));
+                candidates.add(new Candidate(next, queue.rank(next), lane, gap));
             }
         }
     }
@@ -111,12 +123,23 @@ final class QueuePlanner {
         return end - table.now();
     }
 
+    /** Tells whether the lease is out of the way: planned, or parked because its user has all that they may. */
     private boolean plan(Lease lease, long latest) {
-        Slot slot = planner.earliest(lease, table.now(), latest, true);
-        if (slot != null) {
-            book.commit(lease, begunIfDue(planner.planned(lease, slot)));
+        String overLimit = quotas.crowdingAt(lease, table.now());
+        if (overLimit == null) {
+            Slot slot = planner.earliest(lease, table.now(), latest, true);
+            if (slot == null) {
+                return false;
+            }
+            Lease planned = planner.planned(lease, slot);
+            overLimit = quotas.crowding(planned);
+            if (overLimit == null) {
+                book.commit(lease, begunIfDue(planned));
+                return true;
+            }
         }
-        return slot != null;
+        queue.park(lease, overLimit);
+        return true;
     }
 
     /** A lease that begins now must not count as a future reservation. */
@@ -134,7 +157,7 @@ final class QueuePlanner {
         Lease lifted = lease.queued();
         draft.replace(lease, lifted);
         Slot slot = planner.earliest(lifted, table.now(), start - 1, true);
-        if (slot == null || slot.start() >= start) {
+        if (slot == null || slot.start() >= start || quotas.crowding(lifted.planned(slot)) != null) {
             draft.discard();
             return;
         }

@@ -48,7 +48,7 @@ final class Replanner {
     /** Moves only slots that have not begun. Returns the newcomer, planned in the draft, or null with no effect. */
     @Nullable
     Lease withoutInterrupting(Draft draft, Lease newcomer, long steps) {
-        List<Lease> movable = book.deadlineLeases()
+        List<Lease> movable = draft.latest(book.deadlineLeases())
                 .filter(lease ->
                         (lease.stage() == Stage.PLANNED || lease.plan().size() > 1) && mayMove(newcomer, lease))
                 .toList();
@@ -58,13 +58,13 @@ final class Replanner {
     /** Also interrupts the running leases that the policy gives up, best-effort ones among them. */
     @Nullable
     Lease interrupting(Draft draft, Lease newcomer, long steps) {
-        List<Lease> movable = book.deadlineLeases()
+        List<Lease> movable = draft.latest(book.deadlineLeases())
                 .filter(lease ->
                         lease.stage() == Stage.PLANNED || lease.plan().size() > 1 || mayInterrupt(newcomer, lease))
                 .filter(lease -> mayMove(newcomer, lease))
                 .toList();
         List<Lease> bestEffort =
-                preemptor.candidates(newcomer, window(newcomer)).toList();
+                preemptor.candidates(draft, newcomer, window(newcomer)).toList();
         if (movable.isEmpty()
                 || (bestEffort.isEmpty() && movable.stream().noneMatch(lease -> mayInterrupt(newcomer, lease)))) {
             return null;
@@ -151,7 +151,7 @@ final class Replanner {
     }
 
     private boolean mayPreempt(Lease newcomer, Lease lease) {
-        return lease.request().preemptible() && settings.policies().preemption().mayPreempt(newcomer.request(), lease);
+        return lease.request().preemptible() && settings.policies().mayPreempt(newcomer.request(), lease);
     }
 
     /** When the newcomer could hold hosts. */

@@ -128,7 +128,7 @@ final class ReservationPlanner {
         Interval window = new Interval(start, start + planner.secondsToFinish(lease));
         int mark = draft.mark();
         preemptor
-                .candidates(lease, window)
+                .candidates(draft, lease, window)
                 .toList()
                 .forEach(victim -> draft.replace(victim, preemptor.outOfTheWay(victim, start)));
         String reason = planner.hasHostsAt(lease, start)

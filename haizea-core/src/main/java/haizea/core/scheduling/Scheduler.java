@@ -11,7 +11,7 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.SiteLoad;
-import haizea.core.policy.AdmissionPolicy;
+import haizea.core.policy.Policies;
 import haizea.slottable.SlotTable;
 import java.util.Collection;
 import java.util.Comparator;
@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.UnaryOperator;
 
 /**
  * The engine that the simulator and the server drive. Its driver owns the clock, and at each instant calls, in this
@@ -33,9 +34,12 @@ public final class Scheduler {
     private final WaitQueue queue;
     private final LeaseBook book;
     private final QueuePlanner queuePlanner;
-    private final ReservationPlanner reservationPlanner;
+
     private final DeadlinePlanner deadlinePlanner;
-    private final AdmissionPolicy admission;
+    private final Decider decider;
+    private final Amender amender;
+    private final Forecaster forecaster;
+    private final Evacuator evacuator;
     private final Till till;
     private final TaskBindings tasks;
     private final Relocator relocator;
@@ -65,25 +69,29 @@ public final class Scheduler {
                 new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries, hosts),
                 gangs,
                 tasks);
-        queue = new WaitQueue(gangs, planner);
+        Policies policies = settings.policies();
+        Quotas quotas = new Quotas(policies.limits());
+        queue = new WaitQueue(gangs, planner, policies.order());
         book = new LeaseBook(table, link, queue, listener);
-        queuePlanner = new QueuePlanner(table, book, queue, planner, settings.futureReservations());
-        Preemptor preemptor =
-                new Preemptor(table, book, planner, settings.policies().preemption());
+        queuePlanner = new QueuePlanner(table, book, queue, planner, quotas, settings.futureReservations());
+        Preemptor preemptor = new Preemptor(table, book, planner, policies);
         Replanner replanner = new Replanner(table, book, planner, preemptor, ranking, settings);
-        reservationPlanner = new ReservationPlanner(
+        ReservationPlanner reservationPlanner = new ReservationPlanner(
                 site, table, planner, preemptor, replanner, new LinkCompactor(table, link, book));
         deadlinePlanner = new DeadlinePlanner(table, book, planner, preemptor, replanner, settings);
         relocator = new Relocator(table, book, planner, reservationPlanner, deadlinePlanner, module.watchesLoad());
         balancer = new Balancer(settings, table, book, overheads, load, hosts);
         corrections = new Corrections(table, book, hosts, relocator, queuePlanner);
-        book.followers().add(caches);
+        decider = new Decider(table, policies.admission(), gangs, quotas, reservationPlanner, deadlinePlanner);
+        amender = new Amender(table, book, planner, preemptor, decider, deadlinePlanner, quotas);
+        forecaster = new Forecaster(table, book, queue, planner, preemptor, decider, quotas);
+        evacuator = new Evacuator(table, book, planner, preemptor, relocator, deadlinePlanner);
+        book.followers().addAll(List.of(caches, policies.order(), quotas));
         if (module.watchesLoad() || tasks.isInUse()) {
             book.followers().addAll(List.of(load, module, tasks, balancer));
         }
         this.listener = listener;
-        admission = settings.policies().admission();
-        till = new Till(settings.policies().pricing(), overheads);
+        till = new Till(policies.pricing(), overheads);
         recovery = new Recovery(table, book, gangs, reservationPlanner, deadlinePlanner, listener);
     }
 
@@ -124,9 +132,8 @@ public final class Scheduler {
         }
         runDueEvents();
         Lease lease = Lease.submitted(request, arrivals++);
-        String objection = admission.objection(request).orElse(gangs.of(request).misfit());
         Draft draft = book.draft();
-        Lease decided = objection != null ? lease.finished(Outcome.rejected(objection)) : decide(draft, lease);
+        Lease decided = decider.decide(draft, lease, 0);
         if (decided.stage() != Stage.FINISHED) {
             decided = till.offer(lease, decided, draft);
         }
@@ -139,12 +146,28 @@ public final class Scheduler {
         return decided;
     }
 
-    private Lease decide(Draft draft, Lease lease) {
-        return switch (lease.type()) {
-            case BEST_EFFORT -> lease.queued();
-            case DEADLINE -> deadlinePlanner.decide(draft, lease);
-            case ADVANCE_RESERVATION, IMMEDIATE -> reservationPlanner.decide(draft, lease);
-        };
+    /** Makes an unfinished lease ask for something else, of the same type. Returns why not, if it is refused. */
+    public Optional<Outcome> change(int id, UnaryOperator<LeaseRequest> change) {
+        runDueEvents();
+        Lease lease = book.find(id);
+        if (lease == null || lease.outcome() != null || Lifecycle.isEnding(lease)) {
+            return Optional.of(Outcome.rejected("it has finished"));
+        }
+        LeaseRequest wanted = change.apply(lease.request());
+        roomFreed = true;
+        return wanted.equals(lease.request()) ? Optional.empty() : amender.change(lease, wanted);
+    }
+
+    /** For questions, which change nothing. */
+    public Forecaster forecast() {
+        return forecaster;
+    }
+
+    /** For one change to the hosts' maintenance, made at once. What is stored comes before {@link #restore}. */
+    public Evacuator maintain() {
+        runDueEvents();
+        roomFreed = true;
+        return evacuator;
     }
 
     /** A running lease's VMs have ended by themselves. Tells whether there was such a lease. */
@@ -280,11 +303,11 @@ public final class Scheduler {
 
     /** The leases that wait without a reservation, in order. */
     public List<Lease> queue() {
-        return List.copyOf(queue.inOrder());
+        return queue.inOrder().toList();
     }
 
     public int queueLength() {
-        return queue.inOrder().size();
+        return queue.size();
     }
 
     private void runDueEvents() {

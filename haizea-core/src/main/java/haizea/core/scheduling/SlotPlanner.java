@@ -4,11 +4,15 @@ import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.slottable.Group;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when: proposes a lease's next slot, or another end for its current one. It reserves nothing. */
@@ -43,6 +47,68 @@ final class SlotPlanner {
 
     long secondsToFinish(Lease lease) {
         return overheads.secondsToFinish(lease);
+    }
+
+    long shutdownSeconds(Lease lease) {
+        return overheads.shutdown(lease.request().nodes().count());
+    }
+
+    boolean backfills() {
+        return settings.futureReservations() > 0;
+    }
+
+    /** How long like VMs could run from then, or never if nothing bounds it. */
+    long longestSeconds(Lease lease, long start) {
+        long end = table.hosts()
+                .freeUntil(gangs.of(lease.request()).groups().get(0), new Interval(start, Interval.HORIZON));
+        return end == Interval.HORIZON ? NEVER : Math.max(0, end - start - shutdownSeconds(lease));
+    }
+
+    /**
+     * For a running lease of like VMs: its placement with the last VMs gone, or with more; null if there is no room.
+     */
+    @Nullable
+    Placement resized(Lease lease, LeaseRequest request) {
+        List<Group> groups = gangs.of(request).groups();
+        int had = lease.request().nodes().count();
+        int[] hostOfVm = Arrays.copyOf(
+                lease.slot().placement().hostOfEachVm(), request.nodes().count());
+        if (hostOfVm.length > had) {
+            Placement more = pickerFor(lease)
+                    .pick(
+                            request,
+                            List.of(new Group(
+                                    hostOfVm.length - had, groups.get(0).each())),
+                            restOfSlot(lease));
+            if (more == null) {
+                return null;
+            }
+            System.arraycopy(more.hostOfEachVm(), 0, hostOfVm, had, more.vms());
+        }
+        return Placement.of(groups, hostOfVm);
+    }
+
+    /** For a running lease whose slot is out of the table: hosts for the rest of it, or null. */
+    @Nullable
+    Placement movedLive(Lease lease) {
+        return settings.migration() == SchedulerSettings.Migration.NO
+                        || !tools.hosts().mayMoveAtAll(lease)
+                ? null
+                : pickerFor(lease)
+                        .pickNear(
+                                lease.slot().placement(),
+                                lease.request(),
+                                gangs.of(lease.request()).groups(),
+                                restOfSlot(lease),
+                                tools.hosts().rules());
+    }
+
+    private HostPicker pickerFor(Lease lease) {
+        return tools.picker().among(tools.hosts().rules().hostsFor(lease));
+    }
+
+    private Interval restOfSlot(Lease lease) {
+        return new Interval(table.now(), lease.slot().end());
     }
 
     long linkSecondsAtMost(Lease lease) {

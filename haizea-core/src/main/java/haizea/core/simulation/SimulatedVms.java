@@ -45,7 +45,10 @@ final class SimulatedVms implements LeaseListener {
     public void leaseChanged(Lease before, Lease after, long now) {
         boolean ran = before.stage() == Stage.RUNNING;
         boolean runs = after.stage() == Stage.RUNNING;
-        if (ran && runs && before.slot().runStart() == after.slot().runStart() && !LiveMove.completes(before, after)) {
+        if (ran
+                && runs
+                && before.slot().runStart() == after.slot().runStart()
+                && !LiveMove.runsElsewhere(before, after)) {
             return;
         }
         double work = Workloads.work(after.request());

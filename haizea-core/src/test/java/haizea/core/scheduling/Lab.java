@@ -21,14 +21,17 @@ import haizea.core.placement.HostSelection;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.TaskMapper;
 import haizea.core.policy.Admission;
+import haizea.core.policy.Limits;
 import haizea.core.policy.Policies;
 import haizea.core.policy.Preemption;
 import haizea.core.policy.PricingPolicy;
+import haizea.core.policy.QueueOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** A site for tests: set its fields, then drive it. Records what happened through the real accounting. */
 final class Lab implements Ledger {
@@ -51,6 +54,8 @@ final class Lab implements Ledger {
     Preemption preemption = Preemption.RESERVATIONS_PREEMPT;
     PlacementModule hostSelection = HostSelection.GREEDY;
     TaskMapper mapper;
+    Function<Site, QueueOrder> order = site -> QueueOrder.FCFS;
+    Limits limits = Limits.NONE;
     LoadLimit limit;
 
     final List<Step> steps = new ArrayList<>();
@@ -69,7 +74,7 @@ final class Lab implements Ledger {
                 new OverheadRates(disk, disk, oneDisk, commandSeconds, shutdownSeconds, marginSeconds, 100),
                 images,
                 new PlacementSettings(hostSelection, mapper, 900, 300, 600, 2),
-                new Policies(admission, preemption, pricing));
+                new Policies(admission, preemption, pricing, order.apply(new Site(hosts)), limits));
     }
 
     Scheduler scheduler() {

@@ -155,11 +155,11 @@ class SchedulerPropertyTest {
         for (int i = 0; i < 5000; i++) {
             long arrival = random.nextInt(200);
             if (plain.containsKey(arrival)) {
-                lane.remove(plain.remove(arrival));
+                lane.remove(plain.remove(arrival).arrival());
             } else {
                 Timing timing = Timing.bestEffort(0, 1 + random.nextInt(100));
                 plain.put(arrival, Lease.submitted(LeaseRequest.of(i, timing, Nodes.of(1, Lab.VM), true), arrival));
-                lane.add(plain.get(arrival), timing.duration());
+                lane.add(plain.get(arrival), arrival, timing.duration());
             }
             long after = random.nextInt(200);
             long gap = random.nextInt(20);

@@ -23,6 +23,8 @@ import java.util.regex.Pattern;
 public final class Api {
     public static final String ROOT = "/api/v1/";
 
+    public static final String DESCRIPTION = ROOT + "openapi.json";
+
     private static final int METHOD_NOT_ALLOWED = 405;
 
     interface Handler {
@@ -30,12 +32,18 @@ public final class Api {
     }
 
     /** A part of the path in braces stands for any one part. */
-    private record Route(String method, String path, Pattern pattern, Handler handler) {}
+    private record Route(Operation operation, Pattern pattern, Handler handler) {}
 
     private final List<Route> routes = new ArrayList<>();
 
-    void add(String method, String path, Handler handler) {
-        routes.add(new Route(method, path, Pattern.compile(ROOT + path.replaceAll("\\{\\w+}", "([^/]+)")), handler));
+    void add(Operation operation, Handler handler) {
+        routes.add(new Route(
+                operation, Pattern.compile(ROOT + operation.path().replaceAll("\\{\\w+}", "([^/]+)")), handler));
+    }
+
+    /** OpenAPI, from the same declarations that requests are checked against. */
+    public Reply description() {
+        return ok(OpenApi.describe(routes.stream().map(Route::operation).toList()));
     }
 
     public CompletableFuture<Reply> answer(Caller caller, HttpRequest request, byte[] body) {
@@ -59,12 +67,13 @@ public final class Api {
         StringJoiner allowed = new StringJoiner(", ");
         for (Route route : routes) {
             Matcher parts = route.pattern.matcher(path);
-            if (parts.matches() && route.method.equals(request.method().name())) {
-                return route.handler.answer(
-                        new ApiRequest(caller, parts.toMatchResult(), query, request.headers(), body));
+            if (parts.matches()
+                    && route.operation.method().equals(request.method().name())) {
+                return route.handler.answer(new ApiRequest(
+                        caller, parts.toMatchResult(), route.operation.read(query, body), request.headers(), body));
             }
             if (parts.matches()) {
-                allowed.add(route.method);
+                allowed.add(route.operation.method());
             }
         }
         if (allowed.length() == 0) {

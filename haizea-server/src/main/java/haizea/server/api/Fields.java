@@ -2,11 +2,13 @@ package haizea.server.api;
 
 import haizea.config.InputException;
 import haizea.config.Values;
+import haizea.config.WallClockTimes;
 import haizea.config.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Named values from a body or a query. An unknown name is refused, so that a mistyped one cannot be ignored. */
 final class Fields {
@@ -39,6 +41,29 @@ final class Fields {
 
     <T> T get(String name, Function<String, T> parser) {
         return find(name, parser).orElseThrow(() -> new InputException(name + " is missing"));
+    }
+
+    /** A list of text, or one text. */
+    List<String> texts(String name) {
+        Object value = values.get(name);
+        return value instanceof List<?> list
+                ? list.stream().map(String::valueOf).toList()
+                : text(name).stream().toList();
+    }
+
+    /** An object of amounts, or text such as {@code GPU:1}. */
+    Map<String, Long> amounts(String name) {
+        String text = values.get(name) instanceof Map<?, ?> map
+                ? map.entrySet().stream()
+                        .map(entry -> entry.getKey() + ":" + entry.getValue())
+                        .collect(Collectors.joining(" "))
+                : text(name).orElse("");
+        return new Fields(Map.of(name, text), List.of(name)).get(name, Values::amounts);
+    }
+
+    /** Seconds, or as a user writes a duration. */
+    static long duration(String text) {
+        return WallClockTimes.leaseDuration(text.strip().matches("\\d+") ? text.strip() + "s" : text);
     }
 
     Optional<String> text(String name) {

@@ -4,19 +4,29 @@ import static haizea.slottable.Interval.NEVER;
 
 import haizea.config.WallClockTimes;
 import haizea.config.Words;
+import haizea.core.lease.Delivery;
+import haizea.core.lease.History;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.scheduling.Forecaster;
+import haizea.enactment.Extras;
 import haizea.enactment.LeaseView;
 import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A lease as the API gives it. Times have the server's offset, and what is not known is null. */
 public final class LeaseJson {
+    private static final String ESTIMATE = "estimate";
+
     private final ZoneId zone;
 
     public LeaseJson(ZoneId zone) {
@@ -57,9 +67,28 @@ public final class LeaseJson {
                         isPlanned
                                 ? lease.plan().get(lease.plan().size() - 1).runEnd()
                                 : isOver ? lease.progress().lastEnd() : NEVER));
+        json.put(
+                "start_is",
+                lease.stage() != Stage.PLANNED
+                        ? null
+                        : lease.type() == LeaseType.BEST_EFFORT || lease.type() == LeaseType.DEADLINE
+                                ? ESTIMATE
+                                : "promise");
         json.put("hosts", isPlanned ? Words.hostRanges(lease.slot().placement(), ",") : null);
         json.put("reason", orNull(lease.explanation(instant -> WallClockTimes.withOffset(instant, zone))));
         json.put("price", (double) Math.round(lease.price().total() * 10_000) / 10_000);
+        json.put("name", request.extras().get(Extras.NAME));
+        json.put(
+                "series",
+                Optional.ofNullable(request.extras().get(Extras.SERIES))
+                        .filter(id -> id.matches("\\d{1,9}"))
+                        .map(Integer::valueOf)
+                        .orElse(null));
+        json.put(
+                "requested_start",
+                lease.type() == LeaseType.ADVANCE_RESERVATION || lease.type() == LeaseType.DEADLINE
+                        ? time(timing.start())
+                        : null);
         json.put("submitted", time(timing.submit()));
         json.put("deadline", time(timing.deadline()));
         json.put("image", request.image() == null ? null : request.image().id());
@@ -72,19 +101,60 @@ public final class LeaseJson {
         return json;
     }
 
+    Map<String, @Nullable Object> of(Forecaster.Waiting waiting) {
+        Map<String, @Nullable Object> json = of(waiting.lease());
+        estimate(json, waiting.start());
+        json.put("position", waiting.position());
+        json.put("waits_for", waiting.reason());
+        return json;
+    }
+
+    Map<String, @Nullable Object> of(Forecaster.Preview preview) {
+        Map<String, @Nullable Object> json = of(preview.lease());
+        if (preview.lease().stage() == Stage.QUEUED) {
+            estimate(json, preview.start());
+        }
+        json.put("id", null);
+        json.put("series", null);
+        json.put("preempts", preview.displaced());
+        return json;
+    }
+
+    private void estimate(Map<String, @Nullable Object> json, long start) {
+        json.put("start", time(start));
+        json.put("start_is", start == NEVER ? null : ESTIMATE);
+    }
+
     /** Only the owner and admins get the console's password. */
-    void addMachines(Map<String, @Nullable Object> json, LeaseView view, boolean isOwner) {
+    void addDetails(Map<String, @Nullable Object> json, Lease lease, LeaseView view, boolean isOwner) {
         json.put("machines", view.vms().stream().map(LeaseJson::machine).toList());
-        json.put("waits_for", orNull(view.waitsFor()));
+        json.putIfAbsent("waits_for", lease.stage() == Stage.PLANNED ? whyPlanned(lease) : orNull(view.waitsFor()));
         boolean hasConsole = view.vms().stream().anyMatch(vm -> !vm.console().isEmpty());
         json.put("console_password", isOwner && hasConsole ? view.consolePassword() : null);
         json.put("disks_kept_until", view.disksKeptUntil() == 0 ? null : time(view.disksKeptUntil()));
         json.put(
-                "incidents",
-                view.incidents().stream()
-                        .map(incident -> new TreeMap<>(Map.of(
-                                "time", WallClockTimes.withOffset(incident.time(), zone), "text", incident.text())))
+                "history",
+                Stream.concat(
+                                lease.history().entries().stream(),
+                                view.incidents().stream()
+                                        .map(incident -> new History.Entry(incident.time(), incident.text())))
+                        .sorted(Comparator.comparingLong(History.Entry::time))
+                        .map(entry -> new TreeMap<>(
+                                Map.of("time", WallClockTimes.withOffset(entry.time(), zone), "text", entry.text())))
                         .toList());
+    }
+
+    private static String whyPlanned(Lease lease) {
+        Delivery delivery = lease.delivery();
+        if (delivery != null
+                && delivery.status() != Delivery.Status.ARRIVED
+                && delivery.end() == lease.slot().start()) {
+            return "its image to reach its hosts";
+        }
+        return lease.type() == LeaseType.ADVANCE_RESERVATION
+                        || lease.slot().start() == lease.request().timing().start()
+                ? "its start time"
+                : "other leases to leave its hosts";
     }
 
     private static Map<String, @Nullable Object> machine(LeaseView.Machine vm) {

@@ -17,60 +17,71 @@ import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Real VMs, their kept disks, and images. */
-public final class MachineRoutes {
+final class MachineRoutes {
     private static final int PART_BYTES = 65_536;
 
     private final @Nullable MachineService machines;
 
-    public MachineRoutes(@Nullable MachineService machines) {
+    MachineRoutes(@Nullable MachineService machines) {
         this.machines = machines;
     }
 
-    public void addTo(Api api) {
-        api.add("POST", "leases/{id}/reboot", request -> {
-            Fields body = request.fields("vm", "hard");
-            return machines()
-                    .reboot(
-                            request.caller(),
-                            request.number(1),
-                            (int) body.whole("vm", 0, 1, Nodes.MAX_COUNT),
-                            body.flag("hard"))
-                    .thenApply(MachineRoutes::id);
-        });
+    void addTo(Api api) {
         api.add(
-                "DELETE",
-                "leases/{id}/disks",
+                Operation.of(
+                        "POST leases/{id}/reboot",
+                        "Reboots a lease's VMs.",
+                        "Id",
+                        "vm integer Only this one, from 1.",
+                        "hard boolean Without asking the guest."),
+                request -> {
+                    Fields body = request.fields();
+                    return machines()
+                            .reboot(
+                                    request.caller(),
+                                    request.number(1),
+                                    (int) body.whole("vm", 0, 1, Nodes.MAX_COUNT),
+                                    body.flag("hard"))
+                            .thenApply(MachineRoutes::id);
+                });
+        api.add(
+                Operation.of("DELETE leases/{id}/disks", "Deletes a finished lease's disks.", "Id"),
                 request -> machines()
                         .deleteDisks(request.caller(), request.number(1))
                         .thenApply(MachineRoutes::id));
         api.add(
-                "GET",
-                "leases/{id}/disks/{vm}",
+                Operation.of("GET leases/{id}/disks/{vm}", "A kept disk, as qcow2.", ""),
                 request -> machines()
                         .readDisk(request.caller(), request.number(1), request.number(2))
                         .thenApply(disk -> Reply.of(HttpURLConnection.HTTP_OK, "application/octet-stream", new byte[0])
                                 .followedBy(parts(disk))));
-        api.add("POST", "images", request -> {
-            Fields body = request.fields("lease", "vm", "name");
-            return machines()
-                    .saveImage(
-                            request.caller(),
-                            body.get("lease", text -> (int) Values.whole(text, 1, Integer.MAX_VALUE)),
-                            (int) body.whole("vm", 1, 1, Nodes.MAX_COUNT),
-                            body.get("name", text -> text))
-                    .thenApply(MachineRoutes::id);
-        });
         api.add(
-                "GET",
-                "images",
+                Operation.of(
+                        "POST images",
+                        "Saves a kept disk as a private image.",
+                        "Id",
+                        "lease integer Whose disk.",
+                        "vm integer From 1.",
+                        "name string The image's."),
+                request -> {
+                    Fields body = request.fields();
+                    return machines()
+                            .saveImage(
+                                    request.caller(),
+                                    body.get("lease", text -> (int) Values.whole(text, 1, Integer.MAX_VALUE)),
+                                    (int) body.whole("vm", 1, 1, Nodes.MAX_COUNT),
+                                    body.get("name", text -> text))
+                            .thenApply(MachineRoutes::id);
+                });
+        api.add(
+                Operation.of("GET images", "The images that the caller may boot.", "Images"),
                 request -> machines()
                         .images(request.caller())
                         .thenApply(images -> Api.ok(Map.of(
                                 "images",
                                 images.stream().map(MachineRoutes::image).toList()))));
         api.add(
-                "DELETE",
-                "images/{name}",
+                Operation.of("DELETE images/{name}", "Deletes a private image.", "Id"),
                 request -> machines()
                         .deleteImage(request.caller(), request.part(1))
                         .thenApply(MachineRoutes::id));

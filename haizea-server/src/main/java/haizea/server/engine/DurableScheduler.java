@@ -5,14 +5,13 @@ import static haizea.slottable.Interval.NEVER;
 import haizea.config.InputException;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
+import haizea.core.scheduling.Evacuator;
 import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.SchedulerSettings;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -25,17 +24,15 @@ public final class DurableScheduler {
     /** A longer gap between looks at the clock is an outage: a step forward, or a frozen process. */
     private static final long OUTAGE_SECONDS = 60;
 
-    private record Change(Lease before, Lease after, long time) {}
-
     private final Enactor hosts;
     private final Function<Site, SchedulerSettings> settings;
     private final LeaseStore store;
     private final Reporting reporting;
-    private final List<Change> unstored = new ArrayList<>();
-    private final Map<String, String> unstoredNotes = new HashMap<>();
+    private final Chronicle chronicle;
+    private final List<Enactor.Change> unstored = new ArrayList<>();
     private Site site;
     private Scheduler scheduler;
-    private int nextId;
+    private Transaction transaction;
     private boolean complained;
 
     /** Recovers the store's leases. */
@@ -44,16 +41,18 @@ public final class DurableScheduler {
             Function<Site, SchedulerSettings> settings,
             LeaseStore store,
             Reporting reporting,
+            Chronicle chronicle,
             long now) {
+        this.chronicle = chronicle;
         this.hosts = hosts;
         this.settings = settings;
         this.store = store;
         this.reporting = reporting;
         site = hosts.site();
-        nextId = store.snapshot().nextId();
+
         reporting.siteChanged(site, List.of(), now);
         reporting.recovered(storedLeases(), now);
-        restore(now, store.snapshot().time());
+        restore(now, store.snapshot().time(), store.snapshot().nextId());
         advanceTo(now);
     }
 
@@ -72,7 +71,7 @@ public final class DurableScheduler {
         long last = scheduler.now();
         if (now < last - STEP_BACK_SECONDS || now > last + OUTAGE_SECONDS) {
             reporting.problem(now, "The clock has jumped by " + (now - last) + " s");
-            restore(now, last);
+            restore(now, last, transaction.nextId());
         }
         for (long time = scheduler.now();
                 ;
@@ -103,18 +102,33 @@ public final class DurableScheduler {
     }
 
     /** Runs the orders as one batch, and answers each. */
-    public void run(List<Order> orders) {
-        boolean hasRoom = unstored.isEmpty() && orders.stream().anyMatch(Order::isNewWork) && store.hasRoom();
-        List<Runnable> answers = new ArrayList<>();
+    public void run(List<Order<?>> batch) {
+        List<Order<?>> orders = new ArrayList<>();
+        for (Order<?> order : batch) {
+            if (order.kind() == Order.Kind.QUESTION) {
+                order.apply(transaction).run();
+            } else {
+                orders.add(order);
+            }
+        }
+        if (!orders.isEmpty()) {
+            change(orders);
+        }
+    }
+
+    private void change(List<Order<?>> orders) {
         boolean blocked = !unstored.isEmpty();
-        for (Order order : orders) {
-            if (blocked || (order.isNewWork() && !hasRoom)) {
+        boolean hasRoom =
+                !blocked && orders.stream().anyMatch(order -> order.kind() == Order.Kind.NEW_WORK) && store.hasRoom();
+        List<Runnable> answers = new ArrayList<>();
+        for (Order<?> order : orders) {
+            if (blocked || (order.kind() == Order.Kind.NEW_WORK && !hasRoom)) {
                 complain(new IOException("the disk is full"));
                 order.answer()
                         .completeExceptionally(new Refusal(
                                 Refusal.Kind.UNAVAILABLE, "the server's disk is full or failing; nothing was changed"));
             } else {
-                answers.add(apply(order));
+                answers.add(order.apply(transaction));
             }
         }
         if (blocked) {
@@ -137,31 +151,22 @@ public final class DurableScheduler {
 
     /** Returns to the last stored batch. */
     void rollBack() {
-        restore(scheduler.now(), scheduler.now());
+        restore(scheduler.now(), scheduler.now(), transaction.nextId());
     }
 
     void close() {
         reporting.close(scheduler);
     }
 
-    private Runnable apply(Order order) {
-        try {
-            int id = order.action().apply(new Transaction(scheduler, nextId, unstoredNotes));
-            nextId += order.isNewWork() ? 1 : 0;
-            return () -> order.answer().complete(id);
-        } catch (Refusal refusal) {
-            return () -> order.answer().completeExceptionally(refusal);
-        }
-    }
-
-    private void restore(long now, long storedAt) {
+    private void restore(long now, long storedAt, int nextId) {
         unstored.clear();
-        unstoredNotes.clear();
         LeaseListener follower = hosts.begin(site, now);
-        Scheduler fresh = new Scheduler(site, settings.apply(site), now, new LeaseListener() {
+        SchedulerSettings current = settings.apply(site);
+        chronicle.recallUsage(current.policies().order());
+        Scheduler fresh = new Scheduler(site, current, now, new LeaseListener() {
             @Override
             public void leaseChanged(Lease before, Lease after, long time) {
-                unstored.add(new Change(before, after, time));
+                unstored.add(new Enactor.Change(before, after, time));
                 follower.leaseChanged(before, after, time);
             }
 
@@ -176,28 +181,30 @@ public final class DurableScheduler {
             }
         });
         fresh.obey(hosts.rules());
+        MaintenanceNotes.all(store.snapshot(), hosts.hosts())
+                .forEach(window -> fresh.maintain().close(window, Evacuator.Mode.FORCED));
         fresh.restore(storedLeases(), storedAt)
                 .forEach((id, what) -> reporting.problem(now, "Lease #" + id + " " + what));
         fresh.unfinished()
                 .forEach(lease -> follower.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
         scheduler = fresh;
+        transaction = new Transaction(fresh, store::snapshot, nextId);
     }
 
     private void flush(boolean owed) throws IOException {
-        if (unstored.isEmpty() && unstoredNotes.isEmpty()) {
+        Map<String, String> notes = transaction.unstoredNotes();
+        if (unstored.isEmpty() && notes.isEmpty() && !chronicle.isDue(scheduler.now())) {
             return;
         }
-        Map<Integer, Lease> latest = new LinkedHashMap<>();
-        unstored.forEach(change -> latest.put(change.after.id(), change.after));
-        store.append(latest.values(), unstoredNotes, scheduler.now(), owed);
-        for (Change change : unstored) {
-            reporting.leaseChanged(change.before, change.after, change.time);
+        Chronicle.Page page = chronicle.compose(unstored, notes, scheduler.now());
+        if (!page.leases().isEmpty() || !page.notes().isEmpty()) {
+            store.append(page.leases().values(), page.notes(), scheduler.now(), owed);
         }
-        hosts.stored(unstored.stream()
-                .map(change -> new Enactor.Change(change.before, change.after))
-                .toList());
+        chronicle.stored(page);
+        unstored.forEach(change -> reporting.leaseChanged(change.before(), change.after(), change.time()));
+        hosts.stored(List.copyOf(unstored));
         unstored.clear();
-        unstoredNotes.clear();
+        notes.clear();
         reporting.flush();
     }
 

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** The hosts, simulated or real, as the engine's thread sees them. */
 public interface Enactor {
-    record Change(Lease before, Lease after) {}
+    record Change(Lease before, Lease after, long time) {}
 
     /** {@code problem} says why it takes no leases, or is empty. */
     record Host(String name, Capacity capacity, HostCondition condition, String problem) {}

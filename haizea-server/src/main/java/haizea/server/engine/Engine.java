@@ -10,6 +10,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that schedules. It wakes for an order or the next event; orders that wait share one sync. */
@@ -23,9 +24,9 @@ public final class Engine implements Orders, AutoCloseable {
 
     private final Reporting reporting;
     private final InstantSource clock;
-    private final BlockingQueue<Order> pending = new ArrayBlockingQueue<>(MOST_PENDING);
+    private final BlockingQueue<Order<?>> pending = new ArrayBlockingQueue<>(MOST_PENDING);
     private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
-    private final Order wakeUp = new Order(false, any -> 0, new CompletableFuture<>());
+    private final Order<Integer> wakeUp = new Order<>(Order.Kind.QUESTION, any -> 0, new CompletableFuture<>());
     private boolean accepting = true;
 
     public Engine(Reporting reporting, InstantSource clock) {
@@ -43,8 +44,8 @@ public final class Engine implements Orders, AutoCloseable {
     }
 
     @Override
-    public synchronized CompletableFuture<Integer> ask(boolean isNewWork, Order.Action action) {
-        Order order = new Order(isNewWork, action, new CompletableFuture<>());
+    public synchronized <T> CompletableFuture<T> ask(Order.Kind kind, Function<Transaction, T> action) {
+        Order<T> order = new Order<>(kind, action, new CompletableFuture<>());
         if (!accepting || !pending.offer(order)) {
             String why = accepting ? "has " + MOST_PENDING + " requests waiting; try again soon" : "is stopping";
             order.answer().completeExceptionally(new Refusal(Refusal.Kind.UNAVAILABLE, "the server " + why));
@@ -79,11 +80,11 @@ public final class Engine implements Orders, AutoCloseable {
         }
     }
 
-    private List<Order> nextBatch(long next) throws InterruptedException {
+    private List<Order<?>> nextBatch(long next) throws InterruptedException {
         long sleep =
                 next == NEVER ? LONGEST_SLEEP_MILLIS : Math.min(LONGEST_SLEEP_MILLIS, next * 1000 - clock.millis());
-        List<Order> batch = new ArrayList<>();
-        Order first = pending.poll(sleep, TimeUnit.MILLISECONDS);
+        List<Order<?>> batch = new ArrayList<>();
+        Order<?> first = pending.poll(sleep, TimeUnit.MILLISECONDS);
         if (first != null) {
             batch.add(first);
             pending.drainTo(batch, LARGEST_BATCH - 1);
@@ -94,7 +95,7 @@ public final class Engine implements Orders, AutoCloseable {
     /**
      * A fault in planning one request costs its batch. One in the clock's own work, or in the store, ends the server.
      */
-    private void serve(DurableScheduler scheduler, List<Order> batch) {
+    private void serve(DurableScheduler scheduler, List<Order<?>> batch) {
         scheduler.advanceTo(clock.instant().getEpochSecond());
         try {
             scheduler.run(batch);

@@ -1,107 +1,116 @@
 package haizea.server.engine;
 
 import haizea.config.InputException;
+import haizea.config.Json;
 import haizea.config.WallClockTimes;
-import haizea.config.xml.LeaseXml;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Outcome;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Scheduler;
-import haizea.enactment.Extras;
 import haizea.server.access.Caller;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.time.ZoneId;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** What callers may ask, with the limits and the access check. Every interface goes through here. Thread-safe. */
+/** Finds and changes leases for every interface, with the one check of who may. Thread-safe. */
 public final class LeaseService {
-    private static final int MOST_NODE_SETS = 100;
-    private static final int MOST_TEXT = 8192;
-    private static final int MOST_KEY_TEXT = 131_072;
-
-    /** Checks a request against real hosts, off the engine's thread, and settles its image and extras. */
-    public interface Intake {
-        CompletableFuture<LeaseRequest> admit(Caller caller, LeaseRequest request);
+    /** A new form of a request, given the time. A mistake in it is an {@link InputException}. */
+    public interface Amendment {
+        LeaseRequest of(LeaseRequest request, long now);
     }
-
-    /** Bounds on what callers may add. */
-    public record Limits(long unfinishedLeases, long vmsPerLease) {}
 
     private final Orders engine;
     private final LeaseStore store;
-    private final Limits limits;
     private final ZoneId zone;
-    private volatile @Nullable Intake intake;
 
-    public LeaseService(Orders engine, LeaseStore store, Limits limits, ZoneId zone) {
+    public LeaseService(Orders engine, LeaseStore store, ZoneId zone) {
         this.engine = engine;
         this.store = store;
-        this.limits = limits;
         this.zone = zone;
     }
 
-    /** Before any request is served. */
-    public void admitThrough(Intake realHosts) {
-        intake = realHosts;
+    public CompletableFuture<Integer> cancel(Caller caller, int id) {
+        return stop(caller, id, scheduler -> scheduler.cancel(id), "cannot be cancelled");
     }
 
-    /** Gives the new id once the decision is stored, also if it was to reject the lease. */
-    public CompletableFuture<Integer> submit(Caller caller, LeaseXml xml) {
-        Intake realHosts = intake;
-        if (realHosts == null) {
-            return submit(caller, xml, request -> request);
-        }
-        return realHosts
-                .admit(caller, checked(caller, xml, 0, 0))
-                .thenCompose(
-                        admitted -> submit(caller, xml, request -> request.with(admitted.image(), admitted.extras())));
+    /** Ends a lease that has begun, as done. */
+    public CompletableFuture<Integer> end(Caller caller, int id) {
+        return stop(
+                caller,
+                id,
+                scheduler -> scheduler
+                                .find(id)
+                                .filter(lease -> lease.stage() == Stage.RUNNING || lease.isSuspended())
+                                .isPresent()
+                        && scheduler.end(id, Outcome.DONE),
+                "has no running VMs");
     }
 
-    private CompletableFuture<Integer> submit(Caller caller, LeaseXml xml, UnaryOperator<LeaseRequest> amendment) {
-        return engine.ask(true, transaction -> {
-            Scheduler scheduler = transaction.scheduler();
-            int id = transaction.unusedId();
-            if (scheduler.unfinishedCount() >= limits.unfinishedLeases || id == Integer.MAX_VALUE) {
-                throw new Refusal(
-                        Refusal.Kind.UNAVAILABLE,
-                        "the server holds its limit of " + limits.unfinishedLeases + " unfinished leases");
+    public CompletableFuture<Integer> change(Caller caller, int id, Amendment amendment) {
+        owned(caller, id);
+        return engine.ask(Order.Kind.NEW_WORK, transaction -> {
+            Optional<Outcome> refusal = transaction
+                    .scheduler()
+                    .change(id, request -> Refusal.ofBadInput(() -> amendment.of(request, transaction.now())));
+            if (refusal.isPresent()) {
+                String why = transaction
+                        .scheduler()
+                        .find(id)
+                        .map(lease ->
+                                lease.with(refusal.get()).explanation(time -> WallClockTimes.withOffset(time, zone)))
+                        .orElse(refusal.get().reason());
+                throw new Refusal(Refusal.Kind.CONFLICT, "lease " + id + " stays as it was: " + why);
             }
-            scheduler.submit(amendment.apply(checked(caller, xml, id, scheduler.now())));
             return id;
         });
     }
 
-    public CompletableFuture<Integer> cancel(Caller caller, int id) {
-        return change(caller, id, scheduler -> scheduler.cancel(id), "cannot be cancelled");
+    public SubmissionService.Series series(int id) {
+        String note = store.snapshot().notes().get(SubmissionService.SERIES + id);
+        if (note == null) {
+            throw new Refusal(Refusal.Kind.NOT_FOUND, "there is no series " + id);
+        }
+        return Json.read(SubmissionService.Series.class, note);
     }
 
-    /** Ends a running lease, whose VMs are done. */
-    public CompletableFuture<Integer> end(Caller caller, int id) {
-        return change(caller, id, scheduler -> scheduler.endEarly(id), "has no running VMs");
+    /** Cancels the occurrences that have not begun, and gives their ids. */
+    public CompletableFuture<List<Integer>> cancelSeries(Caller caller, int first) {
+        int count = series(first).count();
+        owned(caller, first);
+        return engine.ask(
+                Order.Kind.CHANGE,
+                transaction -> IntStream.range(first, first + count)
+                        .filter(id -> transaction
+                                        .scheduler()
+                                        .find(id)
+                                        .filter(lease -> lease.stage() == Stage.PLANNED)
+                                        .isPresent()
+                                && transaction.scheduler().cancel(id))
+                        .boxed()
+                        .toList());
+    }
+
+    /** A question about the future, on the engine's thread. */
+    public <T> CompletableFuture<T> ask(Function<Scheduler, T> question) {
+        return engine.ask(
+                Order.Kind.QUESTION, transaction -> Refusal.ofBadInput(() -> question.apply(transaction.scheduler())));
     }
 
     public Lease lease(int id) {
         try {
             return store.find(id).orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "there is no lease " + id));
         } catch (IOException e) {
-            throw new Refusal(
-                    Refusal.Kind.INTERNAL, "the server cannot read its history: " + InputException.describe(e));
+            throw unreadable(e);
         }
-    }
-
-    /** As of one moment, in order of submission. */
-    public Stream<Lease> unfinished() {
-        return store.snapshot().live().values().stream().filter(lease -> lease.outcome() == null);
-    }
-
-    public Stream<Lease> queue() {
-        return unfinished().filter(lease -> lease.stage() == Stage.QUEUED);
     }
 
     /** The lease, if the caller may change it. */
@@ -113,12 +122,39 @@ public final class LeaseService {
         return lease;
     }
 
-    private CompletableFuture<Integer> change(Caller caller, int id, Predicate<Scheduler> change, String otherwise) {
+    /** As of one moment, in order of submission. */
+    public Stream<Lease> unfinished() {
+        return unfinishedAfter(0);
+    }
+
+    public Stream<Lease> unfinishedAfter(int id) {
+        return store.snapshot().live().tailMap(id, false).values().stream().filter(lease -> lease.outcome() == null);
+    }
+
+    /** Finished ones too, in order. It may read from the disk. */
+    public Collection<Lease> between(int firstId, int lastId) {
+        try {
+            return store.between(firstId, lastId).values();
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    public int lastId() {
+        return store.snapshot().nextId() - 1;
+    }
+
+    private static Refusal unreadable(IOException cause) {
+        return new Refusal(
+                Refusal.Kind.INTERNAL, "the server cannot read its history: " + InputException.describe(cause));
+    }
+
+    private CompletableFuture<Integer> stop(Caller caller, int id, Predicate<Scheduler> change, String otherwise) {
         Lease stored = owned(caller, id);
-        return engine.ask(false, transaction -> {
-            Scheduler scheduler = transaction.scheduler();
-            if (!change.test(scheduler)) {
-                String state = scheduler
+        return engine.ask(Order.Kind.CHANGE, transaction -> {
+            if (!change.test(transaction.scheduler())) {
+                String state = transaction
+                        .scheduler()
                         .find(id)
                         .or(() -> Optional.of(stored).filter(lease -> lease.outcome() != null))
                         .map(lease -> lease.state().label())
@@ -127,41 +163,5 @@ public final class LeaseService {
             }
             return id;
         });
-    }
-
-    private LeaseRequest checked(Caller caller, LeaseXml xml, int id, long now) {
-        LeaseRequest request;
-        try {
-            request = xml.toRequest(id, now, text -> WallClockTimes.instant(text, now, zone));
-        } catch (InputException e) {
-            throw new Refusal(Refusal.Kind.BAD_REQUEST, String.valueOf(e.getMessage()));
-        }
-
-        atMost(limits.vmsPerLease, request.nodes().count(), "VMs");
-        atMost(MOST_NODE_SETS, request.nodes().sets().size(), "node-sets");
-        long keys = request.extras().entrySet().stream()
-                .filter(extra -> extra.getKey().startsWith(Extras.SSH_KEY))
-                .mapToLong(extra -> extra.toString().length())
-                .sum();
-        atMost(MOST_KEY_TEXT, keys, "characters of keys");
-        atMost(MOST_TEXT, textLength(request) - keys, "characters of names and extras");
-        // An admin may ask on someone's behalf.
-        return caller.isAdmin() && !request.user().isEmpty() ? request : request.ownedBy(caller.user());
-    }
-
-    private static long textLength(LeaseRequest request) {
-        Stream<String> resources =
-                request.nodes().sets().stream().flatMap(set -> set.each().amounts().keySet().stream());
-        Stream<String> extras = request.extras().entrySet().stream().map(String::valueOf);
-        return request.user().length()
-                + (request.image() == null ? 0 : request.image().id().length())
-                + Stream.concat(resources, extras).mapToLong(String::length).sum();
-    }
-
-    private static void atMost(long limit, long count, String what) {
-        if (count > limit) {
-            throw new Refusal(
-                    Refusal.Kind.BAD_REQUEST, "the lease has " + count + " " + what + "; the limit is " + limit);
-        }
     }
 }

@@ -1,9 +1,9 @@
 package haizea.server.engine;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
-/** Where changes are asked for. Thread-safe. */
+/** Where the engine is asked. Thread-safe. */
 public interface Orders {
-    /** The answer comes once the change is stored; see {@link Order}. */
-    CompletableFuture<Integer> ask(boolean isNewWork, Order.Action action);
+    <T> CompletableFuture<T> ask(Order.Kind kind, Function<Transaction, T> action);
 }

@@ -1,5 +1,8 @@
 package haizea.server.engine;
 
+import haizea.config.InputException;
+import java.util.function.Supplier;
+
 /** A request that was not carried out, and changed nothing. The message is for the caller. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -29,6 +32,15 @@ public final class Refusal extends RuntimeException {
     public Refusal(Kind kind, String message) {
         super(message, null, false, false);
         this.kind = kind;
+    }
+
+    /** For reading a caller's input on the engine's thread, where only a refusal costs the others nothing. */
+    public static <T> T ofBadInput(Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (InputException e) {
+            throw new Refusal(Kind.BAD_REQUEST, String.valueOf(e.getMessage()));
+        }
     }
 
     public Kind kind() {

@@ -12,6 +12,7 @@ import haizea.server.access.Caller;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.LeaseService;
 import haizea.server.engine.Refusal;
+import haizea.server.engine.SubmissionService;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +24,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
 /** What callers may ask about real VMs, their disks and images, with the access check. Thread-safe. */
-public final class MachineService implements LeaseService.Intake {
+public final class MachineService implements SubmissionService.Intake {
     private static final int MOST_EXPORTS = 4;
 
     private interface Blocking<T> {
@@ -145,6 +146,11 @@ public final class MachineService implements LeaseService.Intake {
             disks().deleteImage(id);
             return id;
         });
+    }
+
+    /** VMs that belong to another system cannot be added to a lease, or dropped. */
+    public boolean mayResize(LeaseRequest request) {
+        return supervisor.hypervisor().isExclusive() || !supervisor.hypervisor().hasVms(request);
     }
 
     /** For work that may block. */

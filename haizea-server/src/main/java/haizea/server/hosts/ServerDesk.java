@@ -9,6 +9,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.Desk;
+import haizea.server.engine.Order;
 import haizea.server.engine.Orders;
 import haizea.server.engine.Reporting;
 import haizea.server.store.LeaseStore;
@@ -90,8 +91,8 @@ public final class ServerDesk implements Desk {
     @Override
     public synchronized CompletableFuture<?> keep(Map<String, String> notes) {
         if (engineWrites) {
-            return engine.ask(false, transaction -> {
-                transaction.notes().putAll(notes);
+            return engine.ask(Order.Kind.CHANGE, transaction -> {
+                notes.forEach(transaction::keep);
                 return 0;
             });
         }
@@ -110,7 +111,7 @@ public final class ServerDesk implements Desk {
 
     @Override
     public CompletableFuture<?> correct(Consumer<Scheduler> correction) {
-        return engine.ask(false, transaction -> {
+        return engine.ask(Order.Kind.CHANGE, transaction -> {
             correction.accept(transaction.scheduler());
             return 0;
         });
@@ -119,12 +120,9 @@ public final class ServerDesk implements Desk {
     @Override
     public CompletableFuture<Integer> submit(
             LongFunction<LeaseRequest> request, IntFunction<Map<String, String>> notes) {
-        return engine.ask(true, transaction -> {
-            int id = transaction.unusedId();
-            transaction
-                    .scheduler()
-                    .submit(request.apply(transaction.scheduler().now()).withId(id));
-            transaction.notes().putAll(notes.apply(id));
+        return engine.ask(Order.Kind.NEW_WORK, transaction -> {
+            int id = transaction.submit(request.apply(transaction.now())).id();
+            notes.apply(id).forEach(transaction::keep);
             return id;
         });
     }

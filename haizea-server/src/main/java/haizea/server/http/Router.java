@@ -9,18 +9,23 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** Decides what becomes of a request. */
+/**
+ * Decides what becomes of a request. Only the page's files, the API's description and the health check need no token.
+ */
 public final class Router {
     private final ForgeryGuard guard;
     private final Authenticator authenticator;
     private final RpcMethods rpc;
     private final Api api;
+    private final Monitoring monitoring;
 
     /** What to do with a request's body, once its headers have passed. */
-    public interface Route {
+    interface Route {
         CompletableFuture<Reply> answer(byte[] body);
     }
 
@@ -29,6 +34,7 @@ public final class Router {
         private static final long serialVersionUID = 1;
 
         private final int status;
+        private boolean isForApi;
 
         Rejection(HttpResponseStatus status, String message) {
             super(message, null, false, false);
@@ -36,29 +42,56 @@ public final class Router {
         }
 
         Reply reply() {
-            Reply reply = Reply.error(HttpResponseStatus.valueOf(status), String.valueOf(getMessage()));
+            String message = String.valueOf(getMessage());
+            Reply reply = isForApi
+                    ? Reply.json(status, Map.of("error", message))
+                    : Reply.error(HttpResponseStatus.valueOf(status), message);
             return status == HttpResponseStatus.METHOD_NOT_ALLOWED.code() ? reply.with("allow", "POST") : reply;
         }
     }
 
-    public Router(ForgeryGuard guard, Authenticator authenticator, RpcMethods rpc, Api api) {
-        this.api = api;
+    public Router(ForgeryGuard guard, Authenticator authenticator, RpcMethods rpc, Api api, Monitoring monitoring) {
         this.guard = guard;
         this.authenticator = authenticator;
         this.rpc = rpc;
+        this.api = api;
+        this.monitoring = monitoring;
     }
 
     Route route(HttpRequest request) throws Rejection {
-        Optional<String> forgery = guard.objection(request.headers());
-        if (forgery.isPresent()) {
-            throw new Rejection(HttpResponseStatus.FORBIDDEN, forgery.get());
+        try {
+            Optional<String> forgery = guard.objection(request.headers());
+            if (forgery.isPresent()) {
+                throw new Rejection(HttpResponseStatus.FORBIDDEN, forgery.get());
+            }
+            String path = request.uri().split("\\?", 2)[0];
+            Route open = request.method().equals(HttpMethod.GET) ? withoutToken(path) : null;
+            return open != null ? open : withToken(request, path, caller(request));
+        } catch (Rejection rejection) {
+            rejection.isForApi = request.uri().startsWith(Api.ROOT);
+            throw rejection;
         }
-        Caller caller = caller(request);
-        if (request.uri().startsWith(Api.ROOT)) {
+    }
+
+    private @Nullable Route withoutToken(String path) {
+        if (path.equals("/healthz")) {
+            return body -> monitoring.health();
+        }
+        Optional<Reply> file = path.equals(Api.DESCRIPTION) ? Optional.of(api.description()) : WebPage.find(path);
+        return file.<Route>map(reply -> body -> CompletableFuture.completedFuture(reply))
+                .orElse(null);
+    }
+
+    private Route withToken(HttpRequest request, String path, Caller caller) throws Rejection {
+        if (path.startsWith(Api.ROOT)) {
             return body -> api.answer(caller, request, body);
         }
-        if (!request.uri().equals("/RPC2") && !request.uri().equals("/")) {
-            throw new Rejection(HttpResponseStatus.NOT_FOUND, "XML-RPC is served at /RPC2 and /");
+        if (path.equals("/metrics") && request.method().equals(HttpMethod.GET)) {
+            return body -> monitoring.metrics();
+        }
+        if (!path.equals("/RPC2") && !path.equals("/")) {
+            throw new Rejection(
+                    HttpResponseStatus.NOT_FOUND, "the page is at /, XML-RPC at /RPC2, and JSON under " + Api.ROOT);
         }
         if (!request.method().equals(HttpMethod.POST)) {
             throw new Rejection(HttpResponseStatus.METHOD_NOT_ALLOWED, "this is a Haizea server; POST XML-RPC to it");

@@ -7,10 +7,14 @@ import haizea.config.Words;
 import haizea.config.xml.LeaseXml;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.Capacity;
+import haizea.core.scheduling.Scheduler;
 import haizea.server.access.Caller;
 import haizea.server.engine.Enactor;
+import haizea.server.engine.Idempotency;
 import haizea.server.engine.LeaseService;
 import haizea.server.engine.Refusal;
+import haizea.server.engine.Submission;
+import haizea.server.engine.SubmissionService;
 import haizea.xmlrpc.Call;
 import haizea.xmlrpc.Fault;
 import haizea.xmlrpc.XmlRpcReader;
@@ -35,9 +39,13 @@ public final class RpcMethods {
 
     private final LeaseService leases;
     private final Enactor enactor;
+    private final SubmissionService submissions;
+    private final ZoneId zone;
     private final LeasePrinter printer;
 
-    public RpcMethods(LeaseService leases, Enactor enactor, ZoneId zone) {
+    public RpcMethods(LeaseService leases, SubmissionService submissions, Enactor enactor, ZoneId zone) {
+        this.submissions = submissions;
+        this.zone = zone;
         this.leases = leases;
         this.enactor = enactor;
         this.printer = new LeasePrinter(zone);
@@ -56,12 +64,17 @@ public final class RpcMethods {
     private CompletableFuture<Reply> dispatch(Caller caller, Call call) {
         return switch (call.method()) {
             case "test_func" -> now(result(0));
-            case "create_lease" -> leases.submit(caller, leaseXml(call)).thenApply(RpcMethods::result);
+            case "create_lease" ->
+                submissions
+                        .submit(caller, new Submission(leaseXml(call), zone, null), Idempotency.NONE)
+                        .thenApply(ids -> result(ids.get(0)));
             case "cancel_lease" ->
                 leases.cancel(caller, integer(call, 0, 1, "a lease id")).thenApply(id -> result(0));
             case "get_lease" -> now(result(printer.print(leases.lease(integer(call, 0, 1, "a lease id")))));
             case "get_leases" -> now(array(leases.unfinished().map(printer::print)));
-            case "get_queue" -> now(array(leases.queue().map(printer::print)));
+            case "get_queue" ->
+                leases.ask(Scheduler::queue)
+                        .thenApplyAsync(queue -> array(queue.stream().map(printer::print)));
             case "get_hosts" -> now(array(hosts()));
             case "notify_event" -> notifyEvent(caller, call);
             default -> throw new Fault(Fault.UNKNOWN_METHOD, "there is no method " + Words.quote(call.method()));
@@ -80,18 +93,22 @@ public final class RpcMethods {
 
     private Stream<Map<String, Object>> hosts() {
         List<Enactor.Host> hosts = enactor.hosts();
-        return IntStream.rangeClosed(1, hosts.size())
-                .mapToObj(id -> new TreeMap<>(Map.<String, Object>of(
-                        "id",
-                        id,
-                        "hostname",
-                        hosts.get(id - 1).name(),
-                        "cpu",
-                        hosts.get(id - 1).capacity().amount(Capacity.CPU),
-                        "mem",
-                        hosts.get(id - 1).capacity().amount(Capacity.MEMORY),
-                        "problem",
-                        hosts.get(id - 1).problem())));
+        return IntStream.rangeClosed(1, hosts.size()).mapToObj(id -> {
+            Enactor.Host host = hosts.get(id - 1);
+            Map<String, Object> fields = new TreeMap<>(Map.of(
+                    "id",
+                    id,
+                    "hostname",
+                    host.name(),
+                    "cpu",
+                    host.capacity().amount(Capacity.CPU),
+                    "mem",
+                    host.capacity().amount(Capacity.MEMORY)));
+            if (!host.problem().isEmpty()) {
+                fields.put("problem", host.problem());
+            }
+            return fields;
+        });
     }
 
     private static LeaseXml leaseXml(Call call) {

@@ -44,12 +44,23 @@ final class Checkpoints {
     }
 
     Optional<Lease> findFinished(int id) throws IOException {
-        Optional<Lease> found = Optional.ofNullable(inTransit.get(id));
-        List<LeaseTable> history = manifest.history();
-        for (int i = 0; i < history.size() && found.isEmpty(); i++) {
-            found = history.get(i).find(folder.path, id, new LeaseDecoder(site));
+        List<Lease> found = new ArrayList<>();
+        forEachFinished(id, id, found::add);
+        return found.stream().findFirst();
+    }
+
+    /** In no order, and perhaps twice. */
+    void forEachFinished(int firstId, int lastId, Consumer<Lease> reader) throws IOException {
+        inTransit.subMap(firstId, true, lastId, true).values().forEach(reader);
+        LeaseDecoder decoder = new LeaseDecoder(site);
+        for (LeaseTable table : manifest.history()) {
+            table.read(
+                    folder.path,
+                    firstId,
+                    lastId,
+                    decoder,
+                    batch -> batch.leases().forEach(reader));
         }
-        return found;
     }
 
     /** Waits for a checkpoint under way, then notes how far the journal reaches. */

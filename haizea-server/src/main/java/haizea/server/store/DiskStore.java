@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.pcollections.TreePMap;
 
@@ -79,7 +80,14 @@ public final class DiskStore implements LeaseStore {
     @Override
     public Optional<Lease> find(int id) throws IOException {
         Optional<Lease> recent = snapshot.find(id);
-        return recent.isPresent() ? recent : checkpoints.findFinished(id);
+        return recent.isPresent() || id < 1 ? recent : checkpoints.findFinished(id);
+    }
+
+    @Override
+    public SortedMap<Integer, Lease> between(int firstId, int lastId) throws IOException {
+        SortedMap<Integer, Lease> leases = LeaseStore.super.between(firstId, lastId);
+        checkpoints.forEachFinished(firstId, lastId, lease -> leases.put(lease.id(), lease));
+        return leases;
     }
 
     @Override

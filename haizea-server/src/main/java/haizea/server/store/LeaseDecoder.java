@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
+import haizea.core.lease.History;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
@@ -37,6 +38,8 @@ final class LeaseDecoder {
 
     private final Site site;
     private final Map<Nodes, Shape> shapes = new HashMap<>();
+
+    private final Map<String, String> texts = new HashMap<>();
 
     LeaseDecoder(Site site) {
         this.site = site;
@@ -103,7 +106,16 @@ final class LeaseDecoder {
                 delivery,
                 null,
                 price.total() == 0 ? Price.FREE : price,
-                outcome);
+                outcome,
+                history(in));
+    }
+
+    private History history(JsonParser in) throws IOException {
+        List<History.Entry> entries = new ArrayList<>();
+        for (int left = integer(in); left > 0; left--) {
+            entries.add(new History.Entry(whole(in), texts.computeIfAbsent(in.nextTextValue(), text -> text)));
+        }
+        return new History(List.copyOf(entries));
     }
 
     private static Nodes nodes(JsonParser in) throws IOException {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
+import haizea.core.lease.History;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.NodeSet;
@@ -76,6 +77,11 @@ final class LeaseEncoder {
             out.writeNumber(outcome.state().number());
             out.writeString(outcome.reason());
             out.writeNumber(outcome.alternative());
+        }
+        out.writeNumber(lease.history().entries().size());
+        for (History.Entry entry : lease.history().entries()) {
+            out.writeNumber(entry.time());
+            out.writeString(entry.text());
         }
     }
 

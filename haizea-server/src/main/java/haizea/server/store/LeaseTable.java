@@ -7,10 +7,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
@@ -74,40 +74,42 @@ record LeaseTable(String name, int firstId, int lastId, long checksum) {
         }
     }
 
-    Optional<Lease> find(Path folder, int id, LeaseDecoder decoder) throws IOException {
-        if (id < firstId || id > lastId) {
-            return Optional.empty();
+    /** Reads the leases with ids from one to another, and the notes if that is from 0. */
+    void read(Path folder, int from, int to, LeaseDecoder decoder, Consumer<LeaseDecoder.Batch> reader)
+            throws IOException {
+        if (to < firstId || from > lastId) {
+            return;
         }
         try (Volume volume = open(folder)) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             Map<Long, byte[]> table = SortedTableMap.open(volume, Serializer.LONG, Serializer.BYTE_ARRAY);
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            long key = firstKey(id);
-            for (byte[] part = table.get(key); part != null; part = table.get(++key)) {
-                bytes.write(part);
-            }
-            return bytes.size() == 0
-                    ? Optional.empty()
-                    : Optional.of(decoder.decode(bytes.toByteArray()).leases().get(0));
-        } catch (DBException e) {
-            throw new IOException(e.getMessage(), e);
-        }
-    }
-
-    void readAll(Path folder, LeaseDecoder decoder, Consumer<LeaseDecoder.Batch> reader) throws IOException {
-        try (Volume volume = open(folder)) {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            for (Map.Entry<Long, byte[]> part : SortedTableMap.open(volume, Serializer.LONG, Serializer.BYTE_ARRAY)
-                    .entrySet()) {
+            for (Map.Entry<Long, byte[]> part :
+                    from == NOTES ? table.entrySet() : parts(table, Math.max(from, firstId), Math.min(to, lastId))) {
                 if (bytes.size() > 0 && Long.numberOfTrailingZeros(part.getKey()) >= PART_BITS) {
                     reader.accept(decoder.decode(bytes.toByteArray()));
                     bytes.reset();
                 }
                 bytes.write(part.getValue());
             }
-            reader.accept(decoder.decode(bytes.toByteArray()));
+            if (bytes.size() > 0) {
+                reader.accept(decoder.decode(bytes.toByteArray()));
+            }
         } catch (DBException e) {
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    private static List<Map.Entry<Long, byte[]>> parts(Map<Long, byte[]> table, int from, int to) {
+        List<Map.Entry<Long, byte[]>> parts = new ArrayList<>();
+        for (int id = from; id <= to; id++) {
+            long key = firstKey(id);
+            for (byte[] part = table.get(key);
+                    part != null;
+                    part = part.length < PART_BYTES ? null : table.get(++key)) {
+                parts.add(Map.entry(key, part));
+            }
+        }
+        return parts;
     }
 
     private Volume open(Path folder) {

@@ -27,7 +27,7 @@ record StoreContents(Manifest manifest, Snapshot snapshot, Path lastJournal, Jou
             notes.putAll(batch.notes());
         };
         if (manifest.checkpoint() != null) {
-            manifest.checkpoint().readAll(folder.path, decoder, reader);
+            manifest.checkpoint().read(folder.path, 0, Integer.MAX_VALUE, decoder, reader);
         }
         long[] time = {manifest.time()};
         Journal.End end = new Journal.End(manifest.firstRecord(), 0, true);

@@ -53,14 +53,14 @@ class FailedWriteTest implements LeaseStore {
                 same -> SchedulingOptions.settings(Configuration.read(file, warning -> {}), site),
                 this,
                 new Reporting(lines, site, 0, 0),
+                new Chronicle(this, new EventLog(this, ZoneOffset.UTC, false), new Usage(this, ZoneOffset.UTC), 0),
                 0);
     }
 
     private CompletableFuture<Integer> submit(Timing timing) {
-        Order order = new Order(
-                true,
-                change -> change.scheduler()
-                        .submit(LeaseRequest.of(change.unusedId(), timing, Nodes.of(1, VM), true))
+        Order<Integer> order = new Order<>(
+                Order.Kind.NEW_WORK,
+                change -> change.submit(LeaseRequest.of(0, timing, Nodes.of(1, VM), true))
                         .id(),
                 new CompletableFuture<>());
         scheduler.run(List.of(order));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
+import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import java.util.ArrayList;
@@ -92,7 +93,13 @@ class WholeServerTest {
             case 4 -> asked.add(world.submit(now -> Timing.immediate(now, seconds), vms));
             case 5 ->
                 asked.add(world.submit(now -> Timing.byDeadline(now, now, seconds, now + seconds + 3 * wait), vms));
-            case 6 -> world.ask(false, change -> change.scheduler().cancel(victim) ? victim : 0);
+            case 6 -> world.ask(change -> change.scheduler().cancel(victim));
+            case 7 ->
+                world.ask(change -> change.scheduler()
+                        .change(victim, request -> request.with(request.timing(), Nodes.of(vms, World.VM))));
+            case 8 ->
+                world.ask(change -> change.scheduler()
+                        .change(victim, request -> request.with(request.timing().lasting(seconds), request.nodes())));
             default -> {}
         }
     }

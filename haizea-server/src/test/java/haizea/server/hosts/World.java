@@ -17,10 +17,14 @@ import haizea.core.scheduling.ImageSettings;
 import haizea.enactment.Patience;
 import haizea.enactment.Supervisor;
 import haizea.enactment.Workshop;
+import haizea.server.engine.Chronicle;
 import haizea.server.engine.DurableScheduler;
+import haizea.server.engine.EventLog;
 import haizea.server.engine.Order;
 import haizea.server.engine.Orders;
 import haizea.server.engine.Reporting;
+import haizea.server.engine.Transaction;
+import haizea.server.engine.Usage;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
 import java.io.PrintWriter;
@@ -31,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
@@ -83,16 +88,15 @@ final class World {
         return life.supervisor;
     }
 
-    CompletableFuture<Integer> ask(boolean isNewWork, Order.Action action) {
-        return life.ask(isNewWork, action);
+    <T> CompletableFuture<T> ask(Function<Transaction, T> action) {
+        return life.ask(Order.Kind.NEW_WORK, action);
     }
 
     CompletableFuture<Integer> submit(LongFunction<Timing> timing, int vms) {
-        return ask(true, change -> {
+        return ask(change -> {
             Timing when = timing.apply(change.scheduler().now());
             boolean preemptible = when.type() == LeaseType.BEST_EFFORT || when.type() == LeaseType.DEADLINE;
-            return change.scheduler()
-                    .submit(LeaseRequest.of(change.unusedId(), when, Nodes.of(vms, VM), preemptible))
+            return change.submit(LeaseRequest.of(0, when, Nodes.of(vms, VM), preemptible))
                     .id();
         });
     }
@@ -114,7 +118,7 @@ final class World {
     /** One run of the server, until it is killed. */
     private final class Life implements Orders {
         private final Queue<Runnable> inbox = new ArrayDeque<>();
-        private final List<Order> orders = new ArrayList<>();
+        private final List<Order<?>> orders = new ArrayList<>();
         private final Reporting reporting;
         private final ServerDesk desk;
         private final Supervisor supervisor;
@@ -172,6 +176,11 @@ final class World {
                         site -> SchedulingOptions.settings(config, site),
                         store,
                         reporting,
+                        new Chronicle(
+                                store,
+                                new EventLog(store, ZoneOffset.UTC, false),
+                                new Usage(store, ZoneOffset.UTC),
+                                20),
                         time.seconds());
                 post(supervisor::beginSteering);
             }
@@ -181,7 +190,7 @@ final class World {
 
         private void serve() {
             if (scheduler != null) {
-                List<Order> batch = List.copyOf(orders);
+                List<Order<?>> batch = List.copyOf(orders);
                 orders.clear();
                 scheduler.advanceTo(time.seconds());
                 scheduler.run(batch);
@@ -189,8 +198,8 @@ final class World {
         }
 
         @Override
-        public CompletableFuture<Integer> ask(boolean isNewWork, Order.Action action) {
-            Order order = new Order(isNewWork, action, new CompletableFuture<>());
+        public <T> CompletableFuture<T> ask(Order.Kind kind, Function<Transaction, T> action) {
+            Order<T> order = new Order<>(kind, action, new CompletableFuture<>());
             orders.add(order);
             later(delay.getAsLong() / 10, this::serve);
             return order.answer();

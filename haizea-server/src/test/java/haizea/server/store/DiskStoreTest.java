@@ -7,6 +7,7 @@ import haizea.config.InputFiles;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
+import haizea.core.lease.History;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
@@ -76,7 +77,8 @@ class DiskStoreTest {
                 new Delivery(placement, BitSet.valueOf(new long[] {5}), 1, 9, Delivery.Status.ARRIVED),
                 null,
                 new Price(1.25, 0.1),
-                null);
+                null,
+                History.NONE.plus(10, "Ready"));
         return id % 3 == 0 ? lease.finished(new Outcome(LeaseState.REJECTED, "no room", 77)) : lease;
     }
 

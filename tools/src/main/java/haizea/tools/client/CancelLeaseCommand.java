@@ -1,7 +1,10 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
+import haizea.config.InputException;
 import haizea.config.Json;
+import haizea.config.Values;
+import haizea.config.Words;
 import haizea.core.lease.LeaseState;
 import haizea.tools.Command;
 import haizea.tools.Flags;
@@ -13,7 +16,7 @@ import org.apache.commons.cli.CommandLine;
 public final class CancelLeaseCommand implements Command {
     @Override
     public String synopsis() {
-        return "-l ID [OPTION...]";
+        return "(-l ID | --series ID) [OPTION...]";
     }
 
     @Override
@@ -23,12 +26,31 @@ public final class CancelLeaseCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.leaseFlags();
+        return Connection.leaseFlags()
+                .value(null, "series", "ID", "All occurrences of a series that have not begun, instead.");
     }
 
     @Override
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
+        if (line.hasOption("series") && line.hasOption("lease")) {
+            throw new InputException("give --lease or --series, not both");
+        }
+        if (line.hasOption("series")) {
+            Answer answer = new Connection(line, console)
+                    .ask(
+                            "DELETE",
+                            "series/"
+                                    + Flags.read(
+                                            line, "series", null, text -> Values.whole(text, 1, Integer.MAX_VALUE)),
+                            null);
+            return answer.print(
+                    line,
+                    console,
+                    () -> console.out()
+                            .println("Cancelled "
+                                    + Words.count(answer.texts("cancelled").size(), "occurrence") + "."));
+        }
         long id = Connection.leaseId(line);
         new Connection(line, console).call("cancel_lease", id);
         if (line.hasOption("json")) {

@@ -20,10 +20,13 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ssl.SSLException;
 import org.apache.commons.cli.CommandLine;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** The server that a command talks to, with the token for it. Every failure comes out as a plain message. */
 public final class Connection {
     private static final String DEFAULT_SERVER = "http://localhost:42493";
+
+    private static final int PAGE = 1000;
 
     private final URI server;
     private final HttpEndpoint endpoint;
@@ -85,16 +90,16 @@ public final class Connection {
         try {
             return new XmlRpcClient(endpoint).call(method, parameters);
         } catch (IOException | Fault | IllegalArgumentException e) {
-            throw failure(e, method.equals("create_lease"));
+            throw failure(e, false);
         }
     }
 
     /** Asks the JSON API, whose answers are objects. It waits as long as the server works on it. */
     Answer ask(String method, String path, @Nullable Map<String, ?> body) {
-        try (InputStream in = open(method, path, body)) {
-            return new Answer(Json.object(in.readAllBytes()));
-        } catch (IOException e) {
-            throw failure(e, method.equals("POST") && path.equals("leases"));
+        try {
+            return answer(send(method, path, Map.of(), body));
+        } catch (IOException | IllegalArgumentException e) {
+            throw failure(e, false);
         }
     }
 
@@ -102,20 +107,64 @@ public final class Connection {
         return ask("GET", path, null);
     }
 
-    InputStream open(String method, String path, @Nullable Map<String, ?> body) {
+    /** Every item of a paged list. */
+    List<Answer> all(String list, Form form) {
+        List<Answer> items = new ArrayList<>();
+        for (String after = "0"; !after.isEmpty(); ) {
+            Answer page = get(list + form.put("after", after).put("limit", PAGE).query());
+            items.addAll(page.objects(list));
+            after = page.text("next");
+        }
+        return items;
+    }
+
+    /** If the connection breaks it is sent once more, with a key that keeps it from making a second lease. */
+    Answer submit(Map<String, ?> body) {
+        Map<String, String> key = Map.of(
+                "Idempotency-Key",
+                Long.toHexString(System.currentTimeMillis())
+                        + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        try {
+            return answer(send("POST", "leases", key, body));
+        } catch (HttpEndpoint.StatusException
+                | ConnectException
+                | UnknownHostException
+                | SSLException
+                | IllegalArgumentException e) {
+            throw failure(e, false);
+        } catch (IOException broken) {
+            try {
+                return answer(send("POST", "leases", key, body));
+            } catch (IOException again) {
+                throw failure(broken, true);
+            }
+        }
+    }
+
+    InputStream open(String path, Map<String, String> headers) {
+        try {
+            return send("GET", path, headers, null);
+        } catch (IOException | IllegalArgumentException e) {
+            throw failure(e, false);
+        }
+    }
+
+    private static Answer answer(InputStream body) throws IOException {
+        try (body) {
+            return new Answer(Json.object(body.readAllBytes()));
+        }
+    }
+
+    private InputStream send(String method, String path, Map<String, String> headers, @Nullable Map<String, ?> body)
+            throws IOException {
         if (debug != null) {
             debug.println(
                     "calling " + server + ": " + method + " " + path + (body == null ? "" : " " + Json.write(body)));
         }
-        try {
-            return new HttpEndpoint(server.resolve("/api/v1/" + path), endpoint.authorization(), endpoint.tls(), 0)
-                    .send(
-                            method,
-                            Map.of("Content-Type", "application/json"),
-                            body == null ? null : Json.write(body).getBytes(UTF_8));
-        } catch (IOException | IllegalArgumentException e) {
-            throw failure(e, method.equals("POST") && path.equals("leases"));
-        }
+        Map<String, String> all = new HashMap<>(headers);
+        all.put("Content-Type", "application/json");
+        return new HttpEndpoint(endpoint.uri().resolve("api/v1/" + path), endpoint.authorization(), endpoint.tls(), 0)
+                .send(method, all, body == null ? null : Json.write(body).getBytes(UTF_8));
     }
 
     InputException failure(Exception cause, boolean mayHaveMadeALease) {
@@ -141,7 +190,9 @@ public final class Connection {
             return "no server answers at " + server + "; start one with 'haizea', or name it with --server";
         }
         if (failure instanceof HttpEndpoint.StatusException http) {
-            if (http.explanation().startsWith("{\"error\":")) {
+            if (http.status() != HttpURLConnection.HTTP_UNAUTHORIZED
+                    && http.explanation().endsWith("}")
+                    && http.explanation().startsWith("{\"error\":")) {
                 return new Answer(Json.object(http.explanation().getBytes(UTF_8))).text("error");
             }
             return server

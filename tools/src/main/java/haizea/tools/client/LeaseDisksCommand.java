@@ -70,7 +70,7 @@ public final class LeaseDisksCommand implements Command {
             throw new InputException(file + " exists already; choose another name");
         }
         try (WholeFile whole = new WholeFile(file, WholeFile.ownerOnly()).removedOnExit();
-                InputStream in = server.open("GET", path, null)) {
+                InputStream in = server.open(path, Map.of())) {
             long bytes = in.transferTo(whole.stream());
             whole.commit();
             return bytes;

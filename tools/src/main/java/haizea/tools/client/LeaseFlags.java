@@ -5,11 +5,13 @@ import haizea.config.Values;
 import haizea.config.WallClockTimes;
 import haizea.config.Words;
 import haizea.config.template.HaizeaAttribute;
+import haizea.config.xml.LeaseOrder;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Nodes;
 import haizea.enactment.Extras;
 import haizea.tools.Flags;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +33,8 @@ final class LeaseFlags {
             "res",
             "ssh-key",
             "ssh-key-each",
-            "from-lease");
+            "from-lease",
+            "name");
 
     private LeaseFlags() {}
 
@@ -48,6 +51,7 @@ final class LeaseFlags {
                 .toggle(null, "non-preemptible", "It may not (the default).")
                 .value("c", "cpu", "CORES", "For each VM; may be a fraction. Default: 1.")
                 .value("m", "mem", "MB", "For each VM. Default: 1024.")
+                .value(null, "name", "NAME", "What to call the lease.")
                 .value(null, "res", "NAME:N,...", "More for each VM, such as GPU:1 or Disk:20000.")
                 .value("i", "vmimage", "NAME", "The disk image. Default: none, or the site's.")
                 .value("z", "vmimagesize", "MB", "Its size, for simulated hosts. Default: 0.")
@@ -60,7 +64,7 @@ final class LeaseFlags {
                         "A public key for each VM, a line each. --numnodes defaults to their number.");
     }
 
-    static LeaseOrder read(CommandLine line) {
+    static LeaseOrder read(CommandLine line, ZoneId zone) {
         if (line.hasOption("preemptible") && line.hasOption("non-preemptible")) {
             throw new InputException("give --preemptible or --non-preemptible, not both");
         }
@@ -79,9 +83,11 @@ final class LeaseFlags {
         return new LeaseOrder(
                 vms,
                 new Capacity(amounts),
-                Flags.read(line, "start", HaizeaAttribute.BEST_EFFORT, LeaseOrder::startForServer),
+                Flags.read(line, "start", HaizeaAttribute.BEST_EFFORT, text -> LeaseOrder.startForServer(text, zone)),
                 Flags.read(line, "duration", null, WallClockTimes::leaseDuration),
-                line.hasOption("deadline") ? Flags.read(line, "deadline", null, LeaseOrder::timeForServer) : "",
+                line.hasOption("deadline")
+                        ? Flags.read(line, "deadline", null, text -> LeaseOrder.timeForServer(text, zone))
+                        : "",
                 line.hasOption("preemptible"),
                 line.hasOption("vmimage")
                         ? new DiskImage(
@@ -107,6 +113,9 @@ final class LeaseFlags {
         keys(line, "ssh-key").forEach(key -> extras.put(Extras.SSH_KEY + "-" + (extras.size() + 1), key));
         for (int vm = 0; vm < ownKeys.size(); vm++) {
             extras.put(Extras.VM_SSH_KEY + (vm + 1), ownKeys.get(vm));
+        }
+        if (line.hasOption("name")) {
+            extras.put(Extras.NAME, line.getOptionValue("name"));
         }
         if (line.hasOption("from-lease")) {
             extras.put(Extras.FROM_LEASE, Long.toString(whole(line, "from-lease", 0, 1, Integer.MAX_VALUE)));

@@ -3,11 +3,10 @@ package haizea.tools.client;
 import haizea.config.Console;
 import haizea.config.Json;
 import haizea.config.Times;
-import haizea.config.xml.ReportedLease;
+import haizea.core.lease.LeaseType;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import haizea.tools.Table;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
 
@@ -23,49 +22,68 @@ public final class ListLeasesCommand implements Command {
     public String purpose() {
         return queueOnly
                 ? "Lists the leases that wait without a reservation, in order."
-                : "Lists the unfinished leases.";
+                : "Lists the unfinished leases, or those that the flags choose.";
     }
 
     @Override
     public Flags flags() {
-        return Connection.flags();
+        return queueOnly
+                ? Connection.flags()
+                : Connection.flags()
+                        .toggle("a", "all", "With the finished ones.")
+                        .value("u", "user", "NAME", "Only this user's.")
+                        .value(null, "state", "STATE,...", "Only in these states, such as Active,Queued or Done.")
+                        .value(null, "type", "TYPE,...", "Only of these types: Best-effort, AR, Immediate, Deadline.")
+                        .value(null, "host", "HOSTS", "Only those planned on these hosts.")
+                        .value(null, "series", "ID", "Only of this series.");
     }
 
     @Override
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
         Connection server = new Connection(line, console);
-        List<ReportedLease> leases = new ArrayList<>();
-        for (Object xml : server.call(List.class, queueOnly ? "get_queue" : "get_leases")) {
-            leases.add(ReportedLease.parse(server.expect(String.class, xml)));
+        Form form = new Form(line).copy("user", "state", "type", "host", "series");
+        if (line.hasOption("all")
+                || line.getOptionValue("state", "").matches("(?i).*(done|cancelled|fail|rejected).*")) {
+            form.put("finished", true);
         }
+        List<Answer> leases = server.all(queueOnly ? "queue" : "leases", form);
         if (line.hasOption("json")) {
-            console.out()
-                    .println(Json.write(
-                            leases.stream().map(ReportedLease::fields).toList()));
+            console.out().println(Json.write(leases.stream().map(Answer::fields).toList()));
         } else if (queueOnly && leases.isEmpty()) {
             console.out().println("Queue is empty.");
         } else {
-            Table table = new Table("ID", "Type", "State", "Starting time", "Duration", "Nodes");
-            for (ReportedLease lease : leases) {
+            Table table = new Table(
+                    "ID",
+                    "Type",
+                    "State",
+                    "Starting time",
+                    "Duration",
+                    "Nodes",
+                    queueOnly ? "Expected start" : "",
+                    queueOnly ? "Reason" : "");
+            for (Answer lease : leases) {
                 table.add(
-                        lease.id(),
-                        lease.type().label(),
-                        lease.state().label(),
+                        lease.text("id"),
+                        lease.text("type"),
+                        lease.text("state"),
                         startingTime(lease),
-                        Times.formatSpan(lease.seconds()) + ".00",
-                        lease.vms());
+                        Times.formatSpan(lease.number("seconds")) + ".00",
+                        lease.text("vms"),
+                        queueOnly ? lease.text("start") : "",
+                        lease.text("waits_for"));
             }
             table.print(console.out());
         }
         return 0;
     }
 
-    private static String startingTime(ReportedLease lease) {
-        return switch (lease.type()) {
-            case BEST_EFFORT -> "Unspecified";
-            case IMMEDIATE -> "Now";
-            case ADVANCE_RESERVATION, DEADLINE -> lease.requestedStart();
-        };
+    /** As Haizea prints it, in the server's zone. */
+    private static String startingTime(Answer lease) {
+        String start = lease.text("requested_start");
+        if (start.isEmpty()) {
+            return lease.text("type").equals(LeaseType.IMMEDIATE.label()) ? "Now" : "Unspecified";
+        }
+        return start.substring(0, "2000-01-01T00:00:00".length()).replace('T', ' ') + ".00";
     }
 }

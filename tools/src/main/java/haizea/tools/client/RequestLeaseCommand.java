@@ -3,24 +3,33 @@ package haizea.tools.client;
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.InputFiles;
-import haizea.config.Json;
 import haizea.config.Values;
 import haizea.config.WallClockTimes;
-import haizea.config.Words;
 import haizea.config.xml.LeaseXml;
-import haizea.config.xml.ReportedLease;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.LeaseState;
 import haizea.tools.Command;
 import haizea.tools.Flags;
+import haizea.tools.Table;
+import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 
 /** {@code haizea-request-lease}. */
 public final class RequestLeaseCommand implements Command {
     private static final int REJECTED = 2;
     private static final int MAX_FILE_CHARACTERS = 100_000;
+    private static final long LOOK_MILLIS = 500;
+
+    /** A guest may never ask for an address. */
+    private static final long LOOKS_FOR_ADDRESSES = 240;
 
     @Override
     public String synopsis() {
@@ -35,73 +44,110 @@ public final class RequestLeaseCommand implements Command {
     @Override
     public Flags flags() {
         return LeaseFlags.addTo(Connection.flags()
-                .value("f", "file", "FILE", "A <lease> in XML or an OpenNebula template, instead of the flags below."));
+                        .value(
+                                "f",
+                                "file",
+                                "FILE",
+                                "A <lease> in XML or an OpenNebula template, instead of the flags below."))
+                .toggle(null, "dry-run", "Only say what would be decided.")
+                .toggle(null, "wait", "Return when its VMs run, with their addresses, or when it has finished.")
+                .value(null, "repeat", "RULE", "daily, weekly, weekdays, 'every 2 weeks', or such as mon,thu.")
+                .value(null, "count", "N", "How many occurrences in all.")
+                .value(null, "until", "DATE", "The last day that may have one.")
+                .value(null, "zone", "ZONE", "Of --start and the series, such as Europe/Madrid. Default: yours.")
+                .toggle(null, "skip-conflicts", "Book the other occurrences if some cannot be.");
     }
 
     @Override
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
-        String xml = line.hasOption("file")
-                ? fromFile(line, console)
-                : LeaseFlags.read(line).toXml();
+        if (line.hasOption("wait") && line.hasOption("dry-run")) {
+            throw new InputException("give --wait or --dry-run, not both");
+        }
+        ZoneId zone = line.hasOption("zone")
+                ? Flags.read(line, "zone", null, WallClockTimes::zone)
+                : WallClockTimes.systemZone();
+        Form form = new Form(line)
+                .put(
+                        "xml",
+                        line.hasOption("file")
+                                ? fromFile(line, zone, console)
+                                : LeaseFlags.read(line, zone).toXml())
+                .copy("dry-run", "repeat", "count", "until", "skip-conflicts");
+        if (line.hasOption("zone") || line.hasOption("repeat")) {
+            form.put("zone", zone.getId());
+        }
         Connection server = new Connection(line, console);
-        long id = server.call(Long.class, "create_lease", xml);
+        Answer lease = server.submit(form.body());
         if (!line.hasOption("json")) {
-            console.out().println("Lease submitted correctly.\nLease ID: " + id);
-            console.out().flush();
+            describe(lease, line.hasOption("dry-run"), console.out());
         }
-        ReportedLease lease;
-        try {
-            lease = ReportedLease.parse(server.call(String.class, "get_lease", id));
-        } catch (InputException e) {
-            throw new InputException(
-                    "lease " + id + " was submitted, but what became of it is unknown: " + e.getMessage());
+        List<Answer> all = lease.objects("occurrences").isEmpty() ? List.of(lease) : lease.objects("occurrences");
+        Answer accepted = all.stream()
+                .filter(one -> !Decisions.isRejected(one))
+                .findFirst()
+                .orElse(null);
+        if (accepted == null || !line.hasOption("wait")) {
+            lease.print(line, console, () -> {});
+            return accepted == null ? REJECTED : 0;
         }
-        if (line.hasOption("json")) {
-            console.out().println(Json.write(lease.fields()));
-        } else {
-            console.out()
-                    .println(Words.oneLine(decision(lease)
-                            + (lease.decision().price().isEmpty()
-                                    ? ""
-                                    : " The price is " + lease.decision().price() + ".")));
-        }
-        return lease.state() == LeaseState.REJECTED || lease.state() == LeaseState.REJECTED_BY_USER ? REJECTED : 0;
+        Answer started = await(server, accepted.text("id"));
+        started.print(line, console, () -> {
+            console.out().println(Decisions.of(started));
+            ShowLeaseCommand.printMachines(started, console.out());
+        });
+        return List.of(LeaseState.FAIL.label(), LeaseState.CANCELLED.label()).contains(started.text("state")) ? 1 : 0;
     }
 
-    private static String decision(ReportedLease lease) {
-        ReportedLease.Decision decision = lease.decision();
-        String where =
-                (decision.hosts().chars().allMatch(Character::isDigit) ? " on host " : " on hosts ") + decision.hosts();
-        return switch (lease.state()) {
-            case REJECTED, REJECTED_BY_USER -> "It was rejected: " + decision.reason() + ".";
-            case QUEUED -> "It is queued, and will start when there is room.";
-            case ACTIVE -> "It is running" + where + ", until " + decision.end() + ".";
-            case READY, SCHEDULED, PREPARING ->
-                switch (lease.type()) {
-                    case BEST_EFFORT -> "It is expected to start at " + decision.start() + where + ".";
-                    case DEADLINE ->
-                        "It will end by its deadline; for now it is planned from " + decision.start() + " to "
-                                + decision.end() + ".";
-                    default -> "It starts at " + decision.start() + where + ".";
-                };
-            default -> "It is " + lease.state().label() + ".";
-        };
+    private static void describe(Answer lease, boolean isDryRun, PrintWriter out) {
+        Function<Answer, String> sentence = isDryRun ? Decisions::wouldBe : Decisions::of;
+        out.println(
+                isDryRun
+                        ? "This is a dry run, so nothing was submitted."
+                        : "Lease submitted correctly.\nLease ID: " + lease.text("id"));
+        if (lease.objects("occurrences").isEmpty()) {
+            out.println(sentence.apply(lease));
+        } else {
+            Table table =
+                    new Table("ID", "Start", isDryRun ? "Decision" : "Decision, in series " + lease.text("series"));
+            lease.objects("occurrences")
+                    .forEach(one -> table.add(one.text("id"), one.text("requested_start"), sentence.apply(one)));
+            table.print(out);
+        }
+        out.flush();
+    }
+
+    private static Answer await(Connection server, String id) {
+        for (long looksWhileUp = 0; ; LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(LOOK_MILLIS))) {
+            Answer lease = server.get("leases/" + id);
+            List<Answer> vms = lease.objects("machines");
+            boolean isUp = lease.text("state").equals(LeaseState.ACTIVE.label())
+                    && vms.stream().allMatch(vm -> vm.text("state").matches("running|powered off|gone"));
+            boolean hasAddresses = !lease.flag("expects_addresses")
+                    || vms.stream()
+                            .noneMatch(vm -> vm.text("state").equals("running")
+                                    && vm.texts("addresses").isEmpty());
+            if (Stream.of(LeaseState.DONE, LeaseState.FAIL, LeaseState.CANCELLED)
+                            .anyMatch(state -> state.label().equals(lease.text("state")))
+                    || (isUp && (hasAddresses || ++looksWhileUp > LOOKS_FOR_ADDRESSES))) {
+                return lease;
+            }
+        }
     }
 
     /** Checked here too, so that a mistake is reported with the file's name. */
-    private static String fromFile(CommandLine line, Console console) {
+    private static String fromFile(CommandLine line, ZoneId zone, Console console) {
         for (String flag : LeaseFlags.NAMES) {
             if (line.hasOption(flag)) {
                 throw new InputException("--file describes the whole lease, so --" + flag + " cannot be given with it");
             }
         }
         Path file = Values.path(line.getOptionValue("file"));
-        String xml = InputFiles.wholeText(file, "lease", MAX_FILE_CHARACTERS);
-        if (!xml.stripLeading().startsWith("<")) {
-            return TemplateFile.read(file, xml).toXml();
+        String text = InputFiles.wholeText(file, "lease", MAX_FILE_CHARACTERS);
+        String xml = text.stripLeading();
+        if (!xml.startsWith("<")) {
+            return TemplateFile.read(file, text, zone).toXml();
         }
-        xml = xml.stripLeading();
         new XmlBinder(file.toString(), console::warn)
                 .read(xml, LeaseXml.class)
                 .toRequest(0, 0, time -> WallClockTimes.instant(time, 0, ZoneOffset.UTC));

@@ -21,7 +21,7 @@ public final class ShowLeaseCommand implements Command {
 
     @Override
     public String purpose() {
-        return "Shows a lease, with its VMs' hosts, addresses and consoles.";
+        return "Shows a lease: why it waits and until when, its VMs with their addresses, and its history.";
     }
 
     @Override
@@ -41,6 +41,8 @@ public final class ShowLeaseCommand implements Command {
         rows.put(
                 "Lease",
                 lease.text("id") + ", " + lease.text("type") + (lease.flag("preemptible") ? ", preemptible" : ""));
+        rows.put("Name", lease.text("name"));
+        rows.put("Series", lease.text("series"));
         rows.put("State", lease.text("state"));
         rows.put("Reason", lease.text("reason"));
         rows.put("Waits for", lease.text("waits_for"));
@@ -53,7 +55,12 @@ public final class ShowLeaseCommand implements Command {
         rows.put("Image", lease.text("image"));
         rows.put("Duration", Times.formatSpan(lease.number("seconds")));
         rows.put("Submitted", lease.text("submitted"));
-        rows.put("Start", lease.text("start"));
+        rows.put(
+                "Start",
+                lease.text("start")
+                        + (lease.text("start_is").isEmpty()
+                                ? ""
+                                : lease.text("start_is").equals("promise") ? " (a promise)" : " (an estimate)"));
         rows.put("End", lease.text("end"));
         rows.put("Deadline", lease.text("deadline"));
         rows.put("Hosts", lease.text("hosts"));
@@ -65,12 +72,9 @@ public final class ShowLeaseCommand implements Command {
             }
         });
         printMachines(lease, out);
-        if (!lease.objects("incidents").isEmpty()) {
-            out.println();
-            lease.objects("incidents")
-                    .forEach(incident ->
-                            out.println(Words.oneLine(" " + incident.text("time") + "  " + incident.text("text"))));
-        }
+        out.println();
+        lease.objects("history")
+                .forEach(entry -> out.println(Words.oneLine(" " + entry.text("time") + "  " + entry.text("text"))));
     }
 
     private static String nodeSet(Answer set) {

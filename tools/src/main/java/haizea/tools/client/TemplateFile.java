@@ -2,14 +2,15 @@ package haizea.tools.client;
 
 import haizea.config.InputException;
 import haizea.config.Values;
-import haizea.config.WallClockTimes;
 import haizea.config.Words;
 import haizea.config.template.HaizeaAttribute;
 import haizea.config.template.VmTemplate;
+import haizea.config.xml.LeaseOrder;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.enactment.Extras;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,14 +20,15 @@ import java.util.function.ToLongFunction;
 final class TemplateFile {
     private TemplateFile() {}
 
-    static LeaseOrder read(Path file, String text) {
+    static LeaseOrder read(Path file, String text, ZoneId zone) {
         VmTemplate template = new VmTemplate(file.toString(), text);
         List<VmTemplate.Attribute> given = template.all(HaizeaAttribute.NAME);
         if (given.size() > 1) {
             throw new InputException(given.get(1).place(), HaizeaAttribute.NAME + " is given twice");
         }
-        HaizeaAttribute asked = given.isEmpty() ? HaizeaAttribute.ABSENT : attribute(given.get(0));
+        HaizeaAttribute asked = given.isEmpty() ? HaizeaAttribute.ABSENT : attribute(given.get(0), zone);
         Map<String, String> extras = new LinkedHashMap<>();
+        template.find("NAME").ifPresent(name -> extras.put(Extras.NAME, name.text()));
         template.find("CONTEXT").stream()
                 .flatMap(context ->
                         context.values().getOrDefault("SSH_PUBLIC_KEY", "").lines())
@@ -39,9 +41,9 @@ final class TemplateFile {
                 Capacity.of(
                         amount(template, file, "CPU", Values::cores),
                         amount(template, file, "MEMORY", megabytes -> Values.whole(megabytes, 1, Capacity.MAX_AMOUNT))),
-                LeaseOrder.startForServer(asked.start()),
+                LeaseOrder.startForServer(asked.start(), zone),
                 asked.seconds(),
-                asked.deadline().isEmpty() ? "" : LeaseOrder.timeForServer(asked.deadline()),
+                asked.deadline().isEmpty() ? "" : LeaseOrder.timeForServer(asked.deadline(), zone),
                 asked.preemptible(),
                 template.find("DISK")
                         .map(disk -> disk.values().get("IMAGE"))
@@ -50,12 +52,12 @@ final class TemplateFile {
                 extras);
     }
 
-    private static HaizeaAttribute attribute(VmTemplate.Attribute attribute) {
+    private static HaizeaAttribute attribute(VmTemplate.Attribute attribute, ZoneId zone) {
         if (attribute.values().containsKey("")) {
             throw new InputException(attribute.place(), "expected HAIZEA = [ start = ..., duration = ... ]");
         }
         try {
-            return HaizeaAttribute.of(attribute.values(), WallClockTimes.systemZone());
+            return HaizeaAttribute.of(attribute.values(), zone);
         } catch (IllegalArgumentException e) {
             throw new InputException(attribute.place(), String.valueOf(e.getMessage()));
         }

@@ -1,4 +1,4 @@
-package haizea.tools.client;
+package haizea.config.xml;
 
 import com.fasterxml.aalto.stax.OutputFactoryImpl;
 import haizea.config.InputException;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param start {@code best_effort}, {@code now}, or a time for the server
  * @param deadline a time for the server, or empty
  */
-record LeaseOrder(
+public record LeaseOrder(
         int vms,
         Capacity each,
         String start,
@@ -31,25 +31,25 @@ record LeaseOrder(
         @Nullable DiskImage image,
         Map<String, String> extras) {
 
-    /** A relative time is left to the server's clock. A local one gets the user's offset. */
-    static String timeForServer(String written) {
+    /** A relative time is left to the server's clock. A local one gets the zone's offset. */
+    public static String timeForServer(String written, ZoneId zone) {
         if (written.startsWith("+")) {
             return "+" + Times.formatSpan(WallClockTimes.duration(written.substring(1)));
         }
-        ZoneId zone = WallClockTimes.systemZone();
+
         return WallClockTimes.withOffset(WallClockTimes.instant(written, 0, zone), zone);
     }
 
-    static String startForServer(String written) {
+    public static String startForServer(String written, ZoneId zone) {
         return switch (written.toLowerCase(Locale.ROOT)) {
             case HaizeaAttribute.BEST_EFFORT, "best-effort" -> HaizeaAttribute.BEST_EFFORT;
             case HaizeaAttribute.NOW -> HaizeaAttribute.NOW;
-            default -> timeForServer(written);
+            default -> timeForServer(written, zone);
         };
     }
 
     /** Written directly: JAXB would double the time that a command takes. */
-    String toXml() {
+    public String toXml() {
         StringWriter text = new StringWriter();
         try {
             XMLStreamWriter xml = new OutputFactoryImpl().createXMLStreamWriter(text);

@@ -1,0 +1,23 @@
+package haizea.core.lease;
+
+import java.util.BitSet;
+
+/**
+ * A time in which some hosts take no VMs.
+ *
+ * @param hosts never changed
+ * @param end {@link Interval#HORIZON} if it has none
+ */
+public record Maintenance(int id, BitSet hosts, long start, long end, String reason) {
+    public Maintenance from(long newStart) {
+        return new Maintenance(id, hosts, newStart, Math.max(newStart, end), reason);
+    }
+
+    public boolean hits(Slot slot) {
+        return slot.start() < end
+                && start < slot.end()
+                && slot.placement().runs().stream()
+                        .anyMatch(run ->
+                                !hosts.get(run.firstHost(), run.endHost()).isEmpty());
+    }
+}

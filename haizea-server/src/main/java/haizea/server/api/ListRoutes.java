@@ -1,0 +1,217 @@
+package haizea.server.api;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseState;
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Maintenance;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Slot;
+import haizea.enactment.Extras;
+import haizea.server.engine.LeaseService;
+import haizea.server.http.Reply;
+import haizea.slottable.Interval;
+import haizea.slottable.Run;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Many leases: the list, the queue and the timeline. Long reads stay off the network's thread. */
+final class ListRoutes {
+    /** A page ends after looking at so many, however few it has found. */
+    private static final int MOST_SCANNED = 20_000;
+
+    private static final int MOST_READ_AT_ONCE = 500;
+    private static final int MOST_READ = 2000;
+    private static final int MOST_DRAWN = 20_000;
+    private static final long WEEK = 7 * 86_400;
+
+    private final Services services;
+    private final LeaseService leases;
+    private final LeaseJson json;
+
+    ListRoutes(Services services) {
+        this.services = services;
+        leases = services.leases();
+        json = services.json();
+    }
+
+    void addTo(Api api) {
+        api.add(
+                Operation.of(
+                        "GET leases",
+                        "Leases in order of id. A page may be short, or empty, before the last.",
+                        "Leases",
+                        "after integer The last page's next.",
+                        "limit integer Up to 1000; 100 by default.",
+                        "finished boolean With the finished ones.",
+                        "user string Only this user's.",
+                        "state string Only in these states, with commas between.",
+                        "type string Only of these types.",
+                        "host string Only those planned on these hosts.",
+                        "series integer Only of this series."),
+                request -> CompletableFuture.supplyAsync(() -> list(request)));
+        api.add(
+                Operation.of(
+                        "GET queue",
+                        "The leases that wait without a reservation, in order, with reasons and estimates.",
+                        "Queue",
+                        "after integer The last page's next.",
+                        "limit integer Up to 1000; 100 by default."),
+                this::queue);
+        api.add(
+                Operation.of(
+                        "GET timeline",
+                        "What is planned in a stretch of time. All its times are seconds since 1970.",
+                        "Timeline",
+                        "from integer Now by default.",
+                        "to integer A week later by default."),
+                request -> CompletableFuture.supplyAsync(() -> timeline(request.fields())));
+    }
+
+    private Reply list(ApiRequest request) {
+        Predicate<Lease> wanted = filter(request.fields());
+        int limit = request.limit();
+        boolean withFinished = request.fields().flag("finished");
+        int last = Math.min(leases.lastId(), (int) Math.min(Integer.MAX_VALUE, (long) request.after() + MOST_READ));
+        int step = Math.min(limit, MOST_READ_AT_ONCE);
+        Iterator<Lease> source = (withFinished
+                        ? IntStream.iterate(request.after() + 1, first -> first <= last, first -> first + step)
+                                .boxed()
+                                .flatMap(first -> leases.between(first, Math.min(last, first + step - 1)).stream())
+                        : leases.unfinishedAfter(request.after()))
+                .iterator();
+        List<Object> found = new ArrayList<>();
+        int reached = request.after();
+        for (int scanned = 0; found.size() < limit && scanned < MOST_SCANNED && source.hasNext(); scanned++) {
+            Lease lease = source.next();
+            reached = lease.id();
+            if (wanted.test(lease)) {
+                found.add(json.of(lease));
+            }
+        }
+        Integer next = source.hasNext()
+                ? Integer.valueOf(reached)
+                : withFinished && last < leases.lastId() ? Integer.valueOf(last) : null;
+        return Api.ok(Services.page("leases", found, next));
+    }
+
+    private Predicate<Lease> filter(Fields fields) {
+        List<Predicate<Lease>> tests = new ArrayList<>();
+        fields.text("user")
+                .ifPresent(user -> tests.add(lease -> lease.request().user().equals(user)));
+        fields.text("series")
+                .ifPresent(id ->
+                        tests.add(lease -> id.equals(lease.request().extras().get(Extras.SERIES))));
+        fields.find("state", text -> among(text, LeaseState.values(), LeaseState::label))
+                .ifPresent(states -> tests.add(lease -> states.contains(lease.state())));
+        fields.find("type", text -> among(text, LeaseType.values(), LeaseType::label))
+                .ifPresent(types -> tests.add(lease -> types.contains(lease.type())));
+        fields.find("host", services::hosts)
+                .map(hosts -> new Maintenance(0, hosts, Long.MIN_VALUE, NEVER, ""))
+                .ifPresent(always -> tests.add(lease -> lease.plan().stream().anyMatch(always::hits)));
+        return tests.stream().reduce(lease -> true, Predicate::and);
+    }
+
+    private static <T> Set<T> among(String text, T[] values, Function<T, String> label) {
+        return Stream.of(text.split(",", -1))
+                .map(word -> Stream.of(values)
+                        .filter(value ->
+                                label.apply(value).equalsIgnoreCase(word.strip().replace('_', '-')))
+                        .findFirst()
+                        .orElseThrow(() -> new IllegalArgumentException("expected any of "
+                                + Stream.of(values).map(label).collect(Collectors.joining(", ")))))
+                .collect(Collectors.toSet());
+    }
+
+    private CompletableFuture<Reply> queue(ApiRequest request) {
+        int after = request.after();
+        int limit = request.limit();
+        return leases.ask(scheduler ->
+                        Map.entry(scheduler.queueLength(), scheduler.forecast().queue(after, limit)))
+                .thenApplyAsync(answer -> {
+                    Map<String, @Nullable Object> page = Services.page(
+                            "queue",
+                            answer.getValue().stream().map(json::of).toList(),
+                            (long) after + limit < answer.getKey() ? Integer.valueOf(after + limit) : null);
+                    page.put("length", answer.getKey());
+                    return Api.ok(page);
+                });
+    }
+
+    private Reply timeline(Fields fields) {
+        long from = fields.whole("from", services.now(), -Interval.HORIZON, Interval.HORIZON);
+        long to = fields.whole("to", from + WEEK, from, Interval.HORIZON);
+        List<Lease> shown = leases.unfinished()
+                .filter(lease ->
+                        lease.plan().stream().anyMatch(slot -> slot.migrationStart() <= to && from <= slot.end()))
+                .limit(MOST_DRAWN + 1)
+                .toList();
+        return Api.ok(Map.of(
+                "now", services.now(),
+                "truncated", shown.size() > MOST_DRAWN,
+                "leases",
+                        shown.stream().limit(MOST_DRAWN).map(ListRoutes::drawn).toList(),
+                "maintenance",
+                        services.maintenance().windows(services.now()).stream()
+                                .map(window -> MaintenanceRoutes.json(window, time -> time))
+                                .toList()));
+    }
+
+    private static Map<String, @Nullable Object> drawn(Lease lease) {
+        Map<String, @Nullable Object> json = new LinkedHashMap<>();
+        json.put("id", lease.id());
+        json.put("type", lease.type().label());
+        json.put("state", lease.state().label());
+        json.put("user", LeaseJson.orNull(lease.request().user()));
+        json.put("name", lease.request().extras().get(Extras.NAME));
+        json.put("vms", lease.request().nodes().count());
+        json.put(
+                "slots",
+                lease.plan().stream()
+                        .map(slot -> drawn(slot, lease.request().nodes()))
+                        .toList());
+        return json;
+    }
+
+    private static Map<String, Object> drawn(Slot slot, Nodes vms) {
+        List<List<Long>> hosts = new ArrayList<>();
+        int vm = 0;
+        for (Run run : slot.placement().runs()) {
+            hosts.add(List.of(
+                    run.firstHost() + 1L,
+                    (long) run.hosts(),
+                    (long) run.vmsPerHost(),
+                    vms.get(vm).amount(Capacity.CPU)));
+            vm += run.vms();
+        }
+        return Map.of(
+                "hosts",
+                hosts,
+                "migrate",
+                slot.migrationStart(),
+                "start",
+                slot.start(),
+                "run_start",
+                slot.runStart(),
+                "run_end",
+                slot.runEnd(),
+                "end",
+                slot.end(),
+                "ending",
+                slot.ending().name().toLowerCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,96 @@
+package haizea.server.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import haizea.config.Times;
+import haizea.config.Words;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LiveMove;
+import haizea.core.lease.Outcome;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.core.lease.Timing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a change of a lease means to people. */
+final class Happenings {
+    /** A line of the lease's history, which may be an event too. */
+    record Happening(String text, Event.@Nullable Type event) {}
+
+    private Happenings() {}
+
+    static List<Happening> of(Lease before, Lease after) {
+        List<Happening> all = new ArrayList<>(2);
+        if (before.stage() == Stage.SUBMITTED && after.stage() != Stage.FINISHED) {
+            all.add(new Happening("Accepted", Event.Type.ACCEPTED));
+        } else if (!before.request().equals(after.request())) {
+            all.add(new Happening(change(before.request(), after.request()), Event.Type.CHANGED));
+        } else if (LiveMove.runsElsewhere(before, after)) {
+            all.add(new Happening("Moved to " + hosts(after), null));
+        }
+        if (before.stage() != after.stage() && (before.stage() != Stage.SUBMITTED || after.stage() == Stage.FINISHED)) {
+            Happening entered = entered(before, after);
+            if (entered != null) {
+                all.add(entered);
+            }
+        }
+        return all;
+    }
+
+    private static @Nullable Happening entered(Lease before, Lease lease) {
+        return switch (lease.stage()) {
+            case RUNNING ->
+                new Happening((lease.isSuspended() ? "Resumed on " : "Started on ") + hosts(lease), Event.Type.STARTED);
+            case SUSPENDING -> new Happening("Suspended, to make room", Event.Type.PREEMPTED);
+            case STOPPING ->
+                lease.slot().ending() == Slot.Ending.RESTART
+                        ? new Happening("Stopped, to start over", Event.Type.PREEMPTED)
+                        : null;
+            case QUEUED -> before.stage() == Stage.PLANNED ? null : new Happening("Queued again", null);
+            case FINISHED -> {
+                Outcome outcome = requireNonNull(lease.outcome());
+                yield new Happening(
+                        outcome.state().label() + (outcome.reason().isEmpty() ? "" : ": " + outcome.reason()),
+                        switch (outcome.state()) {
+                            case FAIL -> Event.Type.FAILED;
+                            case REJECTED, REJECTED_BY_USER -> Event.Type.REJECTED;
+                            default -> Event.Type.ENDED;
+                        });
+            }
+            default -> null;
+        };
+    }
+
+    private static String change(LeaseRequest before, LeaseRequest after) {
+        StringJoiner text = new StringJoiner(", ", "Changed: ", "");
+        Timing was = before.timing();
+        Timing is = after.timing();
+        if (was.duration() != is.duration()) {
+            text.add("duration " + Times.formatSpan(was.duration()) + " to " + Times.formatSpan(is.duration()));
+        }
+        if (was.start() != is.start()) {
+            text.add("start " + shift(is.start() - was.start()));
+        }
+        if (was.deadline() != is.deadline()) {
+            text.add("deadline " + shift(is.deadline() - was.deadline()));
+        }
+        if (before.nodes().count() != after.nodes().count()) {
+            text.add("VMs " + before.nodes().count() + " to " + after.nodes().count());
+        }
+        return text.toString();
+    }
+
+    private static String shift(long seconds) {
+        return Times.formatSpan(Math.abs(seconds)) + (seconds > 0 ? " later" : " sooner");
+    }
+
+    private static String hosts(Lease lease) {
+        String ranges = Words.hostRanges(lease.slot().placement(), ",");
+        return (ranges.chars().allMatch(Character::isDigit) ? "host " : "hosts ") + StringUtils.abbreviate(ranges, 80);
+    }
+}

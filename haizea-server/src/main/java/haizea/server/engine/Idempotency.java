@@ -1,0 +1,68 @@
+package haizea.server.engine;
+
+import haizea.config.InputException;
+import haizea.config.InputFiles;
+import haizea.config.Json;
+import haizea.server.access.Caller;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a submission that is sent again give the leases that it gave before. It is stored with them, for a day.
+ *
+ * @param key the caller's choice, or empty if a repeat is a new submission
+ * @param digest of the request, so that a key that is used for another is noticed
+ */
+public record Idempotency(String key, String digest) {
+    public static final Idempotency NONE = new Idempotency("", "");
+
+    static final String PREFIX = "key/";
+
+    private static final long KEPT_SECONDS = 86_400;
+    private static final Pattern KEY = Pattern.compile("[!-~]{1,128}");
+
+    /** As stored. */
+    public record Note(long time, String digest, int firstId, int count) {}
+
+    public static Idempotency of(@Nullable String key, byte[] request) {
+        if (key != null && !KEY.matcher(key).matches()) {
+            throw new InputException("an Idempotency-Key has 1 to 128 visible ASCII characters");
+        }
+        return key == null
+                ? NONE
+                : new Idempotency(
+                        key, HexFormat.of().formatHex(InputFiles.newSha256().digest(request), 0, 16));
+    }
+
+    /** The ids from the first time, or else those that the submission gives now, which follow each other. */
+    List<Integer> once(Transaction transaction, Caller caller, Supplier<List<Integer>> submission) {
+        String name = PREFIX + caller.user() + " " + key;
+        Note earlier = key.isEmpty()
+                ? null
+                : transaction
+                        .note(name)
+                        .map(text -> Json.read(Note.class, text))
+                        .orElse(null);
+        if (earlier != null && !earlier.digest.equals(digest)) {
+            throw new Refusal(Refusal.Kind.CONFLICT, "that Idempotency-Key was used for another request");
+        }
+        if (earlier != null) {
+            return IntStream.range(earlier.firstId, earlier.firstId + earlier.count)
+                    .boxed()
+                    .toList();
+        }
+        List<Integer> ids = submission.get();
+        if (!key.isEmpty()) {
+            transaction.keep(name, Json.write(new Note(transaction.now(), digest, ids.get(0), ids.size())));
+        }
+        return ids;
+    }
+
+    static boolean isOver(String note, long now) {
+        return Json.read(Note.class, note).time + KEPT_SECONDS < now;
+    }
+}

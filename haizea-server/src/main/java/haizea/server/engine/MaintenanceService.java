@@ -1,0 +1,79 @@
+package haizea.server.engine;
+
+import haizea.core.lease.Maintenance;
+import haizea.core.scheduling.Evacuator;
+import haizea.server.access.Caller;
+import haizea.server.store.LeaseStore;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
+
+/** Takes hosts out of service and back. Only admins may. Thread-safe. */
+public final class MaintenanceService {
+    private static final int MOST_WINDOWS = 1000;
+
+    private final Orders engine;
+    private final LeaseStore store;
+    private final Enactor enactor;
+
+    public MaintenanceService(Orders engine, LeaseStore store, Enactor enactor) {
+        this.engine = engine;
+        this.store = store;
+        this.enactor = enactor;
+    }
+
+    public List<Maintenance> windows(long now) {
+        return MaintenanceNotes.all(store.snapshot(), enactor.hosts()).stream()
+                .filter(window -> window.end() > now)
+                .toList();
+    }
+
+    /** The window is asked for with the scheduler's time, and its id is ignored. */
+    public CompletableFuture<Evacuator.Result> close(
+            Caller caller, LongFunction<Maintenance> asked, Evacuator.Mode mode) {
+        requireAdmin(caller);
+        return engine.ask(Order.Kind.CHANGE, transaction -> {
+            Maintenance wanted = Refusal.ofBadInput(() -> asked.apply(transaction.now()));
+            if (wanted.end() <= Math.max(wanted.start(), transaction.now())) {
+                throw new Refusal(
+                        Refusal.Kind.BAD_REQUEST, "the maintenance would end before it begins, or in the past");
+            }
+            if (store.snapshot().notes(MaintenanceNotes.PREFIX).size() >= MOST_WINDOWS) {
+                throw new Refusal(Refusal.Kind.CONFLICT, "there are " + MOST_WINDOWS + " maintenance windows already");
+            }
+            Evacuator.Result result = transaction
+                    .scheduler()
+                    .maintain()
+                    .close(
+                            new Maintenance(
+                                    MaintenanceNotes.nextId(transaction),
+                                    wanted.hosts(),
+                                    wanted.start(),
+                                    wanted.end(),
+                                    wanted.reason()),
+                            mode);
+            if (result.isMade()) {
+                MaintenanceNotes.keep(transaction, result.maintenance(), enactor.hosts());
+            }
+            return result;
+        });
+    }
+
+    public CompletableFuture<Integer> open(Caller caller, int id) {
+        requireAdmin(caller);
+        return engine.ask(Order.Kind.CHANGE, transaction -> {
+            transaction
+                    .note(MaintenanceNotes.PREFIX + id)
+                    .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "there is no maintenance " + id));
+            transaction.scheduler().maintain().open(id);
+            transaction.keep(MaintenanceNotes.PREFIX + id, "");
+            return id;
+        });
+    }
+
+    private static void requireAdmin(Caller caller) {
+        if (!caller.isAdmin()) {
+            throw new Refusal(Refusal.Kind.FORBIDDEN, "only an admin may plan maintenance");
+        }
+    }
+}

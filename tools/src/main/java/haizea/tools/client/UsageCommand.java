@@ -1,0 +1,41 @@
+package haizea.tools.client;
+
+import haizea.config.Console;
+import haizea.tools.Command;
+import haizea.tools.Flags;
+import haizea.tools.Table;
+import java.math.BigDecimal;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code haizea-usage}. */
+public final class UsageCommand implements Command {
+    @Override
+    public String purpose() {
+        return "Shows the VM-hours that leases have run, by user and period. Days are those of the server's zone.";
+    }
+
+    @Override
+    public Flags flags() {
+        return Connection.flags()
+                .value(null, "from", "DATE", "The first day.")
+                .value(null, "to", "DATE", "The last day.")
+                .value(null, "by", "PERIOD", "day, month (the default), year or total.")
+                .value("u", "user", "NAME", "Only this user's.");
+    }
+
+    @Override
+    public int run(CommandLine line, Console console) {
+        Flags.refuseArguments(line);
+        Answer answer = new Connection(line, console)
+                .get("usage" + new Form(line).copy("from", "to", "by", "user").query());
+        return answer.print(line, console, () -> {
+            Table table = new Table("Period", "User", "VM-hours");
+            answer.objects("usage")
+                    .forEach(row -> table.add(
+                            row.text("period"),
+                            row.text("user").isEmpty() ? "-" : row.text("user"),
+                            new BigDecimal(row.text("vm_hours")).toPlainString()));
+            table.print(console.out());
+        });
+    }
+}
