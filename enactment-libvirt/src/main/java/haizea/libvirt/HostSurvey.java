@@ -179,7 +179,7 @@ final class HostSurvey implements Hypervisor.Source {
                     last.percent,
                     status == Sighting.Status.RUNNING ? addresses(domain) : List.of(),
                     last.console,
-                    "its guest has crashed"));
+                    status == Sighting.Status.BROKEN ? "its guest has crashed" : ""));
             poweredOff.remove(name);
         } else {
             foreign.add(used(info, last.pciFunctions));

@@ -85,6 +85,9 @@ final class ImageFolders {
     }
 
     ImageFile read(String id) throws IOException {
+        if (!exists(id)) {
+            throw new IOException("the image " + Words.quote(id) + " is gone");
+        }
         return ImageFile.read(id, file(id));
     }
 
@@ -187,6 +190,15 @@ final class ImageFolders {
                 out.write(part);
             }
             whole.commit();
+        }
+    }
+
+    /** Removes what a server that stopped while it saved an image has left. */
+    void tidy() throws IOException {
+        for (String name : Files.isDirectory(personal) ? names(personal) : List.<String>of()) {
+            if (name.matches("~[^/]*/\\..*\\.\\p{XDigit}+\\.part")) {
+                Files.delete(personal.resolve(name));
+            }
         }
     }
 

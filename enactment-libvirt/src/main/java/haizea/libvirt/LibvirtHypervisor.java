@@ -63,6 +63,7 @@ public final class LibvirtHypervisor implements Hypervisor {
         NativeLibvirt.load();
         try {
             images.commonIds();
+            images.tidy();
         } catch (IOException e) {
             throw config.problem(LibvirtOptions.IMAGE_DIR, "image-dir cannot be read: " + InputException.describe(e));
         }
@@ -102,6 +103,10 @@ public final class LibvirtHypervisor implements Hypervisor {
                 .anyMatch(set -> set.each().amount(Capacity.MEMORY) < LEAST_MEGABYTES
                         || set.each().amount(Capacity.CPU) == 0)) {
             throw new InputException("a real VM needs some CPU, and at least " + LEAST_MEGABYTES + " MB of memory");
+        }
+        long largest = config.get(LibvirtOptions.MAX_DISK_SIZE);
+        if (request.nodes().sets().stream().anyMatch(set -> set.each().amount("Disk") > largest)) {
+            throw new InputException("a VM's Disk may be " + largest + " MB at most");
         }
         request.extras().forEach((name, value) -> {
             if (name.startsWith(Extras.SSH_KEY) && !config.get(LibvirtOptions.CLOUD_INIT)) {

@@ -6,7 +6,12 @@ import haizea.config.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Timing;
 import haizea.enactment.Finding;
+import haizea.enactment.Guest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.libvirt.LibvirtException;
+import org.w3c.dom.Element;
 
 /** {@code haizea --check} for libvirt. It changes nothing but for a trial volume, which it removes. */
 final class SetupCheck {
@@ -129,10 +135,37 @@ final class SetupCheck {
             findings.add(pool(link, name));
             findings.add(network(link, session, name));
             findings.addAll(devices(link, session, name));
+            if (config.isGiven(LibvirtOptions.DOMAIN_TEMPLATE)) {
+                findings.add(template(session, machine, name));
+            }
         } catch (IOException | LibvirtException e) {
             findings.add(Finding.problem(name + e.getMessage(), howToConnect(link)));
         }
         return findings;
+    }
+
+    /** Has the daemon work out QEMU's command for a domain, without starting it. */
+    private Finding template(Session session, Machine machine, String name) {
+        Lease lease = Lease.submitted(
+                LeaseRequest.of(0, Timing.bestEffort(0, 1), Nodes.of(1, Capacity.of(100, 256)), false), 0);
+        String nothing = "/dev/null";
+        try {
+            Element domain = Xml.parse(xml.build(
+                    new Guest("haizea-check", lease, 0, "check", false, false),
+                    "",
+                    machine,
+                    new DomainXml.Files(nothing, nothing, ImageFile.RAW, nothing),
+                    List.of()));
+            // A card is given a port on its network only by a real start.
+            Xml.all(domain, "devices", "interface")
+                    .forEach(card -> card.getParentNode().removeChild(card));
+            session.domainXMLToNative("qemu-argv", Xml.write(domain), 0);
+            return Finding.ok(name + "the domain template is understood");
+        } catch (IOException | LibvirtException e) {
+            return Finding.problem(
+                    name + "the domain template: " + e.getMessage(),
+                    "correct " + config.get(LibvirtOptions.DOMAIN_TEMPLATE));
+        }
     }
 
     private static String howToConnect(HostLink link) {

@@ -26,6 +26,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiPredicate;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.libvirt.LibvirtException;
 
@@ -81,6 +82,12 @@ final class Storage implements Disks {
             throw new IOException("a storage pool has lost its mark, so it cannot be told whether it is shared");
         }
         return !Collections.disjoint(marks, otherMarks);
+    }
+
+    @Override
+    public boolean isOn(String name, String host) throws IOException {
+        return Session.ask(
+                () -> link(host).pool().refreshed().find(Names.disk(name)).isPresent());
     }
 
     @Override
@@ -242,6 +249,15 @@ final class Storage implements Disks {
             for (String base : pool.names()) {
                 if (base.startsWith(names.basePrefix()) && !base.endsWith(Names.READY) && !kept.contains(base)) {
                     dropIfUnused(pool, base);
+                }
+                // Left by a server that stopped during a download.
+                String name = StringUtils.substringBeforeLast(base, Names.export(""));
+                if (base.endsWith(Names.export("")) && name.contains("-" + names.site()) && exports.add(name)) {
+                    try {
+                        pool.delete(base);
+                    } finally {
+                        exports.remove(name);
+                    }
                 }
             }
         });

@@ -7,6 +7,7 @@ import haizea.config.InputFiles;
 import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseState;
 import haizea.core.lease.Stage;
 import haizea.enactment.Desk;
 import java.io.IOException;
@@ -55,16 +56,20 @@ final class Intake {
         SortedMap<String, String> notes = desk.notes(NOTES);
         List<OneVm> applying = new ArrayList<>();
         Map<Integer, Lease> leases = new HashMap<>();
+        Map<Integer, String> hints = new HashMap<>();
         for (OneVm vm : vms.values()) {
             String note = notes.get(NOTES + vm.id());
             Lease lease = note == null ? null : lease(Integer.parseInt(note.substring(0, note.indexOf(' '))));
-            boolean isFree = lease == null
-                    || (lease.stage() == Stage.FINISHED
-                            && Applicants.applies(vm)
-                            && !leased.contains(Integer.toString(vm.id()))
-                            && !note(lease.id(), vm).equals(note));
-            if (!isFree) {
-                leases.put(vm.id(), requireNonNull(lease));
+            boolean isEdited = lease != null && !note(lease.id(), vm).equals(note);
+            if (lease != null && !asksAgain(vm, lease, isEdited, leased)) {
+                leases.put(vm.id(), lease);
+                if (lease.stage() == Stage.FINISHED ? vm.waits() : isEdited) {
+                    hints.put(
+                            vm.id(),
+                            isEdited
+                                    ? "a change to HAIZEA counts once this lease has finished; see haizea-update-lease"
+                                    : "to ask again, change its HAIZEA");
+                }
             } else if (Applicants.applies(vm) && !underWay.contains(vm.id())) {
                 applying.add(vm);
             }
@@ -84,11 +89,23 @@ final class Intake {
                 || !sorted.complete().isEmpty()
                 || sorted.obstacles().values().stream()
                         .anyMatch(obstacle -> obstacle.state().equals(Applicants.WAITING));
-        return new Round(leases, sorted.obstacles(), isBusy);
+        return new Round(leases, hints, sorted.obstacles(), isBusy);
     }
 
-    /** Both maps are by VM. */
-    record Round(Map<Integer, Lease> leases, Map<Integer, Applicants.Obstacle> obstacles, boolean isBusy) {}
+    /** A VM without the attribute also asks again when its owner resumes it. */
+    private static boolean asksAgain(OneVm vm, Lease lease, boolean isEdited, Set<String> leased) {
+        return lease.stage() == Stage.FINISHED
+                && Applicants.applies(vm)
+                && !leased.contains(Integer.toString(vm.id()))
+                && (isEdited || (vm.attributes().isEmpty() && lease.state() == LeaseState.DONE));
+    }
+
+    /** The maps are by VM. */
+    record Round(
+            Map<Integer, Lease> leases,
+            Map<Integer, String> hints,
+            Map<Integer, Applicants.Obstacle> obstacles,
+            boolean isBusy) {}
 
     private Lease lease(int id) {
         Lease lease = finished.containsKey(id)

@@ -12,16 +12,19 @@ import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** One poll of OpenNebula: its hosts, the leased VMs, and the VMs that ask for a lease. */
 final class OneSurvey implements Hypervisor.Source {
     static final String NAME = "OpenNebula";
 
+    private static final String HOST_NOTES = "opennebula-host/";
     private static final long LOAD_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Pools pools;
@@ -70,10 +73,10 @@ final class OneSurvey implements Hypervisor.Source {
     @Override
     public synchronized Survey survey(Map<String, Capacity> leased) throws IOException {
         SortedMap<Integer, OneVm> vms = pools.vms();
-        Map<String, OneHost> latest = pools.hosts(vms.values().stream()
+        Map<String, OneHost> latest = byFirstName(pools.hosts(vms.values().stream()
                 .filter(vm -> !vm.holdsHost())
                 .flatMap(vm -> vm.requirements().stream())
-                .anyMatch(OneHost.MEASURED.asPredicate()));
+                .anyMatch(OneHost.MEASURED.asPredicate())));
         Set<String> known = hosts.keySet();
         if (!latest.equals(hosts)) {
             hosts = latest;
@@ -95,6 +98,30 @@ final class OneSurvey implements Hypervisor.Source {
         }
         return new Survey(
                 latest.values().stream().map(host -> host.report(leased)).toList(), sightings);
+    }
+
+    /** A host keeps the name that it first had here, so that renaming it moves no VM. */
+    private Map<String, OneHost> byFirstName(Map<String, OneHost> current) {
+        Map<String, String> known = desk.notes(HOST_NOTES);
+        Set<String> taken = current.values().stream()
+                .map(host -> known.get(HOST_NOTES + host.id()))
+                .collect(Collectors.toSet());
+        Map<String, OneHost> named = new LinkedHashMap<>();
+        Map<String, String> fresh = new HashMap<>();
+        for (OneHost host : current.values()) {
+            String name = known.get(HOST_NOTES + host.id());
+            if (name == null) {
+                name = taken.contains(host.name()) ? host.name() + "-" + host.id() : host.name();
+                fresh.put(HOST_NOTES + host.id(), name);
+            }
+            named.put(
+                    name,
+                    new OneHost(host.id(), name, host.state(), host.capacity(), host.used(), host.vms(), host.facts()));
+        }
+        if (!fresh.isEmpty()) {
+            var unused = desk.keep(fresh);
+        }
+        return named;
     }
 
     private List<Sighting> sightings(Map<Integer, OneVm> vms, Set<String> leased) throws IOException {
@@ -124,7 +151,9 @@ final class OneSurvey implements Hypervisor.Source {
                         vm.isRunning() ? loads.getOrDefault(id, vm.cpuPercent()) : 0,
                         vm.addresses(),
                         "",
-                        vm.error()));
+                        vm.state() == OneVm.POWEROFF
+                                ? "powered off"
+                                : vm.state() == OneVm.SUSPENDED ? "suspended" : vm.hasFailed() ? vm.error() : ""));
             }
         }
         return sightings;

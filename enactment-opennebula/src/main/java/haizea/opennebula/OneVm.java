@@ -30,6 +30,7 @@ record OneVm(
         long createdAt,
         Capacity size,
         int hostId,
+        boolean isOnItsFirstHost,
         List<Map<String, String>> attributes,
         List<String> requirements,
         boolean wantsNetworkChosen,
@@ -46,6 +47,7 @@ record OneVm(
     static final int POWEROFF = 8;
 
     private static final int RUNNING = 3;
+    private static final int SHUTDOWN = 12;
     private static final Set<Integer> FAILURES = Set.of(36, 37, 38, 39, 40, 41, 42, 44, 46, 47, 48, 49, 50, 61);
 
     static OneVm of(Element vm) {
@@ -72,6 +74,7 @@ record OneVm(
                         amount(100 * number(vm, 0, "TEMPLATE", "CPU") + 1e-3),
                         amount(number(vm, 0, "TEMPLATE", "MEMORY"))),
                 history.isEmpty() ? -1 : (int) number(history.get(history.size() - 1), -1, "HID"),
+                history.size() == 1 && number(history.get(0), 0, "SEQ") == 0,
                 attributes,
                 Stream.of(
                                 Xml.text(vm, "TEMPLATE", "AUTOMATIC_REQUIREMENTS"),
@@ -115,6 +118,10 @@ record OneVm(
 
     boolean isRunning() {
         return state == ACTIVE && lcmState == RUNNING;
+    }
+
+    boolean isTerminating() {
+        return state == ACTIVE && lcmState == SHUTDOWN;
     }
 
     boolean hasFailed() {

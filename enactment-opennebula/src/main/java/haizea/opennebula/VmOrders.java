@@ -1,5 +1,6 @@
 package haizea.opennebula;
 
+import haizea.enactment.Hypervisor;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Optional;
@@ -53,7 +54,13 @@ final class VmOrders {
     /** Returns once the guest has been asked or, for a hard one, once the host is free. */
     void leave(int id, boolean terminates, boolean hard) throws IOException {
         OneVm vm = pools.vm(id).orElse(null);
-        if (vm != null && vm.holdsHost()) {
+        if (vm != null && vm.isBusy()) {
+            // A busy VM takes no order, but for a hard termination in place of a soft one.
+            if (hard && terminates && vm.isTerminating()) {
+                oned.call("vm.action", "terminate-hard", id);
+            }
+            confirm(vm, now -> !now.isBusy());
+        } else if (vm != null && vm.holdsHost()) {
             String action = terminates ? "terminate" : "undeploy";
             act(
                     vm.state() == OneVm.SUSPENDED && !terminates
@@ -71,11 +78,14 @@ final class VmOrders {
         }
     }
 
-    /** A VM that has never run has nothing to lose by being made anew. Any other tries its failed step again. */
+    /**
+     * A VM that has never run, in any lease or before, has nothing to lose by being made anew. Any other tries its
+     * failed step again.
+     */
     void recover(int id, boolean hasRun) throws IOException {
         OneVm vm = existing(id);
         if (vm.hasFailed()) {
-            oned.call("vm.recover", id, hasRun ? RETRY : RECREATE);
+            oned.call("vm.recover", id, hasRun || !vm.isOnItsFirstHost() ? RETRY : RECREATE);
             confirm(vm, now -> !now.holdsHost() || now.isRunning());
         }
     }
@@ -115,10 +125,10 @@ final class VmOrders {
             boolean hasNewError = !vm.error().equals(before.error());
             hasChanged |= vm.state() != before.state() || vm.lcmState() != before.lcmState() || hasNewError;
             if (!vm.isBusy() && (hasChanged || System.nanoTime() - began > EFFECT_NANOS)) {
-                throw new IOException(
-                        hasNewError || vm.hasFailed()
-                                ? vm.error()
-                                : "OpenNebula accepted the order, but it came to nothing");
+                String why = (hasNewError || vm.hasFailed()) && !vm.error().isEmpty()
+                        ? vm.error()
+                        : "OpenNebula accepted the order, but it came to nothing";
+                throw vm.hasFailed() ? new Hypervisor.HostUnfit(why) : new IOException(why);
             }
         }
     }

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells owners about their leases in their VMs' templates, and puts leased VMs that wait on hold. */
 final class WriteBack {
@@ -58,7 +59,7 @@ final class WriteBack {
             Lease lease = round.leases().get(vm.id());
             Applicants.Obstacle obstacle = round.obstacles().get(vm.id());
             Map<String, String> notes = lease != null
-                    ? about(lease)
+                    ? about(lease, round.hints().getOrDefault(vm.id(), ""))
                     : obstacle != null ? notes("", obstacle.state(), "", obstacle.reason()) : new TreeMap<>();
             notes.entrySet().removeIf(note -> note.getValue().equals(vm.notes().getOrDefault(note.getKey(), "")));
             // The built-in scheduler leaves a held VM alone, and a held VM can be deployed.
@@ -79,12 +80,18 @@ final class WriteBack {
         return changes.isEmpty();
     }
 
-    private Map<String, String> about(Lease lease) {
+    private Map<String, String> about(Lease lease, String hint) {
         LongFunction<String> time = instant -> instant == NEVER ? "" : WallClockTimes.withOffset(instant, zone);
         long start = lease.plan().isEmpty()
                 ? lease.progress().firstStart()
                 : lease.slot().runStart();
-        return notes(Integer.toString(lease.id()), lease.state().label(), time.apply(start), lease.explanation(time));
+        return notes(
+                Integer.toString(lease.id()),
+                lease.state().label(),
+                time.apply(start),
+                Stream.of(lease.explanation(time), hint)
+                        .filter(text -> !text.isEmpty())
+                        .collect(Collectors.joining("; ")));
     }
 
     /** A reason may quote the owner's text, which must not end the value that it is put in. */

@@ -27,6 +27,7 @@ final class Actions {
         FETCH("send the image for", true),
         SHUT_DOWN("shut down", false),
         DESTROY("destroy", false),
+        MEND("recover", false),
         REBOOT("reboot", false),
         TIDY("clean up after", false);
 

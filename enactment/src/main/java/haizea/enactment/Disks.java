@@ -17,6 +17,8 @@ public interface Disks {
     /** As far as is known now. It does not block. */
     boolean areShared(String host, String other);
 
+    boolean isOn(String name, String host) throws IOException;
+
     void fetchImage(String image, String host) throws IOException;
 
     /** Copies a VM's disk, and any memory that it saved, to where {@code guest} is to start. */

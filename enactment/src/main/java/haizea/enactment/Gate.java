@@ -71,9 +71,27 @@ final class Gate {
         tenancy.waitingSince = isClear ? NEVER : Math.min(tenancy.waitingSince, shop.now());
         if (!obstacles.isEmpty()) {
             blocked(tenancy, obstacles.keySet());
-        } else if (hasWaitedEnough(tenancy) && tenancy.lease().type() != LeaseType.BEST_EFFORT) {
+        } else if (!away.isEmpty()) {
+            waitForLeavers(tenancy, vacating, wanted, occupancy);
+        }
+    }
+
+    /** Some VMs cannot be made to leave, and then the host is as good as closed. */
+    private void waitForLeavers(
+            Tenancy tenancy, Set<String> vacating, Map<String, Capacity> wanted, Occupancy occupancy) {
+        if (hasWaited(tenancy, 1) && tenancy.lease().type() != LeaseType.BEST_EFFORT) {
             vacating.forEach(host -> evict(host, requireNonNull(wanted.get(host)), tenancy, occupancy));
         }
+        boolean hasHadItsChance = isLate(tenancy.lease())
+                && shop.wallSeconds() - tenancy.lease().slot().runStart() > LAST_CHANCE_SECONDS;
+        if (hasHadItsChance || hasWaited(tenancy, 2)) {
+            tenancy.waitsFor = vacating.isEmpty() ? "its disks were not ready" : tenancy.waitsFor;
+            blocked(tenancy, vacating);
+        }
+    }
+
+    private boolean isLate(Lease lease) {
+        return shop.wallSeconds() >= lease.slot().runEnd() - LAST_CHANCE_SECONDS;
     }
 
     private void start(List<Vm> ready, Predicate<String> isClear, Occupancy occupancy) {
@@ -128,8 +146,8 @@ final class Gate {
                 .toList();
     }
 
-    private boolean hasWaitedEnough(Tenancy tenancy) {
-        return shop.now() - shop.patience().grace() >= tenancy.waitingSince;
+    private boolean hasWaited(Tenancy tenancy, int graces) {
+        return shop.now() - graces * shop.patience().grace() >= tenancy.waitingSince;
     }
 
     /** The promise wins: as many VMs as must go are destroyed, those first that lose nothing by it. */
@@ -172,8 +190,8 @@ final class Gate {
         if (isUp || tenancy.consultations > 0) {
             return;
         }
-        boolean isLate = shop.wallSeconds() >= lease.slot().runEnd() - LAST_CHANCE_SECONDS;
-        if (lease.type() == LeaseType.BEST_EFFORT && (isLate || hasWaitedEnough(tenancy))) {
+        boolean isLate = isLate(lease);
+        if (lease.type() == LeaseType.BEST_EFFORT && (isLate || hasWaited(tenancy, 1))) {
             shop.incident(tenancy, reason + "; it is queued again");
             tenancy.waitingSince = NEVER;
             mishaps.consult(tenancy, scheduler -> scheduler.correct().planAgain(tenancy.id, avoided, true, reason));

@@ -31,6 +31,15 @@ public interface Hypervisor extends AutoCloseable {
         }
     }
 
+    /** A start has failed in a way that another try on that host is unlikely to mend. */
+    final class HostUnfit extends IOException {
+        private static final long serialVersionUID = 1;
+
+        public HostUnfit(String message) {
+            super(message);
+        }
+    }
+
     /** Called once, before all else. */
     List<Source> open(Desk desk);
 

@@ -74,7 +74,7 @@ final class Janitor {
     }
 
     long keptUntil(Tenancy tenancy) {
-        return tenancy.finishedAt + (disks == null ? 0 : disks.keepSeconds());
+        return disks == null ? 0 : tenancy.finishedAt + disks.keepSeconds();
     }
 
     /**
@@ -89,7 +89,7 @@ final class Janitor {
         boolean isOver =
                 tenancy.isFinished() && !isNeeded && (tenancy.isGivenUp || shop.wallSeconds() >= keptUntil(tenancy));
         for (Vm vm : tenancy.vms) {
-            vm.leftOn.removeIf(host -> disks == null || watch.host(host).status() == HostCondition.Status.FAILED);
+            vm.leftOn.removeIf(host -> disks == null || (isOver && watch.isGivenUp(host)));
             if (vm.isKnown && actions.isReady(vm) && !discardLeftover(vm) && tenancy.isFinished()) {
                 retire(vm, isOver);
             }
@@ -114,7 +114,7 @@ final class Janitor {
         if (vm.mayBeUp() || vm.phase == Vm.Phase.GONE) {
             return;
         }
-        if (host.isEmpty()) {
+        if (host.isEmpty() || (isOver && !vm.tenancy.isGivenUp && watch.isGivenUp(host))) {
             vm.phase = Vm.Phase.GONE;
         } else if (vm.phase != Vm.Phase.KEPT && canTidy(host)) {
             Guest guest = vm.guest();
@@ -132,7 +132,7 @@ final class Janitor {
     }
 
     private boolean canTidy(String host) {
-        return watch.isFresh(host, 0) && actions.hasTurn(Actions.Kind.TIDY, host);
+        return watch.isFresh(host, 0) && watch.isInTouch(host) && actions.hasTurn(Actions.Kind.TIDY, host);
     }
 
     /** A failure here must not count toward, or hold up, the VM's own actions. */

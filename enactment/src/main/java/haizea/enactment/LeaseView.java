@@ -1,6 +1,7 @@
 package haizea.enactment;
 
 import java.util.List;
+import java.util.Locale;
 
 /**
  * What has really become of a lease's VMs.
@@ -40,11 +41,17 @@ public record LeaseView(
                 seen == null ? "" : seen.console());
     }
 
+    private static String state(Sighting seen) {
+        return seen.status() == Sighting.Status.RUNNING && !seen.detail().isEmpty()
+                ? seen.detail()
+                : seen.status().name().toLowerCase(Locale.ROOT);
+    }
+
     private static String state(Vm vm) {
         return switch (vm.phase) {
             case AWAY -> vm.saved ? "saved" : vm.hasRun ? "stopped" : "not started";
             case STARTING -> "starting";
-            case UP -> vm.seen == null ? "starting" : vm.target.isEmpty() ? "running" : "migrating";
+            case UP -> vm.seen == null ? "starting" : vm.target.isEmpty() ? state(vm.seen) : "migrating";
             case SAVING -> "saving";
             case STOPPING -> "stopping";
             case POWERED_OFF -> "powered off";

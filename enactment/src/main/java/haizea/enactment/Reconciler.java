@@ -6,6 +6,7 @@ import haizea.config.log.LogLevel;
 import haizea.core.scheduling.HostCondition;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Brings what is believed of a VM in line with the surveys. After a restart it does just what it always does. */
 final class Reconciler {
@@ -27,9 +28,12 @@ final class Reconciler {
             return vm.actionsUnderWay == 0;
         }
         if (!vm.host.isEmpty() && watch.host(vm.host).status() == HostCondition.Status.FAILED) {
-            lostWithHost(vm);
+            return lookElsewhere(vm);
         }
-        if (vm.mayBeUp() && !(isFresh(vm, vm.host) && (vm.target.isEmpty() || isFresh(vm, vm.target)))) {
+        // A host that is off the list may be back under another name.
+        boolean isFound = watch.isGivenUp(vm.host)
+                && !watch.sightings(vm.name, vm.settledAt).isEmpty();
+        if (vm.mayBeUp() && !isFound && !isFresh(vm)) {
             return false;
         }
         List<Sighting> all = watch.sightings(vm.name, vm.settledAt);
@@ -47,23 +51,63 @@ final class Reconciler {
         return vm.mayBeUp() ? present(vm, present) : unexpected(vm, present.get(0));
     }
 
-    private boolean isFresh(Vm vm, String host) {
-        return watch.isFresh(host, vm.settledAt);
+    private boolean isFresh(Vm vm) {
+        return watch.isFresh(vm.host, vm.settledAt) && (vm.target.isEmpty() || watch.isFresh(vm.target, vm.settledAt));
     }
 
     private static boolean any(List<Sighting> sightings, Sighting.Status status) {
         return sightings.stream().anyMatch(sighting -> sighting.status() == status);
     }
 
-    /** With shared storage its disk is found again on the next host. */
+    /** For a VM on a failed host: another may share its storage. A kept disk that none has waits for a repair. */
+    private boolean lookElsewhere(Vm vm) {
+        if (vm.mayBeUp()) {
+            vm.mayHaveRun = true;
+            vm.phase = Vm.Phase.AWAY;
+            vm.saved = false;
+            vm.target = "";
+        }
+        List<String> others = watch.reportedHosts().stream()
+                .filter(host -> watch.isInTouch(host) && !vm.leftOn.contains(host))
+                .toList();
+        if (vm.wasLookedFor || others.isEmpty() || !actions.isReady(vm)) {
+            return vm.wasLookedFor;
+        }
+        Disks disks = shop.hypervisor().disks().orElseThrow();
+        List<String> found = new CopyOnWriteArrayList<>();
+        actions.begin(
+                Actions.Kind.TIDY,
+                others.get(0),
+                vm,
+                () -> {
+                    for (String host : others) {
+                        if (found.isEmpty() && disks.isOn(vm.name, host)) {
+                            found.add(host);
+                        }
+                    }
+                },
+                (failure, millis) -> {
+                    if (!found.isEmpty()) {
+                        vm.host = found.get(0);
+                    } else if (failure == null) {
+                        lostWithHost(vm);
+                    }
+                });
+        return false;
+    }
+
     private void lostWithHost(Vm vm) {
-        shop.incident(vm.tenancy, vm + " was on " + vm.host + ", which is marked as failed");
-        vm.host = "";
-        vm.target = "";
-        vm.hasRun = false;
-        vm.saved = false;
-        vm.leftOn.clear();
-        vm.phase = vm.tenancy.isFinished() ? Vm.Phase.GONE : Vm.Phase.AWAY;
+        vm.wasLookedFor = vm.tenancy.isFinished();
+        if (!vm.wasLookedFor) {
+            shop.incident(
+                    vm.tenancy,
+                    "the disk of " + vm + " stays on " + vm.host + ", which is marked as failed, as " + vm.name
+                            + "; it gets a new one");
+            vm.host = "";
+            vm.hasRun = false;
+            vm.mayHaveRun = false;
+            vm.saved = false;
+        }
     }
 
     private void absent(Vm vm, boolean poweredOff) {
@@ -74,7 +118,7 @@ final class Reconciler {
         vm.target = "";
         vm.askedToStopAt = NEVER;
         vm.phase = poweredOff && was != Vm.Phase.STOPPING ? Vm.Phase.POWERED_OFF : Vm.Phase.AWAY;
-        vm.mayHaveRun |= was == Vm.Phase.STARTING && vm.failures == 0;
+        vm.mayHaveRun |= was != Vm.Phase.UP && !vm.lastStartFailed;
         vm.saved = vm.phase == Vm.Phase.AWAY && (was == Vm.Phase.SAVING || (was == Vm.Phase.STARTING && vm.saved));
         if (vm.phase == Vm.Phase.POWERED_OFF) {
             vm.hasRun = true;
@@ -139,9 +183,10 @@ final class Reconciler {
     }
 
     private void letGo(Vm vm, String why) {
+        boolean wasAskedToGo = vm.phase == Vm.Phase.STOPPING || vm.tenancy.isFinished();
         vm.phase = Vm.Phase.GONE;
         vm.saved = false;
-        if (!vm.tenancy.isFinished()) {
+        if (!wasAskedToGo) {
             shop.incident(vm.tenancy, vm + " " + why + ", and is no longer part of the lease");
         }
     }

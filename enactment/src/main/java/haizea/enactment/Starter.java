@@ -1,5 +1,6 @@
 package haizea.enactment;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.log.LogLevel;
@@ -69,6 +70,13 @@ final class Starter {
         return origin == null ? null : origin.vms.get(vm.number % origin.vms.size());
     }
 
+    /** Whether it should start from another lease's disk, which is no longer kept. */
+    boolean hasLostItsOrigin(Vm vm) {
+        return !vm.hasRun
+                && Extras.fromLease(vm.tenancy.lease().request()) != 0
+                && (originOf(vm) == null || requireNonNull(originOf(vm)).phase == Vm.Phase.GONE);
+    }
+
     /** The host that its disk must first be copied from, or null. */
     @Nullable
     String diskIsOn(Vm vm) {
@@ -86,11 +94,14 @@ final class Starter {
 
     void copyDisk(Vm vm, String from) {
         String to = plannedHost(vm);
-        if (!watch.isFresh(from, 0) || !isOpen(to) || !actions.hasTurn(Actions.Kind.COPY, to)) {
+        if (!watch.isFresh(from, 0)
+                || !watch.isInTouch(from)
+                || !isOpen(to)
+                || !actions.hasTurn(Actions.Kind.COPY, to)) {
             return;
         }
         Vm source = requireNonNullElse(originOf(vm), vm);
-        boolean mustExist = source.hasRun;
+        boolean mustExist = source.hasRun || !source.equals(vm);
         Guest guest = new Guest(vm.name, vm.tenancy.lease(), vm.number, "", mustExist, vm.saved);
         Disks disks = shop.hypervisor().disks().orElseThrow();
         vm.leftOn.add(to);
@@ -127,6 +138,7 @@ final class Starter {
         vm.askedToStay = false;
         vm.wantsLiveMove = false;
         actions.begin(kind, host, vm, () -> shop.hypervisor().start(guest, host), (failure, millis) -> {
+            vm.lastStartFailed = failure != null;
             if (failure != null) {
                 failed(vm, kind, host, failure);
                 return;
@@ -149,7 +161,8 @@ final class Starter {
         if (failure instanceof Hypervisor.MemoryLost) {
             vm.failures = 0;
             mishaps.startOver(vm.tenancy, new BitSet(), reason);
-        } else if (mishaps.isLastTry(vm, kind, host, failure) && vm.tenancy.goal() != Goal.OFF) {
+        } else if ((mishaps.isLastTry(vm, kind, host, failure) || failure instanceof Hypervisor.HostUnfit)
+                && vm.tenancy.goal() != Goal.OFF) {
             mishaps.couldNotStart(vm.tenancy, host, reason);
         }
     }

@@ -32,7 +32,7 @@ final class Steering {
         mishaps = new Mishaps(shop, roster);
         reconciler = new Reconciler(shop, watch, actions, mishaps);
         starter = new Starter(shop, watch, actions, mishaps, roster, tenancies);
-        stopper = new Stopper(shop, actions, mishaps, roster);
+        stopper = new Stopper(shop, watch, actions, mishaps, roster);
         gate = new Gate(shop, watch, mishaps, roster, starter, stopper);
     }
 
@@ -49,10 +49,12 @@ final class Steering {
         }
         List<Vm> ready = new ArrayList<>();
         for (Vm vm : tenancy.vms) {
-            if (tenancy.consultations > 0 || !vm.isKnown || !actions.isReady(vm)) {
+            if (tenancy.consultations > 0 || !actions.isReady(vm)) {
                 continue;
             }
-            if (vm.mayBeUp()) {
+            if (!vm.isKnown) {
+                stopper.hurry(vm);
+            } else if (vm.mayBeUp()) {
                 steerPresent(vm, requireNonNull(vm.seen), occupancy);
             } else if (prepare(vm)) {
                 ready.add(vm);
@@ -93,6 +95,10 @@ final class Steering {
         if (vm.phase != Vm.Phase.AWAY
                 || goal == Goal.OFF
                 || (goal == Goal.SAVED && vm.tenancy.lease().stage() != Stage.MIGRATING)) {
+            return false;
+        }
+        if (starter.hasLostItsOrigin(vm)) {
+            mishaps.fail(vm.tenancy, "the disk that " + vm + " should start from is no longer kept");
             return false;
         }
         String elsewhere = starter.diskIsOn(vm);

@@ -13,8 +13,11 @@ final class Stopper {
     private final Mishaps mishaps;
     private final Roster roster;
 
-    Stopper(Workshop shop, Actions actions, Mishaps mishaps, Roster roster) {
+    private final Watch watch;
+
+    Stopper(Workshop shop, Watch watch, Actions actions, Mishaps mishaps, Roster roster) {
         this.shop = shop;
+        this.watch = watch;
         this.actions = actions;
         this.mishaps = mishaps;
         this.roster = roster;
@@ -73,6 +76,18 @@ final class Stopper {
         }
     }
 
+    /** For a VM that should be off and stays busy: when its time is up, the hypervisor does what it can. */
+    void hurry(Vm vm) {
+        boolean isBusy =
+                vm.seen != null && vm.seen.status() == Sighting.Status.BUSY && watch.isFresh(vm.host, vm.settledAt);
+        if (isBusy && vm.mayBeUp() && vm.goal() == Goal.OFF) {
+            vm.askedToStopAt = Math.min(vm.askedToStopAt, shop.now());
+            if (shop.now() - shop.patience().shutdown() >= vm.askedToStopAt) {
+                destroy(vm);
+            }
+        }
+    }
+
     /** Also while another action is under way. */
     void destroy(Vm vm) {
         Guest guest = vm.guest();
@@ -94,8 +109,8 @@ final class Stopper {
             shop.incident(vm.tenancy, vm + " has failed on " + host + ": " + detail);
         }
         int failures = vm.failures;
-        actions.begin(Actions.Kind.DESTROY, host, vm, () -> shop.hypervisor().mend(guest, host), (failure, millis) -> {
-            sequel(vm, Actions.Kind.DESTROY).ended(failure, millis);
+        actions.begin(Actions.Kind.MEND, host, vm, () -> shop.hypervisor().mend(guest, host), (failure, millis) -> {
+            sequel(vm, Actions.Kind.MEND).ended(failure, millis);
             // Clearing it away is no success of the start that broke it.
             vm.failures = Math.max(vm.failures, failures);
         });

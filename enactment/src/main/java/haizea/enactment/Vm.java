@@ -68,6 +68,8 @@ final class Vm {
     long askedToStopAt = NEVER;
     long unpauseAt = Long.MIN_VALUE;
     long tidyAt = Long.MIN_VALUE;
+    boolean lastStartFailed;
+    boolean wasLookedFor;
     boolean wantsLiveMove;
     boolean askedToStay;
     boolean wantsReboot;

@@ -182,7 +182,12 @@ final class Watch {
 
     /** Whether it can be told what runs there. */
     boolean isInTouch(String host) {
-        return postOf(host).isPresent() && host(host).status() != HostCondition.Status.UNREACHABLE;
+        return !isGivenUp(host) && host(host).status() != HostCondition.Status.UNREACHABLE;
+    }
+
+    /** Whether the operator has taken it off the list, or marked it as failed. */
+    boolean isGivenUp(String host) {
+        return postOf(host).isEmpty() || host(host).status() == HostCondition.Status.FAILED;
     }
 
     /** Why the sources that have given no survey have not. */

@@ -53,6 +53,8 @@ public final class LibvirtOptions {
             Type.whole(0, 1_000_000_000),
             "10240",
             "MB that a VM's disk may grow to, unless its image or its resource `Disk` is larger.");
+    public static final Option<Long> MAX_DISK_SIZE = SECTION.declare(
+            "max-disk-size", Type.whole(0, 1_000_000_000), "102400", "The most MB that a VM's `Disk` may ask for.");
     public static final Option<Long> KEEP_DISKS =
             SECTION.declare("keep-disks", Type.SECONDS, "14:00:00:00", "How long a finished lease's disks are kept.");
     public static final Option<Long> MIN_FREE_SPACE = SECTION.declare(

@@ -1,5 +1,6 @@
 package haizea.core.lease;
 
+import haizea.slottable.Interval;
 import java.util.BitSet;
 
 /**
@@ -9,8 +10,9 @@ import java.util.BitSet;
  * @param end {@link Interval#HORIZON} if it has none
  */
 public record Maintenance(int id, BitSet hosts, long start, long end, String reason) {
+    /** From a later time: with the same end or, if that has passed by then, as long as before. */
     public Maintenance from(long newStart) {
-        return new Maintenance(id, hosts, newStart, Math.max(newStart, end), reason);
+        return new Maintenance(id, hosts, newStart, end > newStart ? end : end + newStart - start, reason);
     }
 
     public boolean hits(Slot slot) {

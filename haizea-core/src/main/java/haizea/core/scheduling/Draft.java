@@ -1,5 +1,7 @@
 package haizea.core.scheduling;
 
+import static java.util.Objects.requireNonNullElse;
+
 import haizea.core.lease.Lease;
 import haizea.core.lease.LiveMove;
 import haizea.core.lease.Slot;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan in the making: changed leases whose slots are in the table already, where each was checked against capacity,
@@ -58,12 +61,18 @@ final class Draft {
 
     /** The lease as the draft has it. */
     Lease latest(Lease lease) {
+        return requireNonNullElse(changed(lease.id()), lease);
+    }
+
+    /** Null unless the draft has changed it. */
+    @Nullable
+    Lease changed(int id) {
         for (int i = changes.size() - 1; i >= 0; i--) {
-            if (changes.get(i).after.id() == lease.id()) {
+            if (changes.get(i).after.id() == id) {
                 return changes.get(i).after;
             }
         }
-        return lease;
+        return null;
     }
 
     /** Leases with slots, as the draft has them, less those that it has left without any. */

@@ -87,6 +87,12 @@ public final class Evacuator {
         return new Result(window, isMade, List.copyOf(effects.values()));
     }
 
+    /** For a stored window, before any lease is taken over. */
+    public void restore(Maintenance window) {
+        planner.hostStates().holdFor(window);
+        planner.hostStates().keep(window);
+    }
+
     /** Gives the hosts back. */
     public void open(int id) {
         planner.hostStates().reopen(id);

@@ -1,5 +1,6 @@
 package haizea.core.scheduling;
 
+import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.Capacity;
@@ -121,6 +122,19 @@ final class HostStates {
     void keep(Maintenance window) {
         windows.put(window.id(), window);
         table.commit();
+    }
+
+    /** When a window next ends, or never. */
+    long nextReopening() {
+        if (windows.isEmpty()) {
+            return NEVER;
+        }
+        windows.values().removeIf(window -> window.end() <= table.now());
+        return windows.values().stream()
+                .mapToLong(Maintenance::end)
+                .filter(end -> end < Interval.HORIZON)
+                .min()
+                .orElse(NEVER);
     }
 
     void reopen(int id) {

@@ -35,7 +35,7 @@ final class LinkCompactor {
         List<Pending> pending = new ArrayList<>(List.of(new Pending(List.of(), seconds, due)));
         for (Link.Transfer transfer : link.all().headMap(horizon, false).values()) {
             List<Lease> leases = transfer.leases().stream()
-                    .map(id -> draft.latest(requireNonNull(book.find(id))))
+                    .map(id -> requireNonNullElse(draft.changed(id), book.find(id)))
                     .toList();
             if (leases.stream()
                     .allMatch(lease -> lease.stage() == Stage.PLANNED && lease.state() == LeaseState.SCHEDULED)) {

@@ -113,7 +113,7 @@ public final class Scheduler {
 
     /** When something next happens by itself, or {@link Interval#NEVER}. */
     public long nextEvent() {
-        return Math.min(book.agenda().nextTime(), balancer.nextDecision());
+        return Math.min(Math.min(book.agenda().nextTime(), hosts.nextReopening()), balancer.nextDecision());
     }
 
     /** Does all that is due before the time, and makes it the present. */

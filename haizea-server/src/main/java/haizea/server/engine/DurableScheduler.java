@@ -5,7 +5,6 @@ import static haizea.slottable.Interval.NEVER;
 import haizea.config.InputException;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.Evacuator;
 import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.SchedulerSettings;
@@ -181,8 +180,7 @@ public final class DurableScheduler {
             }
         });
         fresh.obey(hosts.rules());
-        MaintenanceNotes.all(store.snapshot(), hosts.hosts())
-                .forEach(window -> fresh.maintain().close(window, Evacuator.Mode.FORCED));
+        MaintenanceNotes.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
         fresh.restore(storedLeases(), storedAt)
                 .forEach((id, what) -> reporting.problem(now, "Lease #" + id + " " + what));
         fresh.unfinished()

@@ -36,6 +36,7 @@ final class FakeHypervisor implements Hypervisor, Disks {
         Capacity capacity;
         Capacity foreign = Capacity.NOTHING;
         boolean isReachable = true;
+        boolean isFailed;
     }
 
     /** Decides whether an action fails. It is asked before the action takes effect, and again after. */
@@ -135,6 +136,17 @@ final class FakeHypervisor implements Hypervisor, Disks {
 
             @Override
             public Survey survey(Map<String, Capacity> leased) throws IOException {
+                if (hosts.get(name).isFailed) {
+                    return new Survey(
+                            List.of(new Survey.Host(
+                                    name,
+                                    HostCondition.Status.FAILED,
+                                    Capacity.NOTHING,
+                                    Capacity.NOTHING,
+                                    false,
+                                    "it is marked as failed")),
+                            List.of());
+                }
                 Host host = reach(name);
                 List<Sighting> vms = new ArrayList<>();
                 host.running
@@ -292,6 +304,11 @@ final class FakeHypervisor implements Hypervisor, Disks {
     @Override
     public List<Finding> check() {
         return List.of();
+    }
+
+    @Override
+    public boolean isOn(String name, String host) throws IOException {
+        return reach(host).disks.containsKey(name);
     }
 
     @Override

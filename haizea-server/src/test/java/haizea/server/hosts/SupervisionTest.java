@@ -1,6 +1,7 @@
 package haizea.server.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.core.lease.LeaseState;
 import java.util.List;
@@ -164,6 +165,42 @@ class SupervisionTest {
         runFor(30);
 
         assertThat(actions()).containsExactly("boot 1-1 b");
+    }
+
+    @Test
+    void leasesWhoseHostIsNeverVacatedFailOrWaitAndAreNotDone() {
+        site(1, "").bestEffort(1, 10);
+        world.hosts.trouble = (action, host, isDone) -> action.matches("shut-down|destroy");
+        world.reserve(1, 20, 20);
+        world.bestEffort(1, 30);
+        runFor(300);
+        assertThat(world.lease(2).outcome().reason()).isEqualTo("it could not start: host a is being vacated");
+        assertThat(world.lease(3).outcome()).isNull();
+
+        world.hosts.trouble = (action, host, isDone) -> false;
+        runFor(200);
+
+        assertThat(actions()).contains("boot 3-1 a");
+    }
+
+    @Test
+    void aFailedHostsDisksAreFoundOnSharedStorageOrKeptForItsRepair() {
+        site(2, "").bestEffort(1, 5);
+        runFor(20);
+        world.bestEffort(1, 1000);
+        runFor(5);
+        FakeHypervisor.Host failed = world.hosts.hosts.get("a");
+        failed.running.clear();
+        failed.isFailed = true;
+        world.hosts.hosts.get("b").disks.put("2-1", failed.disks.get("2-1"));
+        runFor(20);
+
+        assertThat(world.hosts.hostOf("2-1")).contains("b");
+        assertThat(world.hosts.runs).containsEntry("2-1", 2);
+        assertThatThrownBy(() -> world.supervisor().reception().borrow(1, 1)).hasMessageContaining("cannot be reached");
+        failed.isFailed = false;
+        runFor(5);
+        assertThat(world.supervisor().reception().borrow(1, 1).host()).isEqualTo("a");
     }
 
     @Test

@@ -24,7 +24,7 @@ final class ReservationLoad {
             + "<res type='Memory' amount='1024'/></node-set></nodes><start><exact time='+%s'/></start><duration time='%s'/></lease>";
 
     private final SplittableRandom seeds = new SplittableRandom(1);
-    private final long horizonSeconds;
+    final long horizonSeconds;
 
     /** So many reservations, of 4.5 VMs and 2.5 hours on average, book half the site over the horizon. */
     ReservationLoad(int reservations) {

@@ -46,7 +46,8 @@ final class TemplateFile {
                 asked.deadline().isEmpty() ? "" : LeaseOrder.timeForServer(asked.deadline(), zone),
                 asked.preemptible(),
                 template.find("DISK")
-                        .map(disk -> disk.values().get("IMAGE"))
+                        .map(disk -> disk.values()
+                                .getOrDefault("IMAGE", disk.values().get("IMAGE_ID")))
                         .map(image -> new DiskImage(image, 0))
                         .orElse(null),
                 extras);

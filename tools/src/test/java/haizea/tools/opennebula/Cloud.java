@@ -74,6 +74,7 @@ final class Cloud {
         int cpu;
         int host = -1;
         int load = 50;
+        int stays;
         int savesToFail;
         long nextStepAt;
         boolean isLocked;
@@ -181,6 +182,7 @@ final class Cloud {
                 State.PROLOG,
                 State.BOOT,
                 hosts.get(host).failsBoots ? State.BOOT_FAILURE : State.RUNNING);
+        vm.stays++;
         vm.host = host;
         return id;
     }

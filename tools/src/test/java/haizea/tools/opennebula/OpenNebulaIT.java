@@ -111,7 +111,7 @@ class OpenNebulaIT {
         assertThat(cloud.vm(4).template).isEmpty();
         assertThat(cloud.note(5, "REASON")).contains("start = 'so'on'");
         assertThat(cloud.note(6, "STATE") + ": " + cloud.note(6, "REASON"))
-                .isEqualTo("Rejected: a VM needs CPU:300, and no host has more than 200");
+                .startsWith("Rejected: a VM needs CPU:300, and no host has more than 200");
         awaitState(0, State.RUNNING);
         awaitState(3, State.RUNNING);
         awaitState(1108, State.HOLD);
@@ -223,8 +223,25 @@ class OpenNebulaIT {
         awaitState(1, State.RUNNING);
 
         assertThat(cloud.orders(0)).containsExactly("deploy 1");
-        assertThat(cloud.orders(1)).startsWith("deploy 0", "recover 4").endsWith("deploy 1");
+        assertThat(cloud.orders(1)).containsExactly("deploy 0", "recover 4", "deploy 1");
         assertThat(site.run("show-lease", "-l", 2)).contains("no such bridge");
+    }
+
+    @Test
+    void aPlainVmThatItsOwnerResumesRunsAgainAndIsNeverMadeAnew() throws Exception {
+        cloud.allocate(1, State.PENDING, 100, "");
+        configure("").start();
+        site.await("it has a lease", () -> site.log().contains("VM 1 runs on"));
+        cloud.act("undeploy", 0);
+        awaitNote(0, "STATE", "Done");
+
+        cloud.atOnce(() -> {
+            cloud.hosts.values().forEach(host -> host.failsBoots = true);
+            cloud.vm(0).state = State.PENDING;
+        });
+        site.await("it is recovered", () -> cloud.orders(0).stream().anyMatch(order -> order.startsWith("recover")));
+
+        assertThat(cloud.orders(0)).contains("recover 2").doesNotContain("recover 4");
     }
 
     @Test

@@ -135,7 +135,7 @@ final class StandInOned implements AutoCloseable {
                 + all("USER_TEMPLATE", user)
                 + all(
                         "HISTORY_RECORDS",
-                        Stream.of("<HISTORY>" + leaf("HID", vm.host) + "</HISTORY>")
+                        Stream.of("<HISTORY>" + leaf("SEQ", vm.stays - 1) + leaf("HID", vm.host) + "</HISTORY>")
                                 .filter(record -> vm.host >= 0))
                 + "</VM>";
     }
