@@ -94,9 +94,11 @@ final class Janitor {
                 retire(vm, isOver);
             }
         }
-        return tenancy.isFinished()
-                && tenancy.vms.stream()
-                        .allMatch(vm -> vm.phase == Vm.Phase.GONE && vm.leftOn.isEmpty() && vm.actionsUnderWay == 0);
+        return tenancy.isFinished() && tenancy.vms.stream().allMatch(Janitor::leftNothing);
+    }
+
+    private static boolean leftNothing(Vm vm) {
+        return vm.phase == Vm.Phase.GONE && vm.leftOn.isEmpty() && vm.actionsUnderWay == 0;
     }
 
     private boolean discardLeftover(Vm vm) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.config.data.DataFileReader;
 import haizea.config.data.DataVisitor;
-import haizea.config.xml.ReportedLease;
 import haizea.core.lease.LeaseState;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,6 @@ package haizea.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import haizea.config.xml.ReportedLease;
 import haizea.core.lease.LeaseState;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.config.Console;
 import haizea.config.options.Configuration;
-import haizea.config.xml.ReportedLease;
 import haizea.server.access.TokenFile;
 import haizea.xmlrpc.Fault;
 import haizea.xmlrpc.XmlRpcClient;

@@ -3,6 +3,7 @@ package haizea.slottable;
 import static haizea.slottable.Interval.NEVER;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Questions to the slot table about now or later. None of them changes what is reserved. */
@@ -98,10 +99,11 @@ public final class Availability {
     /** The first time from {@code from} up to {@code latest} at which the VMs fit somewhere, or never. */
     public long earliestFit(Group vms, long from, long latest, long seconds) {
         Resources total = Group.total(List.of(vms));
+        Outlook outlook = new Outlook();
         long start = from;
         while (start != NEVER) {
             start = table.site().earliest(total, start, latest, seconds);
-            long hope = start == NEVER ? NEVER : firstHope(vms, start, seconds);
+            long hope = start == NEVER ? NEVER : firstHope(vms, start, seconds, outlook);
             if (hope == start) {
                 break;
             }
@@ -110,18 +112,39 @@ public final class Availability {
         return start;
     }
 
+    /** What one search has learnt of each range, in order: when it next has room for a VM, if it had none. */
+    private static final class Outlook {
+        long[] fullUntil = new long[16];
+        int[] most = new int[16];
+        int known;
+    }
+
     /** {@code start} if the VMs fit then; otherwise a later time before which too few hosts gain room. */
-    private long firstHope(Group vms, long start, long seconds) {
+    private long firstHope(Group vms, long start, long seconds, Outlook outlook) {
         Tally gains = new Tally();
         long missing = vms.count();
-        for (int range = 0; range < ranges.hosts() && missing > 0; range = ranges.end(range)) {
+        for (int range = 0, n = 0; range < ranges.hosts() && missing > 0; range = ranges.end(range), n++) {
             Timeline timeline = ranges.timeline(range);
             long hosts = ranges.size(range);
+            if (n == outlook.known) {
+                if (n == outlook.most.length) {
+                    outlook.most = Arrays.copyOf(outlook.most, 2 * n);
+                    outlook.fullUntil = Arrays.copyOf(outlook.fullUntil, 2 * n);
+                }
+                outlook.most[n] = timeline.roomWhenEmpty(vms.each());
+                outlook.fullUntil[outlook.known++] = start;
+            }
+            int most = outlook.most[n];
+            if (outlook.fullUntil[n] > start) {
+                gains.add(outlook.fullUntil[n], hosts * most);
+                continue;
+            }
             int room = timeline.room(vms.each(), start, start + seconds);
-            int most = timeline.roomWhenEmpty(vms.each());
             missing -= hosts * room;
             if (room < most) {
-                gains.add(timeline.earliest(vms.each(), room + 1, start, seconds), hosts * (most - room));
+                long more = timeline.earliest(vms.each(), room + 1, start, seconds);
+                outlook.fullUntil[n] = room == 0 ? more : start;
+                gains.add(more, hosts * (most - room));
             }
         }
         return missing <= 0 ? start : gains.timeToReach(missing);

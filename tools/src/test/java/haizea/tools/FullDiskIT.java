@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import haizea.config.xml.ReportedLease;
 import haizea.core.lease.LeaseState;
 import haizea.tools.benchmark.ServerUnderTest;
 import haizea.xmlrpc.XmlRpcClient;
@@ -68,7 +67,7 @@ class FullDiskIT {
     }
 
     private static LeaseState state(ServerUnderTest server, long id) throws IOException {
-        return ReportedLease.parse((String) server.client().call("get_lease", id))
-                .state();
+        String xml = (String) server.client().call("get_lease", id);
+        return LeaseState.numbered(Integer.parseInt(xml.replaceFirst("(?s).*?<lease [^>]*state=\"(\\d+)\".*", "$1")));
     }
 }

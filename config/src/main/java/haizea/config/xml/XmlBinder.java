@@ -37,7 +37,6 @@ public final class XmlBinder {
     private final String source;
     private final Consumer<String> warnings;
     private final Set<String> warnedAbout = new HashSet<>();
-    private boolean checksNames = true;
     private Class<?> rootType = EmptyXml.class;
     private Class<?> streamedType = Void.class;
     private Consumer<XmlNode> streamedTo = node -> {};
@@ -70,12 +69,6 @@ public final class XmlBinder {
         } catch (XMLStreamException e) {
             throw broken(e);
         }
-    }
-
-    /** For what a server sent: a later one may say more than we know of. */
-    public XmlBinder ignoringUnknownNames() {
-        checksNames = false;
-        return this;
     }
 
     private static XMLInputFactory factory() {
@@ -170,7 +163,7 @@ public final class XmlBinder {
         if (found == null) {
             found = known.get(name.toLowerCase(Locale.ROOT));
         }
-        if (found == null && checksNames && warnedAbout.add(parent.tag + " " + name)) {
+        if (found == null && warnedAbout.add(parent.tag + " " + name)) {
             String problem = "<" + parent.tag + "> has no " + kind + " " + Words.quote(name);
             String suggestion = Binding.of(rootType).knowsAnywhere(name.toLowerCase(Locale.ROOT))
                     ? "; that belongs elsewhere" + expected(known)

@@ -19,7 +19,7 @@ public interface QueueOrder extends LeaseListener {
     /** A rank that orders by a time, and then by arrival. */
     static long at(double seconds, Lease lease) {
         int arrivalBits = 26;
-        return ((long) Math.min(seconds, 1L << (62 - arrivalBits)) << arrivalBits)
+        return ((long) Math.min(seconds, Math.scalb(1.0, 62 - arrivalBits)) << arrivalBits)
                 + (lease.arrival() & ((1L << arrivalBits) - 1));
     }
 }

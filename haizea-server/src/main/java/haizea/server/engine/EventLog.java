@@ -30,7 +30,7 @@ public final class EventLog {
     private final ZoneId zone;
     private final boolean hasWebhook;
     private final Deque<Event> recent = new ArrayDeque<>();
-    private final Set<CompletableFuture<Boolean>> waiting = ConcurrentHashMap.newKeySet();
+    private final Set<Runnable> waiting = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> counts = new TreeMap<>();
     private volatile long lastId;
 
@@ -78,7 +78,7 @@ public final class EventLog {
             }
             lastId += events.size();
         }
-        waiting.forEach(waiter -> waiter.complete(true));
+        waiting.forEach(Runnable::run);
     }
 
     /** By type, since the start. */
@@ -110,11 +110,12 @@ public final class EventLog {
     /** Completes when there is an event after that one, or the time is up. */
     public CompletableFuture<Boolean> await(long id, long seconds) {
         CompletableFuture<Boolean> waiter = new CompletableFuture<>();
-        waiting.add(waiter);
+        Runnable wake = () -> waiter.complete(true);
+        waiting.add(wake);
         if (lastId > id) {
             waiter.complete(true);
         }
         return waiter.completeOnTimeout(false, seconds, TimeUnit.SECONDS)
-                .whenComplete((found, failure) -> waiting.remove(waiter));
+                .whenComplete((found, failure) -> waiting.remove(wake));
     }
 }

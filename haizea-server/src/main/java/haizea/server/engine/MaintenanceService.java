@@ -62,9 +62,9 @@ public final class MaintenanceService {
     public CompletableFuture<Integer> open(Caller caller, int id) {
         requireAdmin(caller);
         return engine.ask(Order.Kind.CHANGE, transaction -> {
-            transaction
-                    .note(MaintenanceNotes.PREFIX + id)
-                    .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "there is no maintenance " + id));
+            if (transaction.note(MaintenanceNotes.PREFIX + id).isEmpty()) {
+                throw new Refusal(Refusal.Kind.NOT_FOUND, "there is no maintenance " + id);
+            }
             transaction.scheduler().maintain().open(id);
             transaction.keep(MaintenanceNotes.PREFIX + id, "");
             return id;

@@ -14,8 +14,6 @@ import haizea.server.engine.Refusal;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.Snapshot;
 import java.net.HttpURLConnection;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -62,7 +60,8 @@ public final class Monitoring {
     private String text() {
         Snapshot snapshot = store.snapshot();
         Map<String, Long> leases = new TreeMap<>();
-        List<Lease> running = new ArrayList<>();
+        long vms = 0;
+        long cpu = 0;
         long queued = 0;
         for (Lease lease : snapshot.live().values()) {
             leases.merge(
@@ -72,44 +71,22 @@ public final class Monitoring {
                     Long::sum);
             queued += lease.stage() == Stage.QUEUED ? 1 : 0;
             if (lease.stage() == Stage.RUNNING) {
-                running.add(lease);
+                vms += lease.request().nodes().count();
+                cpu += lease.request().nodes().totalCpu();
             }
         }
         Map<String, Long> hosts = new TreeMap<>();
         Stream.of(HostCondition.Status.values()).forEach(status -> hosts.put(label(status), 0L));
         enactor.hosts().forEach(host -> hosts.merge(label(host.condition().status()), 1L, Long::sum));
+        long siteCpu = enactor.hosts().stream()
+                .mapToLong(host -> host.capacity().amount(Capacity.CPU))
+                .sum();
         Runtime runtime = Runtime.getRuntime();
         return metric("leases", "Unfinished leases.", leases)
                 + metric("queue_length", "Leases that wait without a reservation.", Map.of("", queued))
-                + metric(
-                        "running_vms",
-                        "VMs of running leases.",
-                        Map.of(
-                                "",
-                                running.stream()
-                                        .mapToLong(
-                                                lease -> lease.request().nodes().count())
-                                        .sum()))
-                + metric(
-                        "running_cores",
-                        "Their share of cores.",
-                        Map.of(
-                                "",
-                                (double) running.stream()
-                                                .mapToLong(lease ->
-                                                        lease.request().nodes().totalCpu())
-                                                .sum()
-                                        / 100))
-                + metric(
-                        "site_cores",
-                        "The hosts' cores.",
-                        Map.of(
-                                "",
-                                (double) enactor.hosts().stream()
-                                                .mapToLong(
-                                                        host -> host.capacity().amount(Capacity.CPU))
-                                                .sum()
-                                        / 100))
+                + metric("running_vms", "VMs of running leases.", Map.of("", vms))
+                + metric("running_cores", "Their share of cores.", Map.of("", (double) cpu / 100))
+                + metric("site_cores", "The hosts' cores.", Map.of("", (double) siteCpu / 100))
                 + metric("hosts", "Hosts.", hosts)
                 + metric("submissions_total", "Leases ever asked for.", Map.of("", snapshot.nextId() - 1))
                 + metric(

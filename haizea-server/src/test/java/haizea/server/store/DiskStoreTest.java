@@ -224,8 +224,6 @@ class DiskStoreTest {
     }
 
     /** The sample is a store of 40 of these leases, with a checkpoint, a history table and a journal. */
-    
-
     @Test
     void opensTheFirstFormat() throws IOException {
         Path sample = Path.of("src/test/resources/store-format-1");
@@ -240,7 +238,8 @@ class DiskStoreTest {
 
         assertHolds(folder(), 40);
         try (DiskStore store = open(folder())) {
-            assertThat(store.snapshot().notes()).isEqualTo(Map.of("early", "in the checkpoint", "late", "in the journal"));
+            assertThat(store.snapshot().notes())
+                    .isEqualTo(Map.of("early", "in the checkpoint", "late", "in the journal"));
         }
     }
 }

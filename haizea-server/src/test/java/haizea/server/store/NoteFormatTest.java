@@ -1,15 +1,16 @@
 package haizea.server.store;
 
-import haizea.server.engine.MaintenanceNotes;
-import haizea.server.engine.Idempotency;
-import java.util.Map;
-import haizea.enactment.Stored;
-import haizea.config.Json;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import java.util.stream.Stream;
-import haizea.server.engine.SubmissionService;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import haizea.config.Json;
+import haizea.enactment.Stored;
+import haizea.server.engine.Idempotency;
+import haizea.server.engine.MaintenanceNotes;
+import haizea.server.engine.SubmissionService;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -22,10 +23,18 @@ class NoteFormatTest {
                         new Stored.Hosts(List.of(new Stored.Host("a", Map.of("CPU", 150L), 1.5, 2.5)))),
                 Arguments.of(
                         "{'vms':[{'name':'n','phase':'SAVING','host':'a','target':'b','hasRun':true,'mayHaveRun':true,'saved':true,'crashes':2,'leftOn':['c']}],'consolePassword':'p','failures':1,'finishedAt':9,'incidents':[{'time':8,'text':'t'}]}",
-                        new Stored.Vms(List.of(new Stored.Vm("n", "SAVING", "a", "b", true, true, true, 2, List.of("c"))), "p", 1, 9, List.of(new Stored.Incident(8, "t")))),
-                Arguments.of("{'id':1,'hosts':['a'],'start':2,'end':3,'reason':'r'}", new MaintenanceNotes.Note(1, List.of("a"), 2, 3, "r")),
+                        new Stored.Vms(
+                                List.of(new Stored.Vm("n", "SAVING", "a", "b", true, true, true, 2, List.of("c"))),
+                                "p",
+                                1,
+                                9,
+                                List.of(new Stored.Incident(8, "t")))),
+                Arguments.of(
+                        "{'id':1,'hosts':['a'],'start':2,'end':3,'reason':'r'}",
+                        new MaintenanceNotes.Note(1, List.of("a"), 2, 3, "r")),
                 Arguments.of("{'time':1,'digest':'d','firstId':2,'count':3}", new Idempotency.Note(1, "d", 2, 3)),
-                Arguments.of("{'rule':'daily','zone':'UTC','count':3}", new SubmissionService.Series("daily", "UTC", 3)));
+                Arguments.of(
+                        "{'rule':'daily','zone':'UTC','count':3}", new SubmissionService.Series("daily", "UTC", 3)));
     }
 
     @ParameterizedTest

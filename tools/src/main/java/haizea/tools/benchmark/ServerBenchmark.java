@@ -1,6 +1,5 @@
 package haizea.tools.benchmark;
 
-import java.util.concurrent.CompletableFuture;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
@@ -13,18 +12,20 @@ import haizea.core.lease.Timing;
 import haizea.server.store.DiskStore;
 import haizea.tools.Main;
 import java.io.IOException;
-import org.apache.commons.io.function.Uncheck;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 
 /** How fast a server decides and stores reservations when nearly empty and when full, and how fast it restarts. */
 final class ServerBenchmark {
-    private static final int BATCH = 5000; private static final int READS = 1000;
+    private static final int BATCH = 5000;
+    private static final int READS = 1000;
     private static final Site SITE = new Site(Nodes.of(ReservationLoad.HOSTS, Capacity.of(100, 1024)));
 
     private final Path folder;
@@ -69,13 +70,19 @@ final class ServerBenchmark {
         }
     }
 
-    private void read(ServerUnderTest server, ReservationLoad load, int live, int sample, ReservationLoad.Result alone) throws IOException {
+    private void read(ServerUnderTest server, ReservationLoad load, int live, int sample, ReservationLoad.Result alone)
+            throws IOException {
         ReaderLoad reader = new ReaderLoad(server.url(), live, load.horizonSeconds);
         report("  a reader, from a cold start: " + reader.readWhile(done -> done < READS));
         report("  and again: " + reader.readWhile(done -> done < READS));
-        CompletableFuture<ReservationLoad.Result> writing = CompletableFuture.supplyAsync(() -> Uncheck.get(() -> load.submit(server.client(), sample)));
+        CompletableFuture<ReservationLoad.Result> writing =
+                CompletableFuture.supplyAsync(() -> Uncheck.get(() -> load.submit(server.client(), sample)));
         report("  while " + sample + " more are submitted: " + reader.readWhile(done -> !writing.isDone()));
-        report("  those: " + writing.join() + String.format(Locale.ROOT, " (%.2f of the rate without a reader)", writing.join().perSecond() / alone.perSecond()));
+        report("  those: " + writing.join()
+                + String.format(
+                        Locale.ROOT,
+                        " (%.2f of the rate without a reader)",
+                        writing.join().perSecond() / alone.perSecond()));
     }
 
     private ServerUnderTest start() throws IOException {
