@@ -153,6 +153,23 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <!-- Its bundle holds all of D3, so the thirty modules that it depends on are not needed. -->
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>d3</artifactId>
+        <version>7.9.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.pcollections</groupId>
         <artifactId>pcollections</artifactId>
         <version>5.0.0</version>
