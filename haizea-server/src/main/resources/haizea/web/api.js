@@ -1,6 +1,9 @@
 // The server's JSON API, and the token that goes with each call.
 
+export const FINISHED_STATES = ["Done", "Cancelled", "Rejected", "Rejected by user", "Fail"];
+
 const TOKEN_KEY = "haizea-token";
+const MOST_CALLS_FOR_A_PAGE = 10;
 
 /** The server's answer to a call that it did not carry out. */
 export class ApiError extends Error {
@@ -55,6 +58,19 @@ export async function allHosts() {
     after = page.next;
   } while (after != null);
   return hosts;
+}
+
+/** The server ends a page after looking at so many leases, so one with a filter may take several calls. */
+export async function leasePage({after, limit, ...filter}) {
+  const leases = [];
+  let next = after;
+  for (let calls = 0; calls < MOST_CALLS_FOR_A_PAGE; calls++) {
+    const page = await get("leases", {...filter, after: next, limit: limit - leases.length});
+    leases.push(...page.leases);
+    next = page.next;
+    if (next == null || leases.length === limit) break;
+  }
+  return {leases, next};
 }
 
 /** Calls back whenever events arrive, until the stream ends. EventSource could not send the token. */

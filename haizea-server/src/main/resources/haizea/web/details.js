@@ -1,10 +1,9 @@
 // One lease: its facts, its VMs, its history, and the changes that its owner may make.
 
-import {get, post, remove} from "./api.js";
+import {FINISHED_STATES, get, post, remove} from "./api.js";
 import {byId, confirmed, element, fill, report, typeBadge} from "./dom.js";
 import {count, duration, exactMoment, fromField, isUnlimited, sentence} from "./words.js";
 
-const FINISHED = new Set(["Done", "Cancelled", "Rejected", "Rejected by user", "Fail"]);
 const CHANGES = {
   duration: {type: "text", placeholder: "3h or +30m", read: text => text.trim()},
   start: {type: "datetime-local", placeholder: "", read: fromField},
@@ -19,18 +18,19 @@ function shape({vms, resources: {CPU = 0, Memory = 0, ...others}}) {
 
 function facts(lease) {
   const note = lease.start_is ? ` (${lease.start_is === "promise" ? "promised" : "an estimate"})` : "";
-  const hasEnd = FINISHED.has(lease.state) || !isUnlimited(lease.seconds);
+  const isOver = FINISHED_STATES.includes(lease.state);
   return {
     "State": element("strong", {}, lease.state),
     "Type": typeBadge(lease.type),
     "Reason": sentence(lease.reason),
-    "Waits for": sentence(lease.waits_for),
+    [lease.position ? "Why it waits" : "Waits for"]: sentence(lease.waits_for),
     "User": lease.user,
     "VMs": lease.node_sets.map(shape).join("; "),
     "Hosts": lease.hosts,
     "Duration": duration(lease.seconds),
-    "Start": lease.start && exactMoment(lease.start) + (lease.state === "Active" ? "" : note),
-    "End": hasEnd && exactMoment(lease.end),
+    "Start": lease.start && exactMoment(lease.start) + note,
+    // The plan may stop at a suspension, which is not the lease's end.
+    [isOver ? "End" : "Runs until"]: (isOver || !isUnlimited(lease.seconds)) && exactMoment(lease.end),
     "Deadline": exactMoment(lease.deadline),
     "Preemptible": lease.preemptible ? "yes" : "no",
     "Image": lease.image,
@@ -58,7 +58,7 @@ export function createDetails({me, onChange}) {
     byId("details-title").textContent = `#${lease.id} ${lease.name ?? ""}`;
     fill(byId("facts"), ...Object.entries(facts(lease)).filter(([, fact]) => fact)
       .flatMap(([name, fact]) => [element("dt", {}, name), element("dd", {"data-fact": name}, fact)]));
-    byId("actions").hidden = FINISHED.has(lease.state) || !(me.admin || !me.user || me.user === lease.user);
+    byId("actions").hidden = FINISHED_STATES.includes(lease.state) || !(me.admin || !me.user || me.user === lease.user);
     byId("extend").hidden = isUnlimited(lease.seconds);
     byId("end").hidden = lease.state !== "Active";
     byId("reboot").hidden = lease.state !== "Active" || me.mode === "simulated";

@@ -1,6 +1,6 @@
 // The queue and the lists of leases, a page at a time.
 
-import {get} from "./api.js";
+import {FINISHED_STATES, get, leasePage} from "./api.js";
 import {byId, element, fill, leaseLink, typeBadge} from "./dom.js";
 import {duration, sentence, startOf} from "./words.js";
 
@@ -17,17 +17,21 @@ const COLUMNS = {
   "Duration": lease => duration(lease.seconds),
   "Start": startOf,
   "Hosts": lease => lease.hosts,
-  "Waits for": lease => sentence(lease.waits_for),
+  "Why it waits": lease => sentence(lease.waits_for),
   "Reason": lease => sentence(lease.reason),
 };
 const COMMON = ["Lease", "Name", "User", "Type", "State", "VMs", "Duration", "Start"];
 const LISTS = {
   queue: {
-    columns: ["Place", "Lease", "Name", "User", "VMs", "Duration", "Start", "Waits for"],
+    columns: ["Place", "Lease", "Name", "User", "VMs", "Duration", "Start", "Why it waits"],
     empty: "Nobody is waiting.",
   },
   unfinished: {columns: [...COMMON, "Hosts"], empty: "There are no current leases."},
-  finished: {columns: [...COMMON, "Reason"], empty: "No lease has finished."},
+  finished: {
+    columns: [...COMMON, "Reason"],
+    empty: "No lease has finished.",
+    filter: {finished: true, state: FINISHED_STATES.join()},
+  },
 };
 
 export function createLists({me, onStale}) {
@@ -58,7 +62,7 @@ export function createLists({me, onStale}) {
       {"data-lease": lease.id, class: lease.id === selected ? "selected" : ""},
       ...columns.map(name => element("td", {}, COLUMNS[name](lease))))));
     byId("no-rows").hidden = leases.length > 0;
-    byId("no-rows").textContent = LISTS[place.list].empty;
+    byId("no-rows").textContent = next == null ? LISTS[place.list].empty : "None so far. Try the next page.";
     // A button that is really disabled would drop the keyboard's focus.
     byId("previous-page").setAttribute("aria-disabled", place.cursors.length === 0);
     byId("next-page").setAttribute("aria-disabled", next == null);
@@ -67,9 +71,9 @@ export function createLists({me, onStale}) {
   async function refresh() {
     const asked = place;
     const page = {after: asked.cursors.at(-1), limit: PAGE};
-    const filter = {finished: asked.list === "finished" || null, user: onlyMine.checked ? me.user : null};
+    const filter = {...LISTS[asked.list].filter, user: onlyMine.checked ? me.user : null};
     const [queue, others] = await Promise.all(
-      asked.list === "queue" ? [get("queue", page)] : [get("queue", {limit: 1}), get("leases", {...page, ...filter})]);
+      asked.list === "queue" ? [get("queue", page)] : [get("queue", {limit: 1}), leasePage({...page, ...filter})]);
     byId("queue-length").textContent = queue.length.toLocaleString("en");
     if (asked !== place) return;
     const leases = others?.leases ?? queue.queue;

@@ -14,18 +14,25 @@ const hostRuns = ranges => ranges.split(",").map(range => range.split("-").map(N
 
 const headline = text => element("strong", {}, text);
 
-function acceptance(lease) {
+function timing(lease) {
   if (!lease.start) return [headline("Would wait in the queue"), "There is no estimate of its start yet."];
-  const wait = epoch(lease.start) - clock.now();
-  const victims = lease.preempts ?? [];
+  // Only a start that is still to come is a promise or an estimate.
+  if (!lease.start_is) return [headline("Would start now")];
+  const minutes = Math.round((epoch(lease.start) - clock.now()) / 60);
   return [
-    headline(wait < 5 ? "Would start now" : `Would start ${startOf(lease)}`),
-    wait >= 60 && `In ${duration(Math.round(wait / 60) * 60)}. `,
-    lease.start_is === "estimate" ? "This is an estimate. " : wait >= 5 && "This would be a promise. ",
-    lease.hosts && element("div", {}, `On host${/\D/.test(lease.hosts) ? "s" : ""} ${lease.hosts}.`),
-    victims.length > 0 && element("div", {}, "It would preempt",
-      ...victims.slice(0, MOST_VICTIMS_NAMED).flatMap(id => [" ", leaseLink(id)]),
-      victims.length > MOST_VICTIMS_NAMED ? ` and ${victims.length - MOST_VICTIMS_NAMED} more.` : "."),
+    headline(`Would start ${startOf(lease)}`),
+    minutes > 0 && `In ${duration(minutes * 60)}. `,
+    lease.start_is === "promise" ? "This would be a promise." : "This is an estimate.",
+  ];
+}
+
+function placing({hosts, preempts}) {
+  const unnamed = preempts.length - MOST_VICTIMS_NAMED;
+  return [
+    hosts && element("div", {}, `On host${/\D/.test(hosts) ? "s" : ""} ${hosts}.`),
+    preempts.length > 0 && element("div", {}, "It would preempt",
+      ...preempts.slice(0, MOST_VICTIMS_NAMED).flatMap(id => [" ", leaseLink(id)]),
+      unnamed > 0 ? ` and ${unnamed} more.` : "."),
   ];
 }
 
@@ -72,7 +79,7 @@ export function createRequestForm({me, onProposal, onSubmitted}) {
     try {
       const asked = request();
       const lease = await post("leases", {...asked, dry_run: true});
-      if (lease.state !== "Rejected") return {tone: "good", lines: acceptance(lease), lease};
+      if (lease.state !== "Rejected") return {tone: "good", lines: [...timing(lease), ...placing(lease)], lease};
       return {tone: "bad", lines: [headline("Would be rejected"), sentence(lease.reason), await alternatives(asked)]};
     } catch (error) {
       return {tone: "bad", lines: [sentence(error.message)]};

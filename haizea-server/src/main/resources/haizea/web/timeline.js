@@ -356,8 +356,8 @@ export class Timeline {
     painter.outline(bars.filter(bar => bar.lease.id === this.#selected), []);
     if (this.#proposal) {
       const {start, end} = this.#proposal;
-      painter.outline(this.#proposal.hosts.map(([id, rows]) => (
-        {slot: {start, end}, row: rowOf.get(id), rows, top: 0, share: 1})), [5, 4]);
+      painter.proposal(this.#proposal.hosts.map(([id, rows]) => (
+        {slot: {start, end}, row: rowOf.get(id), rows, top: 0, share: 1})));
     }
     if (now !== null) painter.present(now);
   }
@@ -391,6 +391,8 @@ class Painter {
     this.y = row => Math.round(clamp((row - top) * this.rowHeight, -4, height + 4));
     this.context = canvas.getContext("2d", {alpha: false});
     this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.context.font = "600 11px system-ui, sans-serif";
+    this.context.textBaseline = "middle";
     this.fill("paper").fillRect(0, 0, width, height);
   }
 
@@ -440,8 +442,6 @@ class Painter {
     }
     const wide = bars.filter(bar => this.x(bar.slot.end) - this.x(bar.slot.migrate) >= 10);
     for (const bar of wide) this.overheads(bar);
-    this.context.font = "600 11px system-ui, sans-serif";
-    this.context.textBaseline = "middle";
     for (const bar of wide) this.label(bar, now);
   }
 
@@ -486,6 +486,18 @@ class Painter {
         context.strokeRect(left - halo, top - halo, width + 2 * halo, height + 2 * halo);
       });
     }
+  }
+
+  proposal(bars) {
+    for (const bar of bars) {
+      const left = this.x(bar.slot.start);
+      const width = this.x(bar.slot.end) - left;
+      this.stripes(bar, (top, height) => {
+        this.fill("paper", 0.6).fillRect(left, top, width, height);
+        if (width > 40 && height >= 12) this.fill("ink").fillText("New", left + 6, top + height / 2 + 0.5);
+      });
+    }
+    this.outline(bars, [5, 4]);
   }
 
   present(now) {

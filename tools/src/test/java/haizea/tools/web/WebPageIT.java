@@ -209,6 +209,42 @@ class WebPageIT {
     }
 
     @Test
+    void theTimelineAlonePaintsTypesOverheadsAndSharedHosts() {
+        Object painted = page.run("""
+                const {Timeline} = await import("/static/timeline.js");
+                const box = document.body.appendChild(document.createElement("div"));
+                const timeline = new Timeline(box);
+                const lease = (id, type, hosts, [migrate, start, run_start, run_end, end], ending) =>
+                  ({id, type, slots: [{hosts, migrate, start, run_start, run_end, end, ending}]});
+                timeline.setView(0, 100);
+                timeline.setData({
+                  hosts: [1, 2].map(id => ({id, capacity: {CPU: 200}})),
+                  leases: [
+                    lease(1, "Best-effort", [[1, 1, 2, 100]], [0, 10, 20, 50, 60], "suspend"),
+                    lease(2, "AR", [[1, 1, 1, 200]], [60, 60, 60, 90, 100], "finish"),
+                    lease(3, "Immediate", [[2, 1, 1, 100]], [0, 0, 0, 50, 50], "finish"),
+                    lease(4, "Deadline", [[2, 1, 1, 100]], [20, 20, 20, 80, 80], "finish")],
+                  maintenance: [{hosts: [2], start: 80, end: null}]});
+                for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+                const canvas = box.querySelector("canvas");
+                const names = ["migrate", "resume", "best-effort", "suspend", "reservation", "shutdown", "immediate",
+                  "deadline", "closed", "paper"];
+                const hex = name => d3.color(getComputedStyle(box).getPropertyValue("--" + name)).formatHex();
+                return [0.25, 0.625, 0.875].map(down => [5, 15, 45, 55, 75, 95].map(time => {
+                  const pixel = canvas.getContext("2d")
+                    .getImageData(canvas.width * time / 100, canvas.height * down, 1, 1);
+                  return names.find(name => hex(name) === d3.rgb(...pixel.data.slice(0, 3)).formatHex());
+                }).join(" "));
+                """);
+
+        assertThat(painted)
+                .isEqualTo(List.of(
+                        "migrate resume best-effort suspend reservation shutdown",
+                        "immediate immediate immediate paper paper closed",
+                        "paper paper deadline deadline deadline closed"));
+    }
+
+    @Test
     void everythingComesFromTheServerAndNoOtherFileDoes() throws Exception {
         URI root = URI.create(site.url()).resolve("/");
         assertThat((List<?>) page.run("return performance.getEntriesByType('resource').map(it => it.name)"))
