@@ -16,8 +16,7 @@ const headline = text => element("strong", {}, text);
 
 function timing(lease) {
   if (!lease.start) return [headline("Would wait in the queue"), "There is no estimate of its start yet."];
-  // Only a start that is still to come is a promise or an estimate.
-  if (!lease.start_is) return [headline("Would start now")];
+  if (epoch(lease.start) <= epoch(lease.submitted)) return [headline("Would start now")];
   const minutes = Math.round((epoch(lease.start) - clock.now()) / 60);
   return [
     headline(`Would start ${startOf(lease)}`),
