@@ -10,6 +10,7 @@ const LONGEST_VIEW = 20 * 365 * 86400;
 const TALLEST_ROW = 120;
 /** In pixels. In a lower row the leases that share a host cannot be told apart, and are blended instead. */
 const LOWEST_SHARED_ROW = 4;
+const CROWD = 5000;
 const SMALLEST_SHARE = 0.01;
 const ROUNDING = 1e-6;
 
@@ -430,7 +431,9 @@ class Painter {
     }
   }
 
-  bars(bars, now) {
+  bars(inView, now) {
+    // In a crowd, a bar that lies between two rows of pixels would only be painted over.
+    const bars = inView.length < CROWD ? inView : inView.filter(bar => this.y(bar.row + bar.rows) > this.y(bar.row));
     for (const [type, group] of d3.group(bars, bar => bar.lease.type)) {
       for (const bar of group) {
         const alpha = this.rowHeight < LOWEST_SHARED_ROW ? 0.3 + 0.7 * bar.share : 1;
@@ -447,6 +450,7 @@ class Painter {
 
   /** Overheads are seconds beside runs of hours, so where there is room they keep a width that can be seen. */
   overheads(bar) {
+    if (bar.slot.migrate === bar.slot.run_start && bar.slot.run_end === bar.slot.end) return;
     const least = this.rowHeight < LOWEST_SHARED_ROW ? 0 : 3;
     for (const [phase, from, to] of phases(bar.slot)) {
       const width = Math.max(least, this.x(to) - this.x(from));
