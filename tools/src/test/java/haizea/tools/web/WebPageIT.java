@@ -230,7 +230,7 @@ class WebPageIT {
                 const names = ["migrate", "resume", "best-effort", "suspend", "reservation", "shutdown", "immediate",
                   "deadline", "closed", "paper"];
                 const hex = name => d3.color(getComputedStyle(box).getPropertyValue("--" + name)).formatHex();
-                return [0.25, 0.625, 0.875].map(down => [5, 15, 45, 55, 75, 95].map(time => {
+                return [0.25, 0.625, 0.875].map(down => [7, 17, 47, 57, 77, 97].map(time => {
                   const pixel = canvas.getContext("2d")
                     .getImageData(canvas.width * time / 100, canvas.height * down, 1, 1);
                   return names.find(name => hex(name) === d3.rgb(...pixel.data.slice(0, 3)).formatHex());
