@@ -1,7 +1,5 @@
 package haizea.tools.web;
 
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import haizea.tools.Waiting;
 import java.io.File;
 import java.net.URI;
@@ -10,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -28,10 +27,10 @@ final class Browser implements AutoCloseable {
 
     private final ChromeDriver driver;
 
-    /** Skips the test where there is no Chromium. With both paths given, Selenium downloads nothing. */
+    /** With both paths given, Selenium downloads nothing. */
     Browser(Path home) {
         ChromeOptions options = new ChromeOptions()
-                .setBinary(onPath("chromium"))
+                .setBinary(onPath("chromium").orElseThrow())
                 .addArguments(
                         "--headless",
                         "--window-size=1440,1000",
@@ -49,19 +48,28 @@ final class Browser implements AutoCloseable {
         options.setScriptTimeout(Duration.ofMinutes(3));
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
-                        .usingDriverExecutable(onPath("chromedriver"))
+                        .usingDriverExecutable(onPath("chromedriver").orElseThrow())
                         .withEnvironment(Map.of("HOME", home.toString(), "TZ", "UTC"))
                         .build(),
                 options);
     }
 
-    private static File onPath(String program) {
+    /** Maven counts skipped tests but does not print why. */
+    static boolean isInstalled() {
+        boolean isInstalled =
+                onPath("chromium").isPresent() && onPath("chromedriver").isPresent();
+        if (!isInstalled) {
+            System.err.println("The web page's tests are skipped: they need chromium and chromedriver on the PATH.");
+        }
+        return isInstalled;
+    }
+
+    private static Optional<File> onPath(String program) {
         return Stream.of(System.getenv("PATH").split(File.pathSeparator))
                 .map(folder -> Path.of(folder, program))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseGet(() -> abort("the web page's tests need " + program + " on the PATH"))
-                .toFile();
+                .map(Path::toFile);
     }
 
     /** Loads the page of the server at this address, whatever its path. */

@@ -17,12 +17,14 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Prints the frame times that docs/web.md gives. It checks only that the page had the whole plan to draw. */
 @EnabledIfSystemProperty(named = "frames", matches = "true", disabledReason = "a measurement; -Dframes runs it")
 @Timeout(300)
+@EnabledIf("haizea.tools.web.Browser#isInstalled")
 class FrameTimeIT {
     private static final int LEASES = 10_000;
     private static final int SPREAD_SECONDS = 40 * 3600;

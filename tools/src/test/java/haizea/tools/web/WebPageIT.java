@@ -18,10 +18,12 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 @Timeout(240)
+@EnabledIf("haizea.tools.web.Browser#isInstalled")
 class WebPageIT {
     private static final String ONE_HOST = """
             [general]
@@ -48,9 +50,7 @@ class WebPageIT {
 
     @AfterAll
     static void stopBrowser() {
-        if (page != null) {
-            page.close();
-        }
+        page.close();
     }
 
     @BeforeEach
