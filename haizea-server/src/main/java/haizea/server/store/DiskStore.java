@@ -17,8 +17,8 @@ import org.pcollections.TreePMap;
 
 /** The durable store: each batch is one synced journal record, and now and then a checkpoint replaces the journal. */
 public final class DiskStore implements LeaseStore {
-    /** A lease is written again when it starts and when it ends, and may be once more. */
-    private static final int RECORDS_OWED = 3;
+    /** A lease is written when it starts, nears its end, stops and ends, and its history may double its size. */
+private static final int RECORDS_OWED = 8;
 
     private static final long USUAL_LEASE_BYTES = 200;
     private static final long PROBE_BYTES = 131_072;
@@ -32,7 +32,11 @@ public final class DiskStore implements LeaseStore {
     private Journal journal;
     private volatile Snapshot snapshot;
     private long bytesWritten = USUAL_LEASE_BYTES;
-    private long leasesWritten = 1;
+    private long entriesWritten = 1;
+/** Of the records that hold leases, with the notes that go with them. */
+private long leaseBytesWritten = USUAL_LEASE_BYTES;
+
+private long leasesWritten = 1;
     private boolean lastWriteFailed;
 
     private DiskStore(StoreFolder folder, FileChannel lock, Site site, long journalBytes, Consumer<String> problems)
@@ -93,7 +97,7 @@ public final class DiskStore implements LeaseStore {
     @Override
     public boolean hasRoom() {
         long owed =
-                RECORDS_OWED * (bytesWritten / leasesWritten) * snapshot.live().size();
+                RECORDS_OWED * (leaseBytesWritten / leasesWritten) * snapshot.live().size();
         try {
             if (lastWriteFailed) {
                 reserve.probe(owed, PROBE_BYTES);
@@ -120,14 +124,14 @@ public final class DiskStore implements LeaseStore {
             journal.append(record);
         }
         bytesWritten += record.length;
-        leasesWritten += changed.size() + notes.size();
+        entriesWritten += changed.size() + notes.size();
+leaseBytesWritten += changed.isEmpty() ? 0 : record.length;
+leasesWritten += changed.size();
         snapshot = snapshot.with(changed, notes, time);
         // A checkpoint costs what is live, so the journal may grow as large before the next is worth it.
         long worthwhile = Math.max(
                 journalBytes,
-                bytesWritten
-                        / leasesWritten
-                        * (snapshot.live().size() + snapshot.notes().size())
+                bytesWritten / entriesWritten * (snapshot.live().size() + snapshot.notes().size())
                         / 2);
         if (journal.length() > worthwhile && !lastWriteFailed && !checkpoints.isBusy()) {
             beginCheckpoint();
