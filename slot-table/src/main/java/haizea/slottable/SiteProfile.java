@@ -84,10 +84,15 @@ public final class SiteProfile {
                 return NEVER;
             }
             long until = freeUntil(total, start);
-            if (until >= Math.min(start + seconds, freeFrom)) {
-                return start;
-            }
-            start = until;
+            long end = Math.min(start + seconds, freeFrom);
+if (until >= end) {
+    return start;
+}
+// Every start up to the window's last shortage runs into it, so the short stretches between are skipped.
+start = until;
+for (int kind = 0; kind < freeNow.length; kind++) {
+    start = lastShortage(root, kind * FIGURES, start, end, total.amounts[kind] - freeNow[kind]);
+}
         }
     }
 
@@ -217,7 +222,25 @@ public final class SiteProfile {
         return (level < need) == lacking ? from : firstAfter(root, at, from, need - freeNow[kind], lacking);
     }
 
-    private static long firstAfter(@Nullable Step step, int at, long after, long need, boolean lacking) {
+    /** The last step between the two times that leaves less than the need; {@code after} if there is none. */
+private static long lastShortage(@Nullable Step step, int at, long after, long before, long need) {
+    if (step == null || step.figures[at + LOWEST] >= need) {
+        return after;
+    }
+    long level = levelAfter(step, at);
+    if (step.time < before) {
+        long found = lastShortage(step.right, at, after, before, need - level);
+        if (found != after || step.time <= after) {
+            return found;
+        }
+        if (level < need) {
+            return step.time;
+        }
+    }
+    return lastShortage(step.left, at, after, before, need);
+}
+
+private static long firstAfter(@Nullable Step step, int at, long after, long need, boolean lacking) {
         if (step == null || (step.figures[at + (lacking ? LOWEST : HIGHEST)] < need) != lacking) {
             return NEVER;
         }
