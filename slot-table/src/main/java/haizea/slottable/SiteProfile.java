@@ -85,14 +85,14 @@ public final class SiteProfile {
             }
             long until = freeUntil(total, start);
             long end = Math.min(start + seconds, freeFrom);
-if (until >= end) {
-    return start;
-}
-// Every start up to the window's last shortage runs into it, so the short stretches between are skipped.
-start = until;
-for (int kind = 0; kind < freeNow.length; kind++) {
-    start = lastShortage(root, kind * FIGURES, start, end, total.amounts[kind] - freeNow[kind]);
-}
+            if (until >= end) {
+                return start;
+            }
+            // Every start up to the window's last shortage runs into it, so the short stretches between are skipped.
+            start = until;
+            for (int kind = 0; kind < freeNow.length; kind++) {
+                start = lastShortage(root, kind * FIGURES, start, end, total.amounts[kind] - freeNow[kind]);
+            }
         }
     }
 
@@ -223,24 +223,24 @@ for (int kind = 0; kind < freeNow.length; kind++) {
     }
 
     /** The last step between the two times that leaves less than the need; {@code after} if there is none. */
-private static long lastShortage(@Nullable Step step, int at, long after, long before, long need) {
-    if (step == null || step.figures[at + LOWEST] >= need) {
-        return after;
-    }
-    long level = levelAfter(step, at);
-    if (step.time < before) {
-        long found = lastShortage(step.right, at, after, before, need - level);
-        if (found != after || step.time <= after) {
-            return found;
+    private static long lastShortage(@Nullable Step step, int at, long after, long before, long need) {
+        if (step == null || step.figures[at + LOWEST] >= need) {
+            return after;
         }
-        if (level < need) {
-            return step.time;
+        long level = levelAfter(step, at);
+        if (step.time < before) {
+            long found = lastShortage(step.right, at, after, before, need - level);
+            if (found != after || step.time <= after) {
+                return found;
+            }
+            if (level < need) {
+                return step.time;
+            }
         }
+        return lastShortage(step.left, at, after, before, need);
     }
-    return lastShortage(step.left, at, after, before, need);
-}
 
-private static long firstAfter(@Nullable Step step, int at, long after, long need, boolean lacking) {
+    private static long firstAfter(@Nullable Step step, int at, long after, long need, boolean lacking) {
         if (step == null || (step.figures[at + (lacking ? LOWEST : HIGHEST)] < need) != lacking) {
             return NEVER;
         }

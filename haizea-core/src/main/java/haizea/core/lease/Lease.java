@@ -105,7 +105,7 @@ public record Lease(
     /** Whether the other has the same stage and plans. */
     public boolean standsAs(Lease other) {
         return stage == other.stage
-                && request.equals(other.request)
+                && Objects.equals(request, other.request)
                 && plan.equals(other.plan)
                 && Objects.equals(delivery, other.delivery)
                 && Objects.equals(move, other.move);

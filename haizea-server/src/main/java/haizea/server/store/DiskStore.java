@@ -18,7 +18,7 @@ import org.pcollections.TreePMap;
 /** The durable store: each batch is one synced journal record, and now and then a checkpoint replaces the journal. */
 public final class DiskStore implements LeaseStore {
     /** A lease is written when it starts, nears its end, stops and ends, and its history may double its size. */
-private static final int RECORDS_OWED = 8;
+    private static final int RECORDS_OWED = 8;
 
     private static final long USUAL_LEASE_BYTES = 200;
     private static final long PROBE_BYTES = 131_072;
@@ -33,10 +33,10 @@ private static final int RECORDS_OWED = 8;
     private volatile Snapshot snapshot;
     private long bytesWritten = USUAL_LEASE_BYTES;
     private long entriesWritten = 1;
-/** Of the records that hold leases, with the notes that go with them. */
-private long leaseBytesWritten = USUAL_LEASE_BYTES;
+    /** Of the records that hold leases, with the notes that go with them. */
+    private long leaseBytesWritten = USUAL_LEASE_BYTES;
 
-private long leasesWritten = 1;
+    private long leasesWritten = 1;
     private boolean lastWriteFailed;
 
     private DiskStore(StoreFolder folder, FileChannel lock, Site site, long journalBytes, Consumer<String> problems)
@@ -96,8 +96,9 @@ private long leasesWritten = 1;
 
     @Override
     public boolean hasRoom() {
-        long owed =
-                RECORDS_OWED * (leaseBytesWritten / leasesWritten) * snapshot.live().size();
+        long owed = RECORDS_OWED
+                * (leaseBytesWritten / leasesWritten)
+                * snapshot.live().size();
         try {
             if (lastWriteFailed) {
                 reserve.probe(owed, PROBE_BYTES);
@@ -125,13 +126,15 @@ private long leasesWritten = 1;
         }
         bytesWritten += record.length;
         entriesWritten += changed.size() + notes.size();
-leaseBytesWritten += changed.isEmpty() ? 0 : record.length;
-leasesWritten += changed.size();
+        leaseBytesWritten += changed.isEmpty() ? 0 : record.length;
+        leasesWritten += changed.size();
         snapshot = snapshot.with(changed, notes, time);
         // A checkpoint costs what is live, so the journal may grow as large before the next is worth it.
         long worthwhile = Math.max(
                 journalBytes,
-                bytesWritten / entriesWritten * (snapshot.live().size() + snapshot.notes().size())
+                bytesWritten
+                        / entriesWritten
+                        * (snapshot.live().size() + snapshot.notes().size())
                         / 2);
         if (journal.length() > worthwhile && !lastWriteFailed && !checkpoints.isBusy()) {
             beginCheckpoint();
