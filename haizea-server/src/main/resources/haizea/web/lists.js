@@ -30,7 +30,7 @@ const LISTS = {
   finished: {
     columns: [...COMMON, "Reason"],
     empty: "No lease has finished.",
-    filter: {finished: true, state: FINISHED_STATES.join()},
+    filter: {finished: true, newest: true, state: FINISHED_STATES.join()},
   },
 };
 

@@ -263,6 +263,16 @@ class ApiTest {
         assertThat(ok("GET availability?vms=4", "")).containsEntry("longest_seconds", null);
     }
 
+    private List<Object> idsOfAllPages(String query) throws Exception {
+        List<Object> ids = new ArrayList<>();
+        for (Object after = 0; after != null; ) {
+            Map<String, Object> page = ok("GET leases?" + query + "&after=" + after, "");
+            ids.addAll(each(page.get("leases"), "id"));
+            after = page.get("next");
+        }
+        return ids;
+    }
+
     @Test
     void aWaitingLeaseSaysWhyAndUntilWhenAndListsArePaged() throws Exception {
         server.start("limits.max-vms: 4", "limits user bob.max-vms: 1", "server.journal-size: 1");
@@ -283,13 +293,11 @@ class ApiTest {
             ok("POST leases", "{'duration': 100, 'vms': 9}");
         }
 
-        List<Object> ids = new ArrayList<>();
-        for (Object after = 0; after != null; ) {
-            Map<String, Object> page = ok("GET leases?finished=yes&limit=4&after=" + after, "");
-            ids.addAll(each(page.get("leases"), "id"));
-            after = page.get("next");
-        }
-        assertThat(ids).isEqualTo(IntStream.rangeClosed(1, 35).boxed().toList());
+        assertThat(idsOfAllPages("finished=yes&limit=4"))
+                .isEqualTo(IntStream.rangeClosed(1, 35).boxed().toList());
+        assertThat(idsOfAllPages("finished=yes&newest=yes&limit=4"))
+                .isEqualTo(IntStream.rangeClosed(1, 35).mapToObj(n -> 36 - n).toList());
+        assertThat(idsOfAllPages("newest=yes&limit=2")).containsExactly(5, 4, 3, 2, 1);
         assertThat(each(ok("GET leases?user=bob&state=active", "").get("leases"), "id"))
                 .containsExactly(2);
         assertThat(ok("GET hosts?limit=3", "")).containsEntry("next", 3);

@@ -9,12 +9,14 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
 import haizea.enactment.Extras;
 import haizea.server.engine.LeaseService;
 import haizea.server.http.Reply;
 import haizea.slottable.Interval;
 import haizea.slottable.Run;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,6 +60,7 @@ final class ListRoutes {
                         "after integer The last page's next.",
                         "limit integer Up to 1000; 100 by default.",
                         "finished boolean With the finished ones.",
+                        "newest boolean The highest id first.",
                         "user string Only this user's.",
                         "state string Only in these states, with commas between.",
                         "type string Only of these types.",
@@ -86,12 +89,11 @@ final class ListRoutes {
         Predicate<Lease> wanted = filter(request.fields());
         int limit = request.limit();
         boolean withFinished = request.fields().flag("finished");
-        int last = Math.min(leases.lastId(), (int) Math.min(Integer.MAX_VALUE, (long) request.after() + MOST_READ));
-        int step = Math.min(limit, MOST_READ_AT_ONCE);
-        Iterator<Lease> source = (withFinished
-                        ? IntStream.iterate(request.after() + 1, first -> first <= last, first -> first + step)
-                                .boxed()
-                                .flatMap(first -> leases.between(first, Math.min(last, first + step - 1)).stream())
+        boolean newest = request.fields().flag("newest");
+        Span span = Span.after(request.after(), leases.lastId(), newest);
+        boolean readsById = withFinished || newest;
+        Iterator<Lease> source = (readsById
+                        ? read(span, Math.min(limit, MOST_READ_AT_ONCE))
                         : leases.unfinishedAfter(request.after()))
                 .iterator();
         List<Object> found = new ArrayList<>();
@@ -99,14 +101,35 @@ final class ListRoutes {
         for (int scanned = 0; found.size() < limit && scanned < MOST_SCANNED && source.hasNext(); scanned++) {
             Lease lease = source.next();
             reached = lease.id();
-            if (wanted.test(lease)) {
+            if ((withFinished || lease.stage() != Stage.FINISHED) && wanted.test(lease)) {
                 found.add(json.of(lease));
             }
         }
-        Integer next = source.hasNext()
-                ? Integer.valueOf(reached)
-                : withFinished && last < leases.lastId() ? Integer.valueOf(last) : null;
+        Integer next = source.hasNext() ? Integer.valueOf(reached) : readsById ? span.next : null;
         return Api.ok(Services.page("leases", found, next));
+    }
+
+    /** The ids that one page may read from the disk, and where the next page goes on after them. */
+    private record Span(
+            int low, int high, boolean newest, @Nullable Integer next) {
+        static Span after(int after, int lastId, boolean newest) {
+            if (newest) {
+                int high = after == 0 ? lastId : Math.min(lastId, after - 1);
+                int low = Math.max(1, high - MOST_READ + 1);
+                return new Span(low, high, true, low > 1 ? Integer.valueOf(low) : null);
+            }
+            int high = (int) Math.min(lastId, (long) after + MOST_READ);
+            return new Span(Math.min(after, lastId) + 1, high, false, high < lastId ? Integer.valueOf(high) : null);
+        }
+    }
+
+    private Stream<Lease> read(Span span, int step) {
+        return IntStream.iterate(0, done -> done <= span.high - span.low, done -> done + step)
+                .boxed()
+                .flatMap(done -> span.newest
+                        ? leases.between(Math.max(span.low, span.high - done - step + 1), span.high - done).stream()
+                                .sorted(Comparator.comparingInt(Lease::id).reversed())
+                        : leases.between(span.low + done, Math.min(span.high, span.low + done + step - 1)).stream());
     }
 
     private Predicate<Lease> filter(Fields fields) {

@@ -98,6 +98,27 @@ class WebPageIT {
     }
 
     @Test
+    void aLeaseIsResizedAndEndedAndHeadsTheFinishedOnes() throws Exception {
+        site.run("request-lease", "-t", "2100-01-01T12:00Z", "-d", "1h");
+        site.run("cancel-lease", "-l", 1);
+        site.run("request-lease", "-t", "now", "-d", "1h", "-c", 1);
+        page.type("#find input", "2" + Keys.ENTER);
+        page.awaitText(STATE, "Active");
+
+        page.set("#change [name=field]", "vms");
+        page.type("#change [name=value]", "2" + Keys.ENTER);
+        page.awaitText("#change-outcome", "Changed");
+        assertThat(site.lease(2)).containsEntry("vms", 2);
+
+        page.click("#end");
+        page.click("#confirm [value=yes]");
+        page.awaitText(STATE, "Done");
+        page.click("[data-list=finished]");
+        page.awaitText("tbody tr:nth-child(2)", "Cancelled");
+        assertThat(page.text("tbody tr:first-child")).contains("#2", "Done");
+    }
+
+    @Test
     void aRefusalIsExplainedBeforehandWithAStartThatFits() throws Exception {
         site.run("request-lease", "-t", "2100-01-01T12:00Z", "-d", "1h", "-n", 2, "-c", 1);
         page.set("[name=when]", "exact");
