@@ -9,6 +9,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,29 @@ class ReplayTest {
                         "1,1,1,suspend,1768,1800",
                         "1,1,1,resume,3600,3632",
                         "1,1,1,run,3632,4864");
+    }
+
+    @Test
+    void theResponsiveOrderDoesNotKnowWhichLeasesWillEndEarly() throws IOException {
+        assertThat(stepsBegunInTheFirstHour("01:00:00", "09:00:00"))
+                .anyMatch(step -> step.startsWith("3,1,1,run"))
+                .isEqualTo(stepsBegunInTheFirstHour("09:00:00", "01:00:00"));
+    }
+
+    /** Without their ends. Leases 2 and 3 ask for the same, and really last this long. */
+    private List<String> stepsBegunInTheFirstHour(String second, String third) throws IOException {
+        run.trace(
+                "trace.lwf",
+                ReplayFolder.lease(1, "00:00:00", 2, ReplayFolder.bestEffort("00:40:00"), ""),
+                ReplayFolder.lease(2, "00:10:00", 2, ReplayFolder.bestEffort("10:00:00"), second),
+                ReplayFolder.lease(3, "00:25:00", 2, ReplayFolder.bestEffort("10:00:00"), third));
+        run.replay("accounting.probes: schedule", "scheduling.queue-order: responsive");
+        return run.table("schedule").stream()
+                .skip(1)
+                .map(row -> row.substring(0, row.lastIndexOf(',')))
+                .filter(step -> Long.parseLong(step.substring(step.lastIndexOf(',') + 1)) < 3600)
+                .sorted()
+                .toList();
     }
 
     @Test

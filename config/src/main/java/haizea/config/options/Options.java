@@ -27,7 +27,8 @@ public final class Options {
 
     public enum Order {
         FCFS,
-        FAIR_SHARE
+        FAIR_SHARE,
+        RESPONSIVE
     }
 
     public enum Mode {
@@ -159,6 +160,13 @@ public final class Options {
             "The number for `intermediate` backfilling.");
     public static final Option<Order> QUEUE_ORDER = SCHEDULING.declare(
             "queue-order", Choices.of(Order.values()).one(), "fcfs", "The order in which queued leases are served.");
+    public static final Option<Long> TRIAL_RUN = SCHEDULING.declare(
+            "trial-run",
+            Type.SECONDS,
+            "300",
+            "Under `responsive`, the seconds that a newcomer may run at once; 0 for none.");
+    public static final Option<Long> LEAST_RUN = SCHEDULING.declare(
+            "least-run", Type.SECONDS, "300", "The seconds that a lease runs before it is suspended for a trial run.");
     public static final Option<Long> FAIR_SHARE_HALF_LIFE = SCHEDULING.declare(
             "fair-share-half-life",
             Type.SECONDS,

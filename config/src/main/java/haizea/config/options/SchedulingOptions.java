@@ -6,6 +6,7 @@ import haizea.core.policy.FairShare;
 import haizea.core.policy.Policies;
 import haizea.core.policy.PricingPolicy;
 import haizea.core.policy.QueueOrder;
+import haizea.core.policy.Responsive;
 import haizea.core.scheduling.ImageSettings;
 import haizea.core.scheduling.OverheadRates;
 import haizea.core.scheduling.SchedulerSettings;
@@ -47,6 +48,9 @@ public final class SchedulingOptions {
     private static QueueOrder order(Configuration config, Site site) {
         return switch (config.get(Options.QUEUE_ORDER)) {
             case FCFS -> QueueOrder.FCFS;
+            case RESPONSIVE ->
+                new Responsive(
+                        site, new QueueOrder.Trials(config.get(Options.TRIAL_RUN), config.get(Options.LEAST_RUN)));
             case FAIR_SHARE -> new FairShare(site, Math.max(1, config.get(Options.FAIR_SHARE_HALF_LIFE)));
         };
     }

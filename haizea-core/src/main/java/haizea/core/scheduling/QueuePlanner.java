@@ -31,6 +31,7 @@ final class QueuePlanner {
 
     private final Quotas quotas;
     private final int mostReservations;
+    private final @Nullable TrialRuns trials;
     private final PriorityQueue<Candidate> candidates = new PriorityQueue<>();
 
     QueuePlanner(
@@ -39,7 +40,9 @@ final class QueuePlanner {
             WaitQueue queue,
             SlotPlanner planner,
             Quotas quotas,
-            int mostReservations) {
+            int mostReservations,
+            @Nullable TrialRuns trials) {
+        this.trials = trials;
         this.quotas = quotas;
         this.table = table;
         this.book = book;
@@ -57,7 +60,7 @@ final class QueuePlanner {
         for (Lease lease : new ArrayList<>(book.improvable())) {
             if (lease.stage() == Stage.PLANNED) {
                 pullForward(lease);
-            } else {
+            } else if (trials == null || !trials.isOnTrial(lease)) {
                 extend(lease);
             }
         }
@@ -80,6 +83,9 @@ final class QueuePlanner {
         }
         if (mostReservations > 0 && !queue.isEmpty()) {
             backfill();
+        }
+        if (trials != null) {
+            trials.grant();
         }
     }
 

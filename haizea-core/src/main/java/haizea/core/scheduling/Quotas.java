@@ -66,6 +66,10 @@ final class Quotas implements LeaseListener {
         return limits == Limits.NONE ? null : crowding(planned, booking(planned));
     }
 
+    boolean mayPreempt(Lease lease) {
+        return limits.of(lease.request().user()).mayPreempt();
+    }
+
     /** The same for a lease that would start now. */
     @Nullable
     String crowdingAt(Lease lease, long now) {

@@ -73,7 +73,11 @@ public final class Scheduler {
         Quotas quotas = new Quotas(policies.limits());
         queue = new WaitQueue(gangs, planner, policies.order());
         book = new LeaseBook(table, link, queue, listener);
-        queuePlanner = new QueuePlanner(table, book, queue, planner, quotas, settings.futureReservations());
+        Optional<TrialRuns> trials =
+                policies.order().trials().map(terms -> new TrialRuns(table, book, planner, quotas, terms));
+        trials.ifPresent(book.followers()::add);
+        queuePlanner = new QueuePlanner(
+                table, book, queue, planner, quotas, settings.futureReservations(), trials.orElse(null));
         Preemptor preemptor = new Preemptor(table, book, planner, policies);
         Replanner replanner = new Replanner(table, book, planner, preemptor, ranking, settings);
         ReservationPlanner reservationPlanner = new ReservationPlanner(

@@ -236,6 +236,13 @@ final class SlotPlanner {
         return slot.endingWith(Slot.Ending.RESTART, runEnd, Math.min(end, runEnd + shutdown));
     }
 
+    /** The slot with a suspension after so long a run, unless it would be over by then anyway. */
+    Slot suspendedAfter(Slot slot, long seconds) {
+        long runEnd = slot.runStart() + seconds;
+        long end = runEnd + overheads.suspend(slot.placement());
+        return runEnd < slot.runEnd() && end <= slot.end() ? slot.endingWith(Slot.Ending.SUSPEND, runEnd, end) : slot;
+    }
+
     /** The same slot, as much longer as its hosts now allow; null if they do not. */
     @Nullable
     Slot extended(Lease lease) {

@@ -14,6 +14,7 @@ import haizea.core.lease.Timing;
 import haizea.core.policy.FairShare;
 import haizea.core.policy.Limits;
 import haizea.core.policy.QueueOrder;
+import haizea.core.policy.Responsive;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -34,7 +35,11 @@ class ChangePropertyTest {
         RandomLab driver = new RandomLab(seed);
         Lab lab = driver.lab;
         Random random = new Random(seed * 13L);
-        lab.order = site -> seed % 2 == 0 ? QueueOrder.FCFS : new FairShare(site, 1000);
+        lab.order = site -> List.of(
+                        QueueOrder.FCFS,
+                        new FairShare(site, 1000),
+                        new Responsive(site, new QueueOrder.Trials(100, 20)))
+                .get(seed / 3 % 3);
         lab.limits = seed % 3 > 0
                 ? Limits.NONE
                 : user -> new Limits.Allowance(NEVER, NEVER, true, List.of(new Limits.Account("all", 6, NEVER)));

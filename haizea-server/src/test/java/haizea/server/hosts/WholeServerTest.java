@@ -32,6 +32,7 @@ class WholeServerTest {
                 2 + random.nextInt(3),
                 Capacity.of(100L * (1 + random.nextInt(3)), 1024),
                 "migration: " + List.of("yes", "no", "yes-notransfer").get(random.nextInt(3))
+                        + (seed % 3 == 0 ? "\nqueue-order: responsive\ntrial-run: 15\nleast-run: 5" : "")
                         + "\npolicy-host-selection: " + POLICIES.get(random.nextInt(POLICIES.size()))
                         + "\n[placement]\nbalance-interval: 20\nmigration-cooldown: 20\n");
         world.delay = () -> random.nextInt(20) == 0 ? random.nextInt(6000) : random.nextInt(300);

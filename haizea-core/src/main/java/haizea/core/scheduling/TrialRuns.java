@@ -1,0 +1,150 @@
+package haizea.core.scheduling;
+
+import static java.util.Objects.requireNonNull;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.core.policy.QueueOrder;
+import haizea.slottable.SlotTable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a best-effort newcomer that has to wait a short run at once, by suspending others. Many leases end in their
+ * first minutes, whatever they asked for. No work is lost, and no reservation moves.
+ */
+final class TrialRuns implements LeaseListener {
+    /** Only the latest newcomers are tried, which bounds the effort when the queue is long. */
+    private static final int MOST_WAITING = 16;
+
+    /** A lease that starts this soon anyway is not worth a suspension. */
+    private static final long SOON_SECONDS = 60;
+
+    private final SlotTable table;
+    private final LeaseBook book;
+    private final SlotPlanner planner;
+    private final Quotas quotas;
+    private final QueueOrder.Trials trials;
+    private final Set<Integer> untried = new LinkedHashSet<>();
+    private final Set<Integer> onTrial = new HashSet<>();
+
+    TrialRuns(SlotTable table, LeaseBook book, SlotPlanner planner, Quotas quotas, QueueOrder.Trials trials) {
+        this.table = table;
+        this.book = book;
+        this.planner = planner;
+        this.quotas = quotas;
+        this.trials = trials;
+    }
+
+    @Override
+    public void leaseChanged(Lease before, Lease after, long now) {
+        boolean waits = after.stage() == Stage.QUEUED || after.stage() == Stage.PLANNED;
+        if (!waits) {
+            untried.remove(after.id());
+        } else if (before.stage() == Stage.SUBMITTED
+                && after.type() == LeaseType.BEST_EFFORT
+                && quotas.mayPreempt(after)) {
+            untried.add(after.id());
+            if (untried.size() > MOST_WAITING) {
+                untried.remove(untried.iterator().next());
+            }
+        }
+        boolean holdsSlot = after.stage() == Stage.PLANNED || after.stage() == Stage.RUNNING;
+        if (!holdsSlot || after.slot().runSeconds() > trials.seconds()) {
+            onTrial.remove(after.id());
+        }
+    }
+
+    /** A trial is not prolonged: those who gave way to it come first. */
+    boolean isOnTrial(Lease lease) {
+        return onTrial.contains(lease.id());
+    }
+
+    void grant() {
+        for (int id : List.copyOf(untried)) {
+            Lease lease = requireNonNull(book.find(id));
+            boolean startsSoon = lease.stage() == Stage.PLANNED && lease.slot().start() <= table.now() + SOON_SECONDS;
+            if (!startsSoon
+                    && (lease.remainingSeconds() <= trials.seconds()
+                            || planner.hostStates().maySuspend(lease.request()))) {
+                tryToStart(lease);
+            }
+        }
+    }
+
+    private void tryToStart(Lease lease) {
+        List<Lease> victims = victims();
+        if (victims.isEmpty() || quotas.crowdingAt(lease, table.now()) != null) {
+            return;
+        }
+        Draft draft = book.draft();
+        Lease lifted = lease.queued();
+        draft.replace(lease, lifted);
+        long start = table.now();
+        List<Lease> gone = new ArrayList<>();
+        Lease planned = null;
+        for (int i = 0; i < victims.size() && planned == null; i++) {
+            Lease victim = victims.get(i);
+            long leaving = planner.soonestLeaving(victim);
+            draft.replace(victim, victim.with(Stage.RUNNING, List.of(planner.leavingBy(victim, leaving))));
+            gone.add(victim);
+            start = Math.max(start, leaving);
+            planned = trial(lifted, start);
+        }
+        for (int i = gone.size() - 2; planned != null && i >= 0; i--) {
+            int mark = draft.mark();
+            draft.replace(draft.latest(gone.get(i)), gone.get(i));
+            Lease without = trial(lifted, start);
+            if (without == null) {
+                draft.rollBackTo(mark);
+            } else {
+                planned = without;
+            }
+        }
+        if (planned == null || quotas.crowding(planned) != null) {
+            draft.discard();
+            return;
+        }
+        draft.replace(lifted, planned);
+        book.commit(draft);
+        untried.remove(lease.id());
+        onTrial.add(lease.id());
+    }
+
+    /** The smallest first, so that few hosts are left to others while their leases are away. */
+    private List<Lease> victims() {
+        return book.preemptible()
+                .filter(this::mayGiveWay)
+                .sorted(Comparator.comparingLong(
+                                (Lease lease) -> lease.request().nodes().totalCpu())
+                        .thenComparingInt(lease -> -lease.id()))
+                .toList();
+    }
+
+    private boolean mayGiveWay(Lease lease) {
+        return lease.type() == LeaseType.BEST_EFFORT
+                && lease.stage() == Stage.RUNNING
+                && lease.move() == null
+                && !isOnTrial(lease)
+                && table.now() - lease.slot().runStart() >= Math.max(1, trials.leastRunSeconds())
+                && lease.slot().runEnd() > planner.soonestLeaving(lease)
+                && planner.hostStates().maySuspend(lease.request());
+    }
+
+    private @Nullable Lease trial(Lease lease, long latest) {
+        Slot slot = planner.earliest(lease, table.now(), latest, true);
+        if (slot == null
+                || slot.start() > latest
+                || slot.runSeconds() < Math.min(trials.seconds(), lease.remainingSeconds())) {
+            return null;
+        }
+        return planner.planned(lease, planner.suspendedAfter(slot, trials.seconds()));
+    }
+}
