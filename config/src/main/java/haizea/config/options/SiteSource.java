@@ -23,12 +23,15 @@ public sealed interface SiteSource {
     /** The site, unless it is left to the trace. */
     default Optional<Site> load(Configuration config, Consumer<String> warnings) {
         if (this instanceof InFile source) {
-            Path file = config.inputFile(Options.RESOURCES, source.file);
-            return Optional.of(new XmlBinder(file.toString(), warnings)
-                    .read(file, SiteXml.class)
-                    .toSite());
+            return Optional.of(read(config.inputFile(Options.RESOURCES, source.file), warnings));
         }
         return this instanceof Given given ? Optional.of(given.site) : Optional.empty();
+    }
+
+    static Site read(Path file, Consumer<String> warnings) {
+        return new XmlBinder(file.toString(), warnings)
+                .read(file, SiteXml.class)
+                .toSite();
     }
 
     static SiteSource parse(String text) {

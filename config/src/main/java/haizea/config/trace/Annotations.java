@@ -13,7 +13,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 
 /** Applies an annotation file to a workload, one annotation at a time: by id, or else in order of arrival. */
-final class Annotations {
+public final class Annotations {
     private final List<TraceEntry> entries;
     private final Map<Integer, Integer> positions = new HashMap<>();
     private final BitSet annotated = new BitSet();
@@ -27,8 +27,8 @@ final class Annotations {
         }
     }
 
-    /** Changes the entries, and returns a note for the user. */
-    static String apply(Path file, List<TraceEntry> entries, Consumer<String> warnings) {
+    /** Changes the entries, which are in order of arrival, and returns a note for the user. */
+    public static String apply(Path file, List<TraceEntry> entries, Consumer<String> warnings) {
         Annotations annotations = new Annotations(entries);
         new XmlBinder(file.toString(), warnings)
                 .streaming(AnnotationsXml.AnnotationXml.class, annotations::apply)

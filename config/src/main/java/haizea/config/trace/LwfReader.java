@@ -8,64 +8,85 @@ import haizea.config.xml.WorkloadXml;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Haizea's Lease Workload Format, one request at a time. */
 final class LwfReader {
-    private final List<TraceEntry> entries = new ArrayList<>();
-    private final BitSet unnumbered = new BitSet();
+    private final Consumer<TraceEntry> leases;
     private final Map<Nodes, Nodes> distinctNodes = new HashMap<>();
+    private int[] givenIds = new int[64];
+    private int given;
+    private int count;
 
-    private LwfReader() {}
+    /** From the first lease without an id on, all wait until it is known which ids the file gives. */
+    private final List<TraceEntry> held = new ArrayList<>();
 
-    static Trace read(Path file, Consumer<String> warnings) {
-        LwfReader reader = new LwfReader();
+    private final BitSet unnumbered = new BitSet();
+
+    private LwfReader(Consumer<TraceEntry> leases) {
+        this.leases = leases;
+    }
+
+    /** Hands the leases over in the file's order, and returns the site if it has one. */
+    static @Nullable Site scan(Path file, Consumer<String> warnings, Consumer<TraceEntry> leases) {
+        LwfReader reader = new LwfReader(leases);
         WorkloadXml workload = new XmlBinder(file.toString(), warnings)
                 .streaming(WorkloadXml.RequestXml.class, reader::add)
                 .read(file, WorkloadXml.class);
-        reader.avoidGivenIds();
-        return new Trace(file, reader.entries, workload.toSite(), List.of());
+        reader.release();
+        return workload.toSite();
     }
 
     private void add(WorkloadXml.RequestXml xml) {
         LeaseXml lease = xml.lease();
         OptionalInt id = lease.id();
-        unnumbered.set(entries.size(), id.isEmpty());
-        LeaseRequest request = lease.toRequest(id.orElse(entries.size() + 1), xml.arrival(), Times::span);
-
+        count++;
+        LeaseRequest request = lease.toRequest(id.orElse(count), xml.arrival(), Times::span);
         Nodes shared = requireNonNullElse(distinctNodes.putIfAbsent(request.nodes(), request.nodes()), request.nodes());
-        entries.add(new TraceEntry(
+        TraceEntry entry = new TraceEntry(
                 request.with(request.timing(), shared),
                 xml.realSeconds(),
-                lease.place().line()));
+                lease.place().line());
+        if (id.isPresent()) {
+            givenIds = given < givenIds.length ? givenIds : Arrays.copyOf(givenIds, 2 * given);
+            givenIds[given++] = id.getAsInt();
+        } else {
+            unnumbered.set(held.size());
+        }
+        if (unnumbered.isEmpty()) {
+            leases.accept(entry);
+        } else {
+            held.add(entry);
+        }
     }
 
     /** A lease without an id has its position in the file, or the next free number if another lease claims that. */
-    private void avoidGivenIds() {
-        if (unnumbered.isEmpty()) {
-            return;
-        }
-        Set<Integer> taken = new HashSet<>();
-        for (int i = unnumbered.nextClearBit(0); i < entries.size(); i = unnumbered.nextClearBit(i + 1)) {
-            taken.add(entries.get(i).request().id());
-        }
-        int spare = entries.size();
-        for (int i = unnumbered.nextSetBit(0); i >= 0; i = unnumbered.nextSetBit(i + 1)) {
-            if (taken.contains(i + 1)) {
+    private void release() {
+        Arrays.sort(givenIds, 0, given);
+        int spare = count;
+        for (int i = 0; i < held.size(); i++) {
+            TraceEntry entry = held.get(i);
+            if (unnumbered.get(i) && isGiven(entry.request().id())) {
                 do {
                     spare++;
-                } while (taken.contains(spare));
-                entries.set(i, entries.get(i).withId(spare));
+                } while (isGiven(spare));
+                entry = entry.withId(spare);
             }
+            leases.accept(entry);
         }
+    }
+
+    private boolean isGiven(int id) {
+        return Arrays.binarySearch(givenIds, 0, given, id) >= 0;
     }
 }

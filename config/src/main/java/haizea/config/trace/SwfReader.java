@@ -12,16 +12,17 @@ import haizea.core.lease.Timing;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** Makes a preemptible best-effort lease of each job in a Standard Workload Format log, and accounts for the rest. */
 final class SwfReader {
     private static final int JOB = 1;
-    private static final int SUBMIT = 2;
-    private static final int RUN_TIME = 4;
+    static final int SUBMIT = 2;
+    static final int RUN_TIME = 4;
     private static final int ALLOCATED_PROCESSORS = 5;
     private static final int REQUESTED_PROCESSORS = 8;
     private static final int REQUESTED_TIME = 9;
@@ -32,27 +33,31 @@ final class SwfReader {
     private static final long DEFAULT_MEGABYTES = 1024;
 
     private final SwfScanner job;
-    private final List<TraceEntry> entries = new ArrayList<>();
     private final Map<Long, Nodes> distinctNodes = new HashMap<>();
     private final Map<Long, String> distinctUsers = new HashMap<>();
+    private final BiConsumer<TraceEntry, SwfScanner> leases;
     private int skipped;
     private int clipped;
     private int unestimated;
 
-    private SwfReader(SwfScanner job) {
+    private SwfReader(SwfScanner job, BiConsumer<TraceEntry, SwfScanner> leases) {
         this.job = job;
+        this.leases = leases;
     }
 
-    static Trace read(Path file) {
+    /** Hands over the lease of each wanted job, with its record, and returns notes for the user. */
+    static List<String> scan(Path file, Predicate<SwfScanner> wanted, BiConsumer<TraceEntry, SwfScanner> leases) {
         try (Reader text = InputFiles.text(file)) {
-            SwfReader reader = new SwfReader(new SwfScanner(file, text));
-            while (reader.job.next()) {
-                reader.addJob();
-            }
-            if (reader.entries.isEmpty() && reader.skipped == 0) {
+            SwfReader reader = new SwfReader(new SwfScanner(file, text), leases);
+            if (!reader.job.next()) {
                 throw new InputException(new Place(file, 0), "the log has no jobs");
             }
-            return new Trace(file, reader.entries, null, reader.notes());
+            do {
+                if (wanted.test(reader.job)) {
+                    reader.addJob();
+                }
+            } while (reader.job.next());
+            return reader.notes();
         } catch (IOException e) {
             throw InputException.cannot("read it", file, e);
         }
@@ -77,7 +82,7 @@ final class SwfReader {
                 job.field(USER) < 0 ? "" : distinctUsers.computeIfAbsent(job.field(USER), String::valueOf),
                 null,
                 Map.of());
-        entries.add(new TraceEntry(request, runTime, job.line()));
+        leases.accept(new TraceEntry(request, runTime, job.line()), job);
     }
 
     private Nodes nodes(int processors) {

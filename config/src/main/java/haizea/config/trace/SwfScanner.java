@@ -20,6 +20,7 @@ final class SwfScanner {
     private final Reader reader;
     private final char[] buffer = new char[2 * MAX_LINE];
     private final long[] fields = new long[FIELDS];
+    private final int[] starts = new int[FIELDS];
     private int position;
     private int limit;
     private boolean drained;
@@ -48,6 +49,16 @@ final class SwfScanner {
     /** Fields count from 1, as in the format's definition. Decimals are dropped. */
     long field(int number) {
         return fields[number - 1];
+    }
+
+    /** A field as it is written, decimals and all. */
+    String text(int number) {
+        int start = starts[number - 1];
+        int end = start;
+        while (end < limit && !isBlank(buffer[end])) {
+            end++;
+        }
+        return new String(buffer, start, end - start);
     }
 
     int line() {
@@ -109,6 +120,7 @@ final class SwfScanner {
         }
         if (index < FIELDS) {
             fields[index] = value;
+            starts[index] = start;
         }
         return at;
     }

@@ -1,11 +1,9 @@
 package haizea.config.trace;
 
-import haizea.config.InputException;
 import haizea.config.InputFiles;
-import haizea.config.Place;
 import haizea.core.lease.Site;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,28 +17,28 @@ public record Trace(
         Path file, List<TraceEntry> entries, @Nullable Site site, List<String> notes) {
     /** Chooses the format by the file's name. */
     public static Trace read(Path file, Consumer<String> warnings) {
-        String name = InputFiles.lowerCaseName(file);
-        Trace trace = name.endsWith(".swf") || name.endsWith(".swf.gz")
-                ? SwfReader.read(file)
-                : LwfReader.read(file, warnings);
-        trace.refuseDuplicateIds();
-        return trace;
+        List<TraceEntry> entries = new ArrayList<>();
+        Trace rest = scan(file, warnings, entries::add);
+        return new Trace(file, entries, rest.site, rest.notes);
     }
 
-    private void refuseDuplicateIds() {
-        long[] idsAndLines = new long[entries.size()];
-        for (int i = 0; i < idsAndLines.length; i++) {
-            idsAndLines[i] = (long) entries.get(i).request().id() << Integer.SIZE
-                    | entries.get(i).line();
-        }
-        Arrays.sort(idsAndLines);
-        for (int i = 1; i < idsAndLines.length; i++) {
-            long id = idsAndLines[i] >> Integer.SIZE;
-            if (id == idsAndLines[i - 1] >> Integer.SIZE) {
-                throw new InputException(
-                        new Place(file, (int) idsAndLines[i]),
-                        "the id " + id + " was already used on line " + (int) idsAndLines[i - 1]);
-            }
-        }
+    /** Hands the leases over as they are read, and returns the trace without them. */
+    public static Trace scan(Path file, Consumer<String> warnings, Consumer<TraceEntry> leases) {
+        UsedIds ids = new UsedIds();
+        Consumer<TraceEntry> checked = entry -> {
+            ids.add(entry);
+            leases.accept(entry);
+        };
+        Trace rest = isSwf(file)
+                ? new Trace(
+                        file, List.of(), null, SwfReader.scan(file, job -> true, (entry, job) -> checked.accept(entry)))
+                : new Trace(file, List.of(), LwfReader.scan(file, warnings, checked), List.of());
+        ids.refuseRepeats(file);
+        return rest;
+    }
+
+    public static boolean isSwf(Path file) {
+        String name = InputFiles.lowerCaseName(file);
+        return name.endsWith(".swf") || name.endsWith(".swf.gz");
     }
 }
