@@ -43,30 +43,37 @@ public final class Simulation {
 
     /** Reads the input without replaying it, and says what it holds. */
     public String describe() {
-        Workload workload = Workload.read(config, WorkloadFiles.of(config), console::warn);
+        Workload workload = read(WorkloadFiles.of(config));
         SchedulingOptions.settings(config, workload.site());
         return "a replay of " + Words.count(workload.entries().size(), "lease") + " on "
                 + Words.count(workload.site().hosts().count(), "host");
     }
 
     public void run() {
-
         WorkloadFiles files = WorkloadFiles.of(config);
-        Path dataFile = config.find(Options.DATAFILE).orElse(null);
-        if (dataFile == null) {
-            Workload workload = Workload.read(config, files, console::warn);
+        if (config.find(Options.DATAFILE).isPresent()) {
+            run(files, new Provenance(config, files.byOption()));
+        } else {
+            Workload workload = read(files);
             replay(workload, SchedulingOptions.settings(config, workload.site()), List.of(), () -> {});
-            return;
         }
-        Provenance provenance = new Provenance(config, files.byOption());
+    }
+
+    /** Runs a configuration that has a data file. */
+    public void run(WorkloadFiles files, Provenance provenance) {
+        Path dataFile = config.get(Options.DATAFILE);
         provenance.refuseToOverwrite(dataFile);
-        Workload workload = Workload.read(config, files, console::warn);
+        Workload workload = read(files);
         SchedulerSettings settings = SchedulingOptions.settings(config, workload.site());
         try (DataFileWriter data = new DataFileWriter(dataFile)) {
             Accounting accounting = new Accounting(data, config.get(Options.PROBES), workload.site(), settings, 0);
             replay(workload, settings, List.of(accounting), () -> data.commit(provenance.describe()));
         }
         console.out().println("The results are in " + dataFile + "; haizea-convert-data turns them into CSV.");
+    }
+
+    private Workload read(WorkloadFiles files) {
+        return Arrivals.reshape(Workload.read(config, files, console::warn), config);
     }
 
     private void replay(Workload workload, SchedulerSettings settings, List<Probe> recorders, Runnable save) {

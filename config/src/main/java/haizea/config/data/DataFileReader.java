@@ -11,6 +11,9 @@ import haizea.config.Place;
 import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Phase;
 import haizea.core.accounting.Step;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.NodeSet;
+import haizea.core.lease.Nodes;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -101,6 +104,8 @@ public final class DataFileReader {
                 visitor.lease(new LeaseRow(
                         integer(), text(), text(), whole(), whole(), whole(), whole(), integer(), text(), text()));
             case DataFormat.SCHEDULE -> visitor.recordsSchedule();
+            case DataFormat.HOSTS -> visitor.hosts(nodes());
+            case DataFormat.VMS -> visitor.vms(integer(), nodes());
             case DataFormat.STEP ->
                 visitor.step(new Step(
                         integer(), Phase.of(text()), integer(), integer(), integer(), integer(), whole(), whole()));
@@ -114,6 +119,15 @@ public final class DataFileReader {
         } else {
             visitor.leaseFigure(lease, column, in.getDoubleValue());
         }
+    }
+
+    private Nodes nodes() throws IOException {
+        expect(JsonToken.START_ARRAY);
+        List<NodeSet> sets = new ArrayList<>();
+        while (in.nextToken() == JsonToken.VALUE_NUMBER_INT) {
+            sets.add(new NodeSet(in.getIntValue(), new Capacity(Map.of(Capacity.CPU, whole()))));
+        }
+        return new Nodes(sets);
     }
 
     private String declared(List<String> names) throws IOException {

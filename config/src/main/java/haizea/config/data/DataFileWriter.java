@@ -7,6 +7,9 @@ import haizea.config.WholeFile;
 import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Ledger;
 import haizea.core.accounting.Step;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.NodeSet;
+import haizea.core.lease.Nodes;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -109,6 +112,29 @@ public final class DataFileWriter implements Ledger, AutoCloseable {
     @Override
     public void recordsSchedule() {
         record(DataFormat.SCHEDULE, () -> {});
+    }
+
+    @Override
+    public void hosts(Nodes hosts) {
+        record(DataFormat.HOSTS, () -> cpuOfSets(hosts));
+    }
+
+    @Override
+    public void vms(int lease, Nodes vms) {
+        if (vms.sets().size() > 1 || vms.totalCpu() != DataFormat.ONE_CORE * vms.count()) {
+            record(DataFormat.VMS, () -> {
+                out.writeNumber(lease);
+                cpuOfSets(vms);
+            });
+        }
+    }
+
+    private void cpuOfSets(Nodes nodes) throws IOException {
+        out.writeStartArray();
+        for (NodeSet set : nodes.sets()) {
+            numbers(set.count(), set.each().amount(Capacity.CPU));
+        }
+        out.writeEndArray();
     }
 
     @Override

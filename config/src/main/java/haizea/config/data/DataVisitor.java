@@ -2,6 +2,7 @@ package haizea.config.data;
 
 import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Step;
+import haizea.core.lease.Nodes;
 
 /** Takes the records that it cares about from a data file, in the file's order. */
 public interface DataVisitor {
@@ -20,6 +21,12 @@ public interface DataVisitor {
     default void lease(LeaseRow row) {}
 
     default void recordsSchedule() {}
+
+    /** With their CPU alone. The first format has no such record. */
+    default void hosts(Nodes hosts) {}
+
+    /** With their CPU alone, before the lease's steps. A lease without this record has VMs of one core. */
+    default void vms(int lease, Nodes vms) {}
 
     default void step(Step step) {}
 }

@@ -1,7 +1,6 @@
 package haizea.config.data;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Version;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
@@ -9,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -22,9 +20,13 @@ public final class Provenance {
     private final FutureTask<Map<String, String>> hashes;
 
     public Provenance(Configuration config, Map<String, Path> inputs) {
+        this(config, inputs, new FileHashes());
+    }
+
+    public Provenance(Configuration config, Map<String, Path> inputs, FileHashes known) {
         this.config = config;
         this.inputs = inputs;
-        hashes = new FutureTask<>(() -> hash(inputs));
+        hashes = new FutureTask<>(() -> known.of(inputs));
         Thread hasher = new Thread(hashes, "input-hasher");
         hasher.setDaemon(true);
         hasher.start();
@@ -59,13 +61,5 @@ public final class Provenance {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted while hashing the inputs", e);
         }
-    }
-
-    private static Map<String, String> hash(Map<String, Path> inputs) throws IOException {
-        Map<String, String> hashes = new LinkedHashMap<>();
-        for (Map.Entry<String, Path> input : inputs.entrySet()) {
-            hashes.put(input.getKey(), InputFiles.sha256(input.getValue()));
-        }
-        return hashes;
     }
 }

@@ -84,11 +84,11 @@ final class OptionNames {
             matchLimits(name, place);
             return;
         }
-        if (Options.NOT_BUILT.contains(name)) {
-            if (!ini.entries(name).isEmpty()) {
-                throw new InputException(place, "this version does not have the options of [" + name + "] yet");
-            }
-        } else if (!sections.contains(name)) {
+        if (name.equals("multi") || name.equals("vary") || name.startsWith("common:")) {
+            throw new InputException(
+                    place, "[" + name + "] makes this a multi-configuration; run it with haizea-sweep");
+        }
+        if (!sections.contains(name)) {
             throw new InputException(place, "unknown section " + Words.quote(name) + Words.suggestion(name, sections));
         }
         for (IniFile.Entry entry : ini.entries(name).values()) {
@@ -114,8 +114,6 @@ final class OptionNames {
         } else if (DROPPED.containsKey(name)) {
             warnings.accept(
                     entry.place() + ": " + name + " is ignored, as in Haizea; today's option is " + DROPPED.get(name));
-        } else if (Options.NOT_BUILT.contains(name)) {
-            throw new InputException(entry.place(), "this version does not have " + name + " yet");
         } else if (!ini.isSubstituted(name)) {
             throw new InputException(
                     entry.place(), "unknown option " + Words.quote(name) + Words.suggestion(name, options.keySet()));

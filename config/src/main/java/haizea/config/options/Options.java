@@ -12,7 +12,6 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Haizea's main options. Each is declared once; parsing, defaults, the data file and the manual follow from that. */
 public final class Options {
@@ -21,9 +20,6 @@ public final class Options {
     private static final Section SIMULATION = new Section("simulation");
     private static final Section TRACE = new Section("tracefile");
     private static final Section ACCOUNTING = new Section("accounting");
-
-    /** Haizea's sections and options for features that this version lacks. */
-    static final Set<String> NOT_BUILT = Set.of("multi");
 
     public enum Order {
         FCFS,
@@ -284,6 +280,15 @@ public final class Options {
             Type.whole(-1, Capacity.MAX_AMOUNT),
             "-1",
             "MB for every VM, whatever the trace says; -1 is off.");
+    public static final Option<Double> OFFERED_LOAD = TRACE.declare(
+            "offered-load",
+            Type.LOAD,
+            null,
+            "Stretches or squeezes the arrivals until the leases' work is this share of the site's CPU.");
+    public static final Option<Long> ARRIVAL_JITTER = TRACE.declare(
+            "arrival-jitter", Type.SECONDS, "0", "Each lease arrives later by a random time of up to this.");
+    public static final Option<Long> ARRIVAL_SEED =
+            TRACE.declare("arrival-seed", Type.whole(Long.MIN_VALUE, Long.MAX_VALUE), "0", "For `arrival-jitter`.");
 
     public static final Option<Path> DATAFILE = ACCOUNTING.declare(
             "datafile", Type.PATH, null, "Where the results are saved. Without it there is only the summary.");
@@ -304,7 +309,10 @@ public final class Options {
             "lease ar immediate best-effort cpu-utilization",
             "What the data file records.");
     public static final Option<Map<String, String>> ATTRIBUTES = ACCOUNTING.declare(
-            "attributes", Type.PAIRS, null, "Labels for this run, which become the first columns of its CSV.");
+            "attributes",
+            Type.PAIRS,
+            null,
+            "Labels for this run, which become the first columns of its CSV. `\\,` is a comma in one.");
 
     private Options() {}
 

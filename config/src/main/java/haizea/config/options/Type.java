@@ -24,6 +24,8 @@ public record Type<T>(String description, Function<String, T> parser) {
     static final Type<Double> PRICE = decimal(0, 1e12);
     static final Type<Map<String, String>> PAIRS = new Type<>("name=value, ...", Type::pairs);
 
+    static final Type<Double> LOAD = new Type<>("share or percent", Type::load);
+
     static Type<Long> whole(long least, long most) {
         return new Type<>("whole number", text -> Values.whole(text, least, most));
     }
@@ -32,14 +34,24 @@ public record Type<T>(String description, Function<String, T> parser) {
         return new Type<>("number", text -> Values.decimal(text, least, most));
     }
 
+    private static double load(String text) {
+        try {
+            return text.endsWith("%")
+                    ? Values.decimal(text.substring(0, text.length() - 1), 0.1, 1000) / 100
+                    : Values.decimal(text, 0.001, 9.999);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("expected a share such as 0.8 or 80%, from 0.1% to 1000%", e);
+        }
+    }
+
     private static Map<String, String> pairs(String text) {
         Map<String, String> pairs = new LinkedHashMap<>();
-        for (String pair : text.split(",", -1)) {
+        for (String pair : text.split("(?<!\\\\),", -1)) {
             int equals = pair.indexOf('=');
             if (equals > 0) {
                 pairs.put(
-                        pair.substring(0, equals).strip(),
-                        pair.substring(equals + 1).strip());
+                        pair.substring(0, equals).strip().replace("\\,", ","),
+                        pair.substring(equals + 1).strip().replace("\\,", ","));
             } else if (!pair.isBlank()) {
                 throw new IllegalArgumentException("expected name=value pairs with commas between them");
             }

@@ -1,5 +1,7 @@
 package haizea.core.accounting;
 
+import haizea.core.lease.Nodes;
+
 /** Where figures go; what a ledger does not override is dropped. Times are seconds from the start of the run. */
 public interface Ledger {
     /** Declares a counter, and returns its number. */
@@ -25,6 +27,12 @@ public interface Ledger {
 
     /** Declares that steps are recorded, even if there turn out to be none. */
     default void recordsSchedule() {}
+
+    /** The hosts that steps refer to, at the start and whenever they change. */
+    default void hosts(Nodes hosts) {}
+
+    /** The VMs of the lease whose steps come next. */
+    default void vms(int lease, Nodes vms) {}
 
     default void step(Step step) {}
 }

@@ -38,11 +38,13 @@ final class ScheduleProbe implements Probe {
         overheads = new Overheads(site, settings);
         multicast = settings.images().multicast();
         books.ledger().recordsSchedule();
+        books.ledger().hosts(site.hosts());
     }
 
     @Override
     public void siteChanged(Site site, Collection<Lease> leases, long now) {
         overheads = new Overheads(site, settings);
+        books.ledger().hosts(site.hosts());
     }
 
     @Override
@@ -87,6 +89,7 @@ final class ScheduleProbe implements Probe {
         History history = histories.remove(lease.id());
         if (history != null) {
             recordStage(history, lease, books.sinceStart(now));
+            books.ledger().vms(lease.id(), lease.request().nodes());
             history.steps.forEach(books.ledger()::step);
         }
     }
