@@ -25,6 +25,11 @@ import haizea.tools.export.ConvertDataCommand;
 import haizea.tools.operator.BackupCommand;
 import haizea.tools.operator.HaizeaCommand;
 import haizea.tools.operator.TokenCommand;
+import haizea.tools.workload.AnnotateCommand;
+import haizea.tools.workload.GenerateCommand;
+import haizea.tools.workload.StatsCommand;
+import haizea.tools.workload.SwfToLwfCommand;
+import haizea.tools.workload.TextToLwfCommand;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -110,6 +115,11 @@ public final class Main {
         return switch (name) {
             case "haizea" -> new HaizeaCommand();
             case "haizea-convert-data" -> new ConvertDataCommand();
+            case "haizea-swf2lwf" -> new SwfToLwfCommand();
+            case "haizea-lwf2xml" -> new TextToLwfCommand();
+            case "haizea-lwf-stats" -> new StatsCommand();
+            case "haizea-lwf-generate" -> new GenerateCommand();
+            case "haizea-lwf-annotate" -> new AnnotateCommand();
             case "haizea-request-lease" -> new RequestLeaseCommand();
             case "haizea-cancel-lease" -> new CancelLeaseCommand();
             case "haizea-list-leases" -> new ListLeasesCommand(false);

@@ -102,11 +102,9 @@ public final class Configuration {
             settings.put(
                     option.fullName(), new Setting(text, option.type().parser().apply(text), place));
         } catch (IllegalArgumentException e) {
-            String hint = text.contains("\n")
-                    ? " (an indented line continues the value above it)"
-                    : text.contains(" #") ? " (a comment after a value begins with ' ;')" : "";
             String value = Words.quote(text) + (place.line() == 0 ? " by default" : "");
-            throw new InputException(place, option.name() + " is " + value + ": " + e.getMessage() + hint);
+            throw new InputException(
+                    place, option.name() + " is " + value + ": " + e.getMessage() + IniFile.hint(text));
         }
     }
 

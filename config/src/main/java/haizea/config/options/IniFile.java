@@ -40,6 +40,13 @@ public final class IniFile {
         return new IniFile(file.toString(), InputFiles.wholeText(file, "configuration", MAX_CHARACTERS), warnings);
     }
 
+    /** For a value that could not be read: what in this dialect may have made it so, or nothing. */
+    public static String hint(String value) {
+        return value.contains("\n")
+                ? " (an indented line continues the value above it)"
+                : value.contains(" #") ? " (a comment after a value begins with ' ;')" : "";
+    }
+
     /** Where each section first begins. */
     public Map<String, Place> sections() {
         return headers;

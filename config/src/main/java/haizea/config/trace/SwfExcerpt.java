@@ -99,7 +99,7 @@ public final class SwfExcerpt {
         Map<String, String> extras = new LinkedHashMap<>();
         extras.put(WAIT_TIME, Long.toString(job.field(WAIT_FIELD)));
         extras.put(RUN_TIME, Long.toString(Math.max(1, job.field(SwfReader.RUN_TIME))));
-        extras.put("SWF_avgcputime", job.text(CPU_TIME_FIELD));
+        extras.put("SWF_avgcputime", Double.toString(Double.parseDouble(job.text(CPU_TIME_FIELD))));
         extras.put("SWF_queue", Long.toString(job.field(QUEUE_FIELD)));
         extras.put("SWF_group", Long.toString(job.field(GROUP_FIELD)));
         extras.put("SWF_execnumber", Long.toString(job.field(PROGRAM_FIELD)));

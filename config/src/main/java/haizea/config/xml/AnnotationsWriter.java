@@ -17,6 +17,7 @@ public final class AnnotationsWriter {
             Map<String, String> extras) {}
 
     private final XmlPrinter printer;
+    private long count;
 
     public AnnotationsWriter(Writer out, Map<String, String> attributes) {
         AnnotationsXml annotations = new AnnotationsXml();
@@ -36,10 +37,13 @@ public final class AnnotationsWriter {
         xml.software = annotation.image == null ? null : XmlParts.software(annotation.image);
         xml.extra = XmlParts.attributes(annotation.extras);
         printer.print("lease-annotation", xml);
+        count++;
     }
 
-    public void finish() {
+    /** Returns how many were written. */
+    public long finish() {
         printer.finish();
+        return count;
     }
 
     private static TimeXml fromArrival(long seconds) {

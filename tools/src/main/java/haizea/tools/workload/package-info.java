@@ -1,0 +1,5 @@
+/** The commands that convert, generate, annotate and describe workloads. */
+@NullMarked
+package haizea.tools.workload;
+
+import org.jspecify.annotations.NullMarked;
