@@ -8,8 +8,10 @@ import java.io.PrintWriter;
  * @param isTerminal whether a person is watching {@code err}
  */
 public record Console(PrintWriter out, PrintWriter err, boolean isTerminal) {
+    public static final String WARNING = "warning: ";
+
     public void warn(String warning) {
-        err.println("warning: " + Words.oneLine(warning));
+        err.println(WARNING + Words.oneLine(warning));
         err.flush();
     }
 }

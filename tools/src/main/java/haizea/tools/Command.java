@@ -1,6 +1,7 @@
 package haizea.tools;
 
 import haizea.config.Console;
+import java.util.List;
 import org.apache.commons.cli.CommandLine;
 
 /** One of the programs in {@code bin/}. */
@@ -16,4 +17,9 @@ public interface Command {
 
     /** Returns the exit status. A user's mistake is an {@link InputException}. */
     int run(CommandLine line, Console console);
+
+    /** For one command to use another. */
+    default int call(Console console, List<String> arguments) {
+        return run(flags().parse(arguments.toArray(String[]::new)), console);
+    }
 }

@@ -3,8 +3,10 @@ package haizea.tools;
 import haizea.config.InputException;
 import haizea.config.Words;
 import java.io.PrintWriter;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A command's flags. */
 public final class Flags {
     private final org.apache.commons.cli.Options options = new org.apache.commons.cli.Options();
+    private final Set<String> repeatable = new HashSet<>();
 
     public Flags() {
         toggle("h", "help", "Show this help.");
@@ -30,6 +33,12 @@ public final class Flags {
         return this;
     }
 
+    /** A value that may be given several times. */
+    public Flags values(@Nullable String letter, String name, String placeholder, String help) {
+        repeatable.add(name);
+        return value(letter, name, placeholder, help);
+    }
+
     CommandLine parse(String[] arguments) {
         try {
             CommandLine line = DefaultParser.builder()
@@ -37,7 +46,9 @@ public final class Flags {
                     .get()
                     .parse(options, arguments);
             for (org.apache.commons.cli.Option given : line.getOptions()) {
-                if (given.hasArg() && line.getOptionValues(given).length > 1) {
+                if (given.hasArg()
+                        && !repeatable.contains(given.getLongOpt())
+                        && line.getOptionValues(given).length > 1) {
                     throw new InputException("--" + given.getLongOpt() + " is given twice");
                 }
             }

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads a data file as a stream. */
 public final class DataFileReader {
@@ -58,6 +59,17 @@ public final class DataFileReader {
             throw new InputException(place, "the data file is damaged or cut short");
         } catch (IOException e) {
             throw InputException.cannot("read the data file", file, e);
+        }
+    }
+
+    /** The files of a folder that are named as data files are, in the order of their names. */
+    public static List<Path> filesIn(Path folder) {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> InputFiles.lowerCaseName(file).endsWith(".dat"))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw InputException.cannot("read the folder", folder, e);
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 
 /** A configuration file whose every name and value has been checked. */
 public final class Configuration {
-    private record Setting(String text, Object value, Place place) {}
+    private record Setting(String text, Object value, Place place, boolean isGiven) {}
 
     private static final String REAL_SHUTDOWN_SECONDS = "30";
 
@@ -27,28 +27,25 @@ public final class Configuration {
     private final List<Option<?>> declared;
     private final Map<String, Setting> settings = new HashMap<>();
 
-    private Configuration(Path file, IniFile ini, Consumer<String> warnings) {
+    private Configuration(Path file, Layer layer, Consumer<String> warnings) {
         this.file = file;
-        OptionNames names = new OptionNames(ini, warnings);
-        Map<String, IniFile.Entry> entries = names.match();
-        subsections = names.subsections();
+        subsections = layer.subsections();
         declared = new ArrayList<>(Options.all());
         subsections.forEach(
                 subsection -> LimitOptions.SECTION.options().forEach(option -> declared.add(option.in(subsection))));
         for (Option<?> option : declared) {
-            IniFile.Entry entry = entries.get(option.fullName());
-            String text = entry == null ? "" : ini.expand(entry, option.section());
-            if (entry != null && !text.isEmpty()) {
-                set(option, text, entry.place());
+            Layer.Written written = layer.find(option).orElse(null);
+            if (written != null) {
+                set(option, written.text(), written.place(), true);
             } else if (option.byDefault() != null) {
-                set(option, option.byDefault(), new Place(file, 0));
+                set(option, option.byDefault(), new Place(file, 0), false);
             }
         }
         if (!isGiven(Options.MIGRATION) && PlacementOptions.movesVms(get(Options.POLICY_HOST_SELECTION))) {
-            set(Options.MIGRATION, "yes", new Place(file, 0));
+            set(Options.MIGRATION, "yes", new Place(file, 0), false);
         }
         if (hasRealHosts() && !isGiven(Options.SHUTDOWN_TIME)) {
-            set(Options.SHUTDOWN_TIME, REAL_SHUTDOWN_SECONDS, new Place(file, 0));
+            set(Options.SHUTDOWN_TIME, REAL_SHUTDOWN_SECONDS, new Place(file, 0), false);
         }
         warnOfIdleOptions(warnings);
     }
@@ -77,7 +74,12 @@ public final class Configuration {
     }
 
     public static Configuration read(Path file, Consumer<String> warnings) {
-        return new Configuration(file, IniFile.read(file, warnings), warnings);
+        return of(file, Layer.of(IniFile.read(file, warnings), warnings), warnings);
+    }
+
+    /** Input files are looked for beside {@code file}. */
+    public static Configuration of(Path file, Layer layer, Consumer<String> warnings) {
+        return new Configuration(file, layer, warnings);
     }
 
     /** Every option at its default. */
@@ -87,7 +89,7 @@ public final class Configuration {
 
     /** From text that a program made. */
     public static Configuration of(String text) {
-        return new Configuration(Path.of("defaults"), new IniFile("", text, warning -> {}), warning -> {});
+        return of(Path.of("defaults"), Layer.of(new IniFile("", text, warning -> {}), warning -> {}), warning -> {});
     }
 
     private void warnIfIdle(Option<?> option, boolean counts, String needed, Consumer<String> warnings) {
@@ -97,12 +99,12 @@ public final class Configuration {
         }
     }
 
-    private void set(Option<?> option, String text, Place place) {
+    private void set(Option<?> option, String text, Place place, boolean isGiven) {
         try {
             settings.put(
-                    option.fullName(), new Setting(text, option.type().parser().apply(text), place));
+                    option.fullName(), new Setting(text, option.type().parser().apply(text), place, isGiven));
         } catch (IllegalArgumentException e) {
-            String value = Words.quote(text) + (place.line() == 0 ? " by default" : "");
+            String value = Words.quote(text) + (isGiven ? "" : " by default");
             throw new InputException(
                     place, option.name() + " is " + value + ": " + e.getMessage() + IniFile.hint(text));
         }
@@ -110,7 +112,7 @@ public final class Configuration {
 
     public boolean isGiven(Option<?> option) {
         Setting setting = settings.get(option.fullName());
-        return setting != null && setting.place.line() > 0;
+        return setting != null && setting.isGiven;
     }
 
     public boolean hasRealHosts() {

@@ -5,6 +5,7 @@ import haizea.config.InputFiles;
 import haizea.config.Place;
 import haizea.config.Words;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -23,6 +24,7 @@ public final class IniFile {
 
     private final Map<String, Map<String, Entry>> sections = new LinkedHashMap<>();
     private final Map<String, Place> headers = new LinkedHashMap<>();
+    private final Map<String, String> spellings = new HashMap<>();
     private final Consumer<String> warnings;
     private @Nullable String section;
     private @Nullable Entry last;
@@ -50,6 +52,11 @@ public final class IniFile {
     /** Where each section first begins. */
     public Map<String, Place> sections() {
         return headers;
+    }
+
+    /** A section's name in the letter case of its first header. */
+    public String spelling(String name) {
+        return spellings.getOrDefault(name, name);
     }
 
     /** A section's own entries, without the defaults. */
@@ -106,7 +113,9 @@ public final class IniFile {
         if (last != null && indent > lastIndent) {
             store(new Entry(last.section, last.name, (last.value + "\n" + withoutComment(text)).strip(), last.place));
         } else if (text.startsWith("[") && text.indexOf(']') > 0) {
-            section = text.substring(1, text.indexOf(']')).strip().toLowerCase(Locale.ROOT);
+            String written = text.substring(1, text.indexOf(']')).strip();
+            section = written.toLowerCase(Locale.ROOT);
+            spellings.putIfAbsent(section, written);
             headers.putIfAbsent(section, place);
             last = null;
         } else {

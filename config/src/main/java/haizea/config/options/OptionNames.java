@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import haizea.config.InputException;
 import haizea.config.Place;
 import haizea.config.Words;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -43,15 +44,7 @@ final class OptionNames {
     }
 
     /** The entry that sets each option, by the option's full name. */
-    Map<String, IniFile.Entry> match() {
-        for (Map.Entry<String, Place> section : ini.sections().entrySet()) {
-            if (!section.getKey().equals(IniFile.DEFAULTS)) {
-                matchSection(section.getKey(), section.getValue());
-            }
-        }
-        for (IniFile.Entry entry : ini.entries(IniFile.DEFAULTS).values()) {
-            match(entry);
-        }
+    Map<String, IniFile.Entry> matched() {
         return matched;
     }
 
@@ -59,7 +52,7 @@ final class OptionNames {
         return subsections;
     }
 
-    private void matchLimits(String section, Place place) {
+    private void matchLimits(String section, Place place, Collection<IniFile.Entry> entries) {
         Matcher parts = LimitOptions.SUBSECTION.matcher(section);
         if (!parts.matches()) {
             throw new InputException(
@@ -69,7 +62,7 @@ final class OptionNames {
         List<String> known =
                 LimitOptions.SECTION.options().stream().map(Option::name).toList();
         subsections.add(subsection);
-        for (IniFile.Entry entry : ini.entries(section).values()) {
+        for (IniFile.Entry entry : entries) {
             if (!known.contains(entry.name())) {
                 throw new InputException(
                         entry.place(),
@@ -79,9 +72,12 @@ final class OptionNames {
         }
     }
 
-    private void matchSection(String name, Place place) {
+    /** Matches the entries under one header as those of the named section. */
+    void matchSection(String header, String name) {
+        Place place = requireNonNull(ini.sections().get(header));
+        Collection<IniFile.Entry> entries = ini.entries(header).values();
         if (name.startsWith("limits") && !sections.contains(name)) {
-            matchLimits(name, place);
+            matchLimits(name, place, entries);
             return;
         }
         if (name.equals("multi") || name.equals("vary") || name.startsWith("common:")) {
@@ -91,18 +87,18 @@ final class OptionNames {
         if (!sections.contains(name)) {
             throw new InputException(place, "unknown section " + Words.quote(name) + Words.suggestion(name, sections));
         }
-        for (IniFile.Entry entry : ini.entries(name).values()) {
-            match(entry);
+        for (IniFile.Entry entry : entries) {
+            match(entry, name);
         }
     }
 
-    private void match(IniFile.Entry entry) {
+    void match(IniFile.Entry entry, String section) {
         String name = entry.name();
-        Option<?> option = byFullName.getOrDefault(entry.section() + "." + name, options.get(name));
-        if (option != null && option.section().equals(entry.section())) {
+        Option<?> option = byFullName.getOrDefault(section + "." + name, options.get(name));
+        if (option != null && option.section().equals(section)) {
             matched.put(option.fullName(), entry);
         } else if (option != null) {
-            if (!entry.section().equals(IniFile.DEFAULTS)) {
+            if (!section.equals(IniFile.DEFAULTS)) {
                 warnings.accept(entry.place() + ": " + name + " belongs in [" + option.section() + "]");
             }
             matched.putIfAbsent(option.fullName(), entry);

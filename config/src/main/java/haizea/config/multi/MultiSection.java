@@ -1,0 +1,61 @@
+package haizea.config.multi;
+
+import haizea.config.InputException;
+import haizea.config.Values;
+import haizea.config.Words;
+import haizea.config.options.IniFile;
+import haizea.config.options.Layer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The options of {@code [multi]}. */
+final class MultiSection {
+    static final String HEADER = "multi";
+    static final List<String> NAMES = List.of(
+            "tracedir",
+            "tracefiles",
+            "injectiondir",
+            "injectionfiles",
+            "skip-no-injection",
+            "annotationdir",
+            "annotationfiles",
+            "skip-no-annotation",
+            "datadir",
+            "basedatadir");
+
+    private final IniFile ini;
+
+    MultiSection(IniFile ini) {
+        this.ini = ini;
+        for (IniFile.Entry entry : ini.entries(HEADER).values()) {
+            if (!NAMES.contains(entry.name()) && !ini.isSubstituted(entry.name())) {
+                throw new InputException(
+                        entry.place(),
+                        "[multi] has no option " + Words.quote(entry.name()) + Words.suggestion(entry.name(), NAMES));
+            }
+        }
+    }
+
+    Optional<Layer.Written> find(String name) {
+        return Optional.ofNullable(ini.entries(HEADER)
+                        .getOrDefault(name, ini.entries(IniFile.DEFAULTS).get(name)))
+                .map(entry -> new Layer.Written(ini.expand(entry, HEADER), entry.place()))
+                .filter(written -> !written.text().isEmpty());
+    }
+
+    boolean isYes(String name) {
+        return read(name, Values::yesOrNo).orElse(false);
+    }
+
+    <T> Optional<T> read(String name, Function<String, T> parser) {
+        return find(name).map(written -> {
+            try {
+                return parser.apply(written.text());
+            } catch (IllegalArgumentException e) {
+                throw new InputException(
+                        written.place(), name + " is " + Words.quote(written.text()) + ": " + e.getMessage());
+            }
+        });
+    }
+}
