@@ -81,9 +81,9 @@ final class Quotas implements LeaseListener {
 
     private @Nullable String crowding(Lease lease, @Nullable Booking wanted) {
         for (Limits.Account account : limits.of(lease.request().user()).accounts()) {
-            if (wanted != null
-                    && account.vms() != NEVER
-                    && peak(ledger(account), lease.id(), wanted) + wanted.vms > account.vms()) {
+            long others = wanted == null || account.vms() == NEVER ? 0 : peak(ledger(account), lease.id(), wanted);
+            // A lease that was accepted before its limit was lowered runs alone, rather than wait for ever.
+            if (wanted != null && others > 0 && others + wanted.vms > account.vms()) {
                 return atOnce(account);
             }
         }

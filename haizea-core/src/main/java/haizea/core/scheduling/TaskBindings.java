@@ -68,7 +68,10 @@ final class TaskBindings implements LeaseListener {
 
     @Nullable
     Placement hostOf(Lease lease) {
-        Binding binding = mapper == null || lease.isSuspended() ? null : bindings.get(lease.id());
+        boolean isTask = mapper != null
+                && !lease.isSuspended()
+                && lease.request().nodes().count() == 1;
+        Binding binding = isTask ? bindings.get(lease.id()) : null;
         return binding == null ? null : binding.placement;
     }
 
@@ -82,10 +85,15 @@ final class TaskBindings implements LeaseListener {
             // The mapping rested on that lease's duration. A task whose time is the same anywhere need not wait for it.
             bindings.values().removeIf(binding -> !binding.hasWork);
         }
-        if (mapper != null
-                && after.type() == LeaseType.BEST_EFFORT
-                && request.nodes().count() == 1
-                && before.stage() != after.stage()) {
+        if (mapper == null || after.type() != LeaseType.BEST_EFFORT) {
+            return;
+        }
+        boolean isAmended = !before.request().equals(request);
+        if (isAmended && request.nodes().count() > 1) {
+            waiting.remove(after.arrival());
+            bindings.remove(after.id());
+        }
+        if (request.nodes().count() == 1 && (isAmended || before.stage() != after.stage())) {
             taskChanged(after, mapper.mapsBatches(), now);
         }
     }

@@ -11,6 +11,7 @@ import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Timing;
+import haizea.core.placement.BatchHeuristic;
 import haizea.core.policy.FairShare;
 import haizea.core.policy.Limits;
 import haizea.slottable.Interval;
@@ -142,6 +143,37 @@ class ChangeTest {
 
         assertThat(lab.story(1)).containsExactly("run 0-10", "suspend 10-42", "resume 500-532", "run 532-1522");
         assertThat(lab.story(2)).containsExactly("run 0-42");
+    }
+
+    @Test
+    void aTaskThatGrowsLeavesTheOneHostThatItWasMappedTo() {
+        lab.mapper = BatchHeuristic.MIN_MIN;
+        lab.reserve(4, 0, 100);
+        lab.bestEffort(1, 50);
+        lab.bestEffort(1, 50);
+
+        assertThat(change(2, sized(3))).isEmpty();
+        assertThat(change(3, sized(2))).isEmpty();
+        lab.bestEffort(1, 50);
+        lab.cancel(1);
+
+        assertThat(lab.leases.get(2).slot().placement().vms()).isEqualTo(3);
+        assertThat(lab.at(50).leases.get(3).slot().placement().vms()).isEqualTo(2);
+    }
+
+    @Test
+    void aLeaseThatIsOverALoweredLimitRunsAlone() {
+        long[] mostVms = {4};
+        lab.limits =
+                user -> new Limits.Allowance(NEVER, NEVER, true, List.of(new Limits.Account("all", mostVms[0], NEVER)));
+        lab.reserve(4, 0, 100);
+        lab.bestEffort(1, 50);
+        lab.bestEffort(3, 50);
+
+        mostVms[0] = 2;
+
+        assertThat(lab.bestEffort(3, 50).state()).isEqualTo(LeaseState.REJECTED);
+        assertThat(lab.starts()).startsWith(0L, 100L, 150L);
     }
 
     @Test
