@@ -26,6 +26,7 @@
     <module>enactment-libvirt</module>
     <module>enactment-opennebula</module>
     <module>haizea-server</module>
+    <module>examples</module>
     <module>tools</module>
   </modules>
 

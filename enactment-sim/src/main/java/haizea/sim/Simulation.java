@@ -45,6 +45,7 @@ public final class Simulation {
     public String describe() {
         Workload workload = read(WorkloadFiles.of(config));
         SchedulingOptions.settings(config, workload.site());
+        SchedulingOptions.probes(config);
         return "a replay of " + Words.count(workload.entries().size(), "lease") + " on "
                 + Words.count(workload.site().hosts().count(), "host");
     }
@@ -66,7 +67,8 @@ public final class Simulation {
         Workload workload = read(files);
         SchedulerSettings settings = SchedulingOptions.settings(config, workload.site());
         try (DataFileWriter data = new DataFileWriter(dataFile)) {
-            Accounting accounting = new Accounting(data, config.get(Options.PROBES), workload.site(), settings, 0);
+            Accounting accounting =
+                    new Accounting(data, SchedulingOptions.probes(config), workload.site(), settings, 0);
             replay(workload, settings, List.of(accounting), () -> data.commit(provenance.describe()));
         }
         console.out().println("The results are in " + dataFile + "; haizea-convert-data turns them into CSV.");

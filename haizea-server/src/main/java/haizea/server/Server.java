@@ -302,7 +302,8 @@ public final class Server implements AutoCloseable {
         DataFileWriter data = new DataFileWriter(file);
         parts.push(data);
         reporting.account(
-                new Accounting(data, config.get(Options.PROBES), site, SchedulingOptions.settings(config, site), now()),
+                new Accounting(
+                        data, SchedulingOptions.probes(config), site, SchedulingOptions.settings(config, site), now()),
                 () -> data.commit(provenance.describe()));
     }
 

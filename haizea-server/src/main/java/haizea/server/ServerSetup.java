@@ -46,6 +46,7 @@ public final class ServerSetup {
         List<Finding> findings = new ArrayList<>();
         Site site = config.hasRealHosts() ? NO_HOSTS : site(config, warnings);
         SchedulingOptions.settings(config, site);
+        SchedulingOptions.probes(config);
         webhook(config);
         Endpoint endpoint = Endpoint.of(config);
         findings.add(Finding.ok("configuration " + config.file() + ", for "

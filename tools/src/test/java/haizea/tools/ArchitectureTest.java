@@ -25,6 +25,8 @@ class ArchitectureTest {
             List.of("slottable", "core", "config"),
             "enactment-sim",
             List.of("slottable", "core", "config", "sim"),
+            "examples",
+            List.of("slottable", "core", "config"),
             "xmlrpc",
             List.of("xmlrpc"),
             "enactment",

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -25,8 +26,12 @@ public final class Provenance {
 
     public Provenance(Configuration config, Map<String, Path> inputs, FileHashes known) {
         this.config = config;
-        this.inputs = inputs;
-        hashes = new FutureTask<>(() -> known.of(inputs));
+        this.inputs = new LinkedHashMap<>(inputs);
+        int plugins = 0;
+        for (Path jar : config.pluginJars()) {
+            this.inputs.put("plug-in " + ++plugins + " " + jar.getFileName(), jar);
+        }
+        hashes = new FutureTask<>(() -> known.of(this.inputs));
         Thread hasher = new Thread(hashes, "input-hasher");
         hasher.setDaemon(true);
         hasher.start();

@@ -1,18 +1,20 @@
 package haizea.config.options;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.Words;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** The words that an option takes, in any letter case. */
 final class Choices<T> {
+    private static final String OR_CLASS = ", or a [class](extending.md)";
+
     private final List<String> listed = new ArrayList<>();
     private final Map<String, T> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -38,31 +40,55 @@ final class Choices<T> {
     }
 
     Type<T> one() {
-        return new Type<>(String.join(", ", listed), this::parse);
+        return new Type<>(String.join(", ", listed), text -> parse(text, ""));
     }
 
-    Type<List<T>> several() {
-        return new Type<>("any of " + String.join(", ", listed), text -> {
-            Set<T> chosen = new LinkedHashSet<>();
-            for (String word :
-                    text.replace(',', ' ').replace('\n', ' ').replace('\t', ' ').split(" ", -1)) {
-                if (!word.isEmpty()) {
-                    chosen.add(parse(word));
-                }
+    Type<Pluggable<T>> oneOrClass() {
+        return new Type<>(String.join(", ", listed) + OR_CLASS, this::parseOrClass);
+    }
+
+    Type<List<Pluggable<T>>> severalOrClasses() {
+        return new Type<>("any of " + String.join(", ", listed) + OR_CLASS, text -> {
+            Map<Object, Pluggable<T>> chosen = new LinkedHashMap<>();
+            for (String word : words(text)) {
+                Pluggable<T> one = parseOrClass(word);
+                chosen.put(requireNonNullElse(one.builtIn(), word), one);
             }
-            return List.copyOf(chosen);
+            return List.copyOf(chosen.values());
         });
     }
 
-    private T parse(String text) {
+    /** Blanks and commas part them, but not between a class's parentheses. */
+    private static List<String> words(String text) {
+        List<String> words = new ArrayList<>();
+        boolean inside = false;
+        int start = 0;
+        for (int at = 0; at <= text.length(); at++) {
+            char next = at < text.length() ? text.charAt(at) : ' ';
+            inside = at < text.length() && (next == '(' || (inside && next != ')'));
+            if (!inside && (next == ',' || next <= ' ')) {
+                if (at > start) {
+                    words.add(text.substring(start, at));
+                }
+                start = at + 1;
+            }
+        }
+        return words;
+    }
+
+    private Pluggable<T> parseOrClass(String text) {
+        return Pluggable.namesClass(text)
+                ? Pluggable.ofClass(text)
+                : Pluggable.of(parse(text, ", or a class with its package"));
+    }
+
+    private T parse(String text, String others) {
         String word = text.startsWith("haizea.") ? text.substring(text.lastIndexOf('.') + 1) : text;
         T value = values.get(word);
-        if (value != null) {
-            return value;
+        if (value == null) {
+            throw new IllegalArgumentException(
+                    "expected one of " + String.join(", ", listed) + others + Words.suggestion(word, listed));
         }
-
-        throw new IllegalArgumentException(
-                (text.matches("\\w+(\\.\\w+)+") ? "this version cannot load your own classes yet; " : "")
-                        + "expected one of " + String.join(", ", listed) + Words.suggestion(word, listed));
+        return value;
     }
 }

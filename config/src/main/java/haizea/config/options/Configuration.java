@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import haizea.config.InputException;
 import haizea.config.Place;
 import haizea.config.Words;
+import haizea.config.plugin.PluginPath;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +42,8 @@ public final class Configuration {
                 set(option, option.byDefault(), new Place(file, 0), false);
             }
         }
-        if (!isGiven(Options.MIGRATION) && PlacementOptions.movesVms(get(Options.POLICY_HOST_SELECTION))) {
+        if (!isGiven(Options.MIGRATION)
+                && PlacementOptions.movesVms(get(Options.POLICY_HOST_SELECTION).builtIn())) {
             set(Options.MIGRATION, "yes", new Place(file, 0), false);
         }
         if (hasRealHosts() && !isGiven(Options.SHUTDOWN_TIME)) {
@@ -64,9 +66,17 @@ public final class Configuration {
             warnIfIdle(overhead, get(Options.ADD_OVERHEAD) != Options.AddOverhead.NONE, "add-overhead", warnings);
         }
         warnIfIdle(
-                PricingOptions.RATE, get(Options.POLICY_PRICING) != Options.Pricing.FREE, "policy-pricing", warnings);
+                PricingOptions.RATE,
+                get(Options.POLICY_PRICING).builtIn() != Options.Pricing.FREE,
+                "policy-pricing",
+                warnings);
         warnIfIdle(
                 ImageOptions.IMAGE_CACHES, get(Options.TRANSFER_IMAGES), "lease-preparation: imagetransfer", warnings);
+        warnIfIdle(
+                Options.PROBES,
+                find(Options.DATAFILE).isPresent() || !namesClass(get(Options.PROBES)),
+                "datafile",
+                warnings);
         Setting probes = requireNonNull(settings.get(Options.PROBES.fullName()));
         if (List.of(probes.text.replace('\n', ' ').split(" ", -1)).contains("utilization")) {
             warnings.accept(probes.place + ": the probe utilization is now called cpu-utilization");
@@ -148,13 +158,42 @@ public final class Configuration {
 
     /** An error at the option's line. */
     public InputException problem(Option<?> option, String problem) {
+        return new InputException(place(option), problem);
+    }
+
+    Place place(Option<?> option) {
         Setting setting = settings.get(option.fullName());
-        return new InputException(setting == null ? new Place(file, 0) : setting.place, problem);
+        return setting == null ? new Place(file, 0) : setting.place;
+    }
+
+    PluginPath pluginPath() {
+        return new PluginPath(
+                get(Options.PLUGIN_PATH).stream().map(this::hereOrBeside).toList());
+    }
+
+    /** The jars that its own classes may come from; none if it names no class. */
+    public List<Path> pluginJars() {
+        for (Setting setting : settings.values()) {
+            if (namesClass(setting.value)) {
+                return pluginPath().jars();
+            }
+        }
+        return List.of();
+    }
+
+    private static boolean namesClass(Object value) {
+        return value instanceof List<?> several
+                ? several.stream().anyMatch(Configuration::namesClass)
+                : value instanceof Pluggable<?> one && one.builtIn() == null;
+    }
+
+    private Path hereOrBeside(Path written) {
+        return Files.exists(written) ? written : file.resolveSibling(written);
     }
 
     /** Finds a file that the option names: from the working directory, or else beside the configuration. */
     public Path inputFile(Option<?> option, Path written) {
-        Path found = Files.exists(written) ? written : file.resolveSibling(written);
+        Path found = hereOrBeside(written);
         if (!Files.isRegularFile(found)) {
             String looked = written.isAbsolute() ? "" : ", here or beside the configuration";
             throw problem(

@@ -92,26 +92,31 @@ public final class Options {
             Type.PATH,
             "~/.haizea/leases.dat",
             "The server's store is the folder of this name with `.d` added; `none` keeps leases in memory only.");
+    public static final Option<List<Path>> PLUGIN_PATH = GENERAL.declare(
+            "plugin-path",
+            Type.PATHS,
+            "~/.haizea/plugins",
+            "Jars, or folders of jars, with [classes of your own](extending.md).");
 
-    public static final Option<PlacementOptions.Mapper> MAPPER = SCHEDULING.declare(
+    public static final Option<Pluggable<PlacementOptions.Mapper>> MAPPER = SCHEDULING.declare(
             "mapper",
             Choices.of(PlacementOptions.Mapper.values())
                     .alias("GreedyMapper", "greedy")
                     .alias("DeadlineMapper", "deadline")
-                    .one(),
+                    .oneOrClass(),
             "greedy",
             "The first two mean the same here. The others map waiting best-effort leases of one VM as a batch.");
-    public static final Option<Admission> POLICY_ADMISSION = SCHEDULING.declare(
+    public static final Option<Pluggable<Admission>> POLICY_ADMISSION = SCHEDULING.declare(
             "policy-admission",
             new Choices<Admission>()
                     .add("accept-all", Admission.ACCEPT_ALL)
                     .add("no-ARs", Admission.NO_RESERVATIONS)
                     .alias("AcceptAllPolicy", "accept-all")
                     .alias("NoARsPolicy", "no-ARs")
-                    .one(),
+                    .oneOrClass(),
             "accept-all",
             "Which requests are considered.");
-    public static final Option<Preemption> POLICY_PREEMPTION = SCHEDULING.declare(
+    public static final Option<Pluggable<Preemption>> POLICY_PREEMPTION = SCHEDULING.declare(
             "policy-preemption",
             new Choices<Preemption>()
                     .add("no-preemption", Preemption.NONE)
@@ -122,18 +127,18 @@ public final class Options {
                     .alias("ARPreemptsBEPolicy", "ar-preempts-be")
                     .add("deadline", Preemption.DEADLINE)
                     .alias("DeadlinePolicy", "deadline")
-                    .one(),
+                    .oneOrClass(),
             "no-preemption",
             "Who gives way to whom.");
-    public static final Option<PlacementOptions.HostPolicy> POLICY_HOST_SELECTION = SCHEDULING.declare(
+    public static final Option<Pluggable<PlacementOptions.HostPolicy>> POLICY_HOST_SELECTION = SCHEDULING.declare(
             "policy-host-selection",
             Choices.of(PlacementOptions.HostPolicy.values())
                     .alias("GreedyPolicy", "greedy")
                     .alias("NoPolicy", "no-policy")
-                    .one(),
+                    .oneOrClass(),
             "greedy",
             "Which of the hosts with room are taken.");
-    public static final Option<Pricing> POLICY_PRICING = SCHEDULING.declare(
+    public static final Option<Pluggable<Pricing>> POLICY_PRICING = SCHEDULING.declare(
             "policy-pricing",
             Choices.of(Pricing.values())
                     .alias("FreePolicy", "free")
@@ -141,7 +146,7 @@ public final class Options {
                     .alias("RandomRatePricePolicy", "random")
                     .alias("MaximumPricePolicy", "maximum")
                     .alias("AdaptiveRatePricePolicy", "adaptive")
-                    .one(),
+                    .oneOrClass(),
             "free",
             "What leases cost.");
     public static final Option<Backfilling> BACKFILLING = SCHEDULING.declare(
@@ -154,8 +159,11 @@ public final class Options {
             Type.whole(0, Integer.MAX_VALUE),
             null,
             "The number for `intermediate` backfilling.");
-    public static final Option<Order> QUEUE_ORDER = SCHEDULING.declare(
-            "queue-order", Choices.of(Order.values()).one(), "fcfs", "The order in which queued leases are served.");
+    public static final Option<Pluggable<Order>> QUEUE_ORDER = SCHEDULING.declare(
+            "queue-order",
+            Choices.of(Order.values()).oneOrClass(),
+            "fcfs",
+            "The order in which queued leases are served.");
     public static final Option<Long> TRIAL_RUN = SCHEDULING.declare(
             "trial-run",
             Type.SECONDS,
@@ -292,7 +300,7 @@ public final class Options {
 
     public static final Option<Path> DATAFILE = ACCOUNTING.declare(
             "datafile", Type.PATH, null, "Where the results are saved. Without it there is only the summary.");
-    public static final Option<List<ProbeKind>> PROBES = ACCOUNTING.declare(
+    public static final Option<List<Pluggable<ProbeKind>>> PROBES = ACCOUNTING.declare(
             "probes",
             Choices.of(ProbeKind.values())
                     .alias("LeaseProbe", "lease")
@@ -305,7 +313,7 @@ public final class Options {
                     .alias("DeadlineProbe", "deadline")
                     .alias("DiskUsageProbe", "disk-usage")
                     .alias("PriceProbe", "price")
-                    .several(),
+                    .severalOrClasses(),
             "lease ar immediate best-effort cpu-utilization",
             "What the data file records.");
     public static final Option<Map<String, String>> ATTRIBUTES = ACCOUNTING.declare(

@@ -102,7 +102,7 @@ public final class PlacementOptions {
     /** The site as the chosen module needs the slot table to see it. */
     public static Site site(Configuration config, Site site) {
         try {
-            return config.get(Options.POLICY_HOST_SELECTION) == HostPolicy.THRESHOLD
+            return config.get(Options.POLICY_HOST_SELECTION).builtIn() == HostPolicy.THRESHOLD
                     ? site.limitedTo(limit(config))
                     : site;
         } catch (IllegalArgumentException e) {
@@ -110,15 +110,14 @@ public final class PlacementOptions {
         }
     }
 
-    static boolean movesVms(HostPolicy policy) {
+    static boolean movesVms(@Nullable HostPolicy policy) {
         return policy == HostPolicy.GENETIC || policy == HostPolicy.THRESHOLD || policy == HostPolicy.REACTIVE;
     }
 
     static PlacementSettings settings(Configuration config, Site site) {
-
         return new PlacementSettings(
                 module(config, site),
-                mapper(config),
+                mapper(config, site),
                 config.get(LOAD_WINDOW),
                 config.get(INTERVAL),
                 config.get(COOLDOWN),
@@ -126,7 +125,18 @@ public final class PlacementOptions {
     }
 
     private static PlacementModule module(Configuration config, Site site) {
-        return switch (config.get(Options.POLICY_HOST_SELECTION)) {
+        Pluggable<HostPolicy> chosen = config.get(Options.POLICY_HOST_SELECTION);
+        if (chosen.builtIn() == null) {
+            PlacementModule own = chosen.load(PlacementModule.class, config, Options.POLICY_HOST_SELECTION)
+                    .make(site);
+            if (own.movesVms() && !config.isGiven(Options.MIGRATION)) {
+                throw config.problem(
+                        Options.POLICY_HOST_SELECTION,
+                        chosen.className() + " moves VMs, so say whether it may with migration: yes or no");
+            }
+            return own;
+        }
+        return switch (chosen.builtIn()) {
             case GREEDY -> HostSelection.GREEDY;
             case NO_POLICY -> HostSelection.IN_ORDER;
             case GENETIC ->
@@ -150,8 +160,12 @@ public final class PlacementOptions {
         };
     }
 
-    private static @Nullable TaskMapper mapper(Configuration config) {
-        return switch (config.get(Options.MAPPER)) {
+    private static @Nullable TaskMapper mapper(Configuration config, Site site) {
+        Pluggable<Mapper> chosen = config.get(Options.MAPPER);
+        if (chosen.builtIn() == null) {
+            return chosen.load(TaskMapper.class, config, Options.MAPPER).make(site);
+        }
+        return switch (chosen.builtIn()) {
             case GREEDY, DEADLINE -> null;
             case BATCH_GENETIC ->
                 new BatchGenetic(

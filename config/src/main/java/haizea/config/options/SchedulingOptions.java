@@ -1,9 +1,15 @@
 package haizea.config.options;
 
+import haizea.config.plugin.Plugin;
+import haizea.core.accounting.Probe;
+import haizea.core.accounting.ProbeKind;
+import haizea.core.accounting.ProbeMaker;
 import haizea.core.lease.Site;
 import haizea.core.policy.AdaptivePricing;
+import haizea.core.policy.AdmissionPolicy;
 import haizea.core.policy.FairShare;
 import haizea.core.policy.Policies;
+import haizea.core.policy.PreemptionPolicy;
 import haizea.core.policy.PricingPolicy;
 import haizea.core.policy.QueueOrder;
 import haizea.core.policy.Responsive;
@@ -11,6 +17,8 @@ import haizea.core.scheduling.ImageSettings;
 import haizea.core.scheduling.OverheadRates;
 import haizea.core.scheduling.SchedulerSettings;
 import haizea.core.simulation.SimulatedHosts;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** Turns a configuration into the scheduler's settings. */
@@ -38,15 +46,39 @@ public final class SchedulingOptions {
                 images(config),
                 PlacementOptions.settings(config, site),
                 new Policies(
-                        config.get(Options.POLICY_ADMISSION),
-                        config.get(Options.POLICY_PREEMPTION),
-                        pricing(config),
+                        policy(config, Options.POLICY_ADMISSION, AdmissionPolicy.class, site),
+                        policy(config, Options.POLICY_PREEMPTION, PreemptionPolicy.class, site),
+                        pricing(config, site),
                         order(config, site),
                         LimitOptions.limits(config)));
     }
 
+    /** Users' own classes are loaded now, and made with the run's accounts. */
+    public static List<ProbeMaker> probes(Configuration config) {
+        List<ProbeMaker> makers = new ArrayList<>();
+        for (Pluggable<ProbeKind> chosen : config.get(Options.PROBES)) {
+            if (chosen.builtIn() == null) {
+                Plugin<Probe> own = chosen.load(Probe.class, config, Options.PROBES);
+                makers.add((books, site, settings) -> own.make(books, site));
+            } else {
+                makers.add(chosen.builtIn());
+            }
+        }
+        return makers;
+    }
+
+    private static <R, T extends R> R policy(
+            Configuration config, Option<Pluggable<T>> option, Class<R> role, Site site) {
+        Pluggable<T> chosen = config.get(option);
+        return chosen.builtIn() == null ? chosen.load(role, config, option).make(site) : chosen.builtIn();
+    }
+
     private static QueueOrder order(Configuration config, Site site) {
-        return switch (config.get(Options.QUEUE_ORDER)) {
+        Pluggable<Options.Order> chosen = config.get(Options.QUEUE_ORDER);
+        if (chosen.builtIn() == null) {
+            return chosen.load(QueueOrder.class, config, Options.QUEUE_ORDER).make(site);
+        }
+        return switch (chosen.builtIn()) {
             case FCFS -> QueueOrder.FCFS;
             case RESPONSIVE ->
                 new Responsive(
@@ -71,8 +103,13 @@ public final class SchedulingOptions {
                 config.get(ImageOptions.IMAGE_CACHES) ? config.get(ImageOptions.CACHE_SIZE) : 0);
     }
 
-    private static PricingPolicy pricing(Configuration config) {
-        return switch (config.get(Options.POLICY_PRICING)) {
+    private static PricingPolicy pricing(Configuration config, Site site) {
+        Pluggable<Options.Pricing> chosen = config.get(Options.POLICY_PRICING);
+        if (chosen.builtIn() == null) {
+            return chosen.load(PricingPolicy.class, config, Options.POLICY_PRICING)
+                    .make(site);
+        }
+        return switch (chosen.builtIn()) {
             case FREE -> PricingPolicy.constant(0);
             case CONSTANT -> PricingPolicy.constant(config.get(PricingOptions.RATE));
             case RANDOM -> {

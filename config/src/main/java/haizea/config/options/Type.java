@@ -4,7 +4,9 @@ import haizea.config.Times;
 import haizea.config.Values;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -17,6 +19,7 @@ import java.util.function.Function;
 public record Type<T>(String description, Function<String, T> parser) {
     static final Type<String> TEXT = new Type<>("text", text -> text);
     static final Type<Path> PATH = new Type<>("path", Values::path);
+    static final Type<List<Path>> PATHS = new Type<>("path, ...", Type::paths);
     static final Type<Boolean> BOOLEAN = new Type<>("yes or no", Values::yesOrNo);
     static final Type<Long> SECONDS = new Type<>("seconds", Times::secondsOrSpan);
     static final Type<LocalDateTime> DATE_TIME = new Type<>("date and time", Times::dateTime);
@@ -42,6 +45,16 @@ public record Type<T>(String description, Function<String, T> parser) {
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("expected a share such as 0.8 or 80%, from 0.1% to 1000%", e);
         }
+    }
+
+    private static List<Path> paths(String text) {
+        List<Path> paths = new ArrayList<>();
+        for (String path : text.replace('\n', ',').split(",", -1)) {
+            if (!path.isBlank()) {
+                paths.add(Values.path(path.strip()));
+            }
+        }
+        return paths;
     }
 
     private static Map<String, String> pairs(String text) {

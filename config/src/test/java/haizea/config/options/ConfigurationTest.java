@@ -51,9 +51,9 @@ class ConfigurationTest {
 
         assertThat(config.get(Options.BACKFILLING)).isEqualTo(Options.Backfilling.CONSERVATIVE);
         assertThat(config.get(Options.SHUTDOWN_TIME)).isEqualTo(90);
-        assertThat(config.get(Options.POLICY_ADMISSION)).isEqualTo(Admission.NO_RESERVATIONS);
+        assertThat(config.get(Options.POLICY_ADMISSION).builtIn()).isEqualTo(Admission.NO_RESERVATIONS);
         assertThat(config.get(Options.DATAFILE)).hasToString("/data/100%.dat");
-        assertThat(config.get(Options.PROBES)).containsExactly(ProbeKind.AR, ProbeKind.SCHEDULE);
+        assertThat(SchedulingOptions.probes(config)).containsExactly(ProbeKind.AR, ProbeKind.SCHEDULE);
         assertThat(config.get(Options.ATTRIBUTES)).isEqualTo(Map.of("a", "1", "b", "x y"));
         assertThat(config.resolved()).containsEntry("scheduling.migration", "no");
         assertThat(warnings).isEmpty();

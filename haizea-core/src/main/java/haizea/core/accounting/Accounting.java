@@ -13,11 +13,13 @@ public final class Accounting extends ProbeGroup {
     private final Books books;
     private final RunTotals totals;
 
-    public Accounting(Ledger ledger, List<ProbeKind> kinds, Site site, SchedulerSettings settings, long origin) {
+    public Accounting(
+            Ledger ledger, List<? extends ProbeMaker> kinds, Site site, SchedulerSettings settings, long origin) {
         this(new Books(ledger, origin), new RunTotals(site, origin), kinds, site, settings);
     }
 
-    private Accounting(Books books, RunTotals totals, List<ProbeKind> kinds, Site site, SchedulerSettings settings) {
+    private Accounting(
+            Books books, RunTotals totals, List<? extends ProbeMaker> kinds, Site site, SchedulerSettings settings) {
         super(Stream.concat(Stream.of(totals), kinds.stream().map(kind -> kind.create(books, site, settings)))
                 .toList());
         this.books = books;

@@ -5,7 +5,7 @@ import haizea.core.lease.Site;
 import haizea.core.scheduling.SchedulerSettings;
 
 /** The built-in probes. */
-public enum ProbeKind {
+public enum ProbeKind implements ProbeMaker {
     LEASE,
     LEASE_EXTRAS,
     AR,
@@ -21,7 +21,8 @@ public enum ProbeKind {
     FAILURES,
     SCHEDULE;
 
-    Probe create(Books books, Site site, SchedulerSettings settings) {
+    @Override
+    public Probe create(Books books, Site site, SchedulerSettings settings) {
         return switch (this) {
             case LEASE -> new LeaseProbe(books);
             case LEASE_EXTRAS -> new LeaseExtrasProbe(books);

@@ -81,6 +81,17 @@ final class Description {
         if (request.type() == LeaseType.DEADLINE) {
             slacks.add(timing.deadline() - timing.start() - timing.duration());
         }
+        addLogged(request);
+    }
+
+    /** Counts what the extras say, and returns the lease without them, to keep until it is added. */
+    TraceEntry takeExtras(TraceEntry entry) {
+        LeaseRequest request = entry.request();
+        addLogged(request);
+        return new TraceEntry(request.with(request.image(), Map.of()), entry.realSeconds(), entry.line());
+    }
+
+    private void addLogged(LeaseRequest request) {
         Traces.loggedSlowdown(request).ifPresent(slowdown -> slowdownHundredths.add(Math.round(100 * slowdown)));
     }
 

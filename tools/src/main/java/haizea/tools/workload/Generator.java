@@ -66,7 +66,10 @@ final class Generator {
     private int countForShare(@Nullable Site site, long span) {
         double percent =
                 arrivals.get("utilization", text -> Values.decimal(text.replaceFirst("%$", ""), 0.001, 100_000));
-        if (site == null || site.hosts().totalCpu() == 0 || each.amount(Capacity.CPU) == 0) {
+        if (site == null) {
+            throw arrivals.problem("type", "utilization needs a site in [general]");
+        }
+        if (site.hosts().totalCpu() == 0 || each.amount(Capacity.CPU) == 0) {
             throw arrivals.problem("type", "utilization needs CPU both in [general] site and in [nodes] resources");
         }
         double capacity = (double) site.hosts().totalCpu() * (double) span;

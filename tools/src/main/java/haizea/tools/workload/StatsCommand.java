@@ -50,7 +50,8 @@ public final class StatsCommand implements Command {
                         : null);
         boolean annotated = line.hasOption("annotation");
         List<TraceEntry> held = new ArrayList<>();
-        Trace trace = Traces.scan(file, console::warn, annotated ? held::add : description::add);
+        Trace trace = Traces.scan(
+                file, console::warn, annotated ? entry -> held.add(description.takeExtras(entry)) : description::add);
         List<String> notes = new ArrayList<>(trace.notes());
         if (annotated) {
             held.sort(Comparator.comparingLong(TraceEntry::arrival));

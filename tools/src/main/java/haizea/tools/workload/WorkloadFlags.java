@@ -45,8 +45,13 @@ final class WorkloadFlags {
     static Site site(String text, UnaryOperator<Path> finder, Consumer<String> warnings) {
         boolean isSource = text.matches("(?is)file:.*|\\d+[\\s,].*:.*") && !Files.exists(Values.path(text));
         SiteSource source = isSource ? SiteSource.parse(text) : new SiteSource.InFile(Values.path(text));
-        return source instanceof SiteSource.InFile in
-                ? SiteSource.read(finder.apply(in.file()), warnings)
-                : ((SiteSource.Given) source).site();
+        if (source instanceof SiteSource.Given given) {
+            return given.site();
+        }
+        Path file = finder.apply(((SiteSource.InFile) source).file());
+        if (!Files.exists(file)) {
+            throw new IllegalArgumentException("no such file; expected " + SITE_HELP);
+        }
+        return SiteSource.read(file, warnings);
     }
 }

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>haizea</groupId>
+    <artifactId>haizea-parent</artifactId>
+    <version>2.0.0</version>
+  </parent>
+
+  <artifactId>examples</artifactId>
+  <description>Plug-ins to start from, and the engine as a library</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>enactment-sim</artifactId>
+    </dependency>
+  </dependencies>
+</project>

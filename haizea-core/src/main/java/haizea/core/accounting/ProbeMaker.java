@@ -1,0 +1,9 @@
+package haizea.core.accounting;
+
+import haizea.core.lease.Site;
+import haizea.core.scheduling.SchedulerSettings;
+
+/** Makes a probe for one run. */
+public interface ProbeMaker {
+    Probe create(Books books, Site site, SchedulerSettings settings);
+}
