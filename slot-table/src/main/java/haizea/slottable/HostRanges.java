@@ -3,14 +3,14 @@ package haizea.slottable;
 import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hosts' timelines. Neighbours with the same future form a range and share one timeline, so cost follows
- * fragmentation and not the size of the site. A range is known by its first host.
+ * The hosts' timelines. Neighbours with the same future form a range, so cost follows fragmentation and not the size of
+ * the site.
  *
  * <pre>
  * before   [0 . . . . . . 7]
@@ -20,13 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class HostRanges {
     private final int hosts;
-    private final @Nullable Timeline[] timelines;
-    private final int[] ends;
+
+    /** With one more place, which stays empty, for what follows the last range. */
+    private final @Nullable HostRange[] byFirstHost;
+
     private final BitSet firsts = new BitSet();
     private final TimeIndex firstChanges;
-
-    /** The ranges that have room now for {@link #smallest}. Any other has none before its first change. */
-    private final BitSet open = new BitSet();
+    private final GapIndex gaps = new GapIndex();
+    private final List<HostRange> stale = new ArrayList<>();
 
     /** The least of each resource that any search has asked for. */
     private Resources smallest;
@@ -39,13 +40,14 @@ final class HostRanges {
             count += group.count();
         }
         hosts = count;
-        timelines = new Timeline[hosts];
-        ends = new int[hosts];
+        byFirstHost = new HostRange[hosts + 1];
         firstChanges = new TimeIndex(hosts);
         smallest = Group.total(groups);
         int first = 0;
         for (Group group : groups) {
-            add(first, first + group.count(), new Timeline(group.each()));
+            add(
+                    new HostRange(first, first + group.count(), new Timeline(group.each())),
+                    first == 0 ? null : of(first - 1));
             joinToPrevious(first);
             first += group.count();
         }
@@ -55,33 +57,43 @@ final class HostRanges {
         return hosts;
     }
 
-    int rangeOf(int host) {
-        return timelines[host] != null ? host : firsts.previousSetBit(host);
-    }
-
-    int end(int range) {
-        return ends[range];
-    }
-
-    int size(int range) {
-        return ends[range] - range;
+    HostRange of(int host) {
+        HostRange range = byFirstHost[host];
+        return range != null ? range : requireNonNull(byFirstHost[firsts.previousSetBit(host)]);
     }
 
     long steps() {
         return steps;
     }
 
-    Timeline timeline(int range) {
+    Timeline timeline(HostRange range) {
         steps++;
-        return requireNonNull(timelines[range]);
+        return range.timeline;
+    }
+
+    /** The index, up to date, for a search for this shape. It holds until the next change. */
+    GapIndex gapsFor(Resources shape) {
+        if (!shape.covers(smallest)) {
+            smallest = smallest.min(shape);
+            for (int host = 0; host < hosts; host = of(host).end) {
+                changed(of(host));
+            }
+        }
+        reindex();
+        return gaps;
     }
 
     void advanceTo(long now) {
-        for (int range = firstChanges.nextDue(0, now); range < hosts; range = firstChanges.nextDue(range + 1, now)) {
+        for (int first = firstChanges.nextDue(0, now); first < hosts; first = firstChanges.nextDue(first + 1, now)) {
+            HostRange range = of(first);
             timeline(range).dropPast(now);
-            index(range);
-            joinToPrevious(ends[range]);
-            joinToPrevious(range);
+            changed(range);
+            joinToPrevious(range.end);
+            joinToPrevious(first);
+        }
+        // Ranges that have gone would pile up if nobody searched.
+        if (stale.size() > hosts) {
+            reindex();
         }
     }
 
@@ -90,9 +102,11 @@ final class HostRanges {
         splitAt(run.firstHost());
         splitAt(run.endHost());
         boolean fits = true;
-        for (int range = run.firstHost(); range < run.endHost(); range = ends[range]) {
+        for (int host = run.firstHost(); host < run.endHost(); ) {
+            HostRange range = of(host);
             fits &= timeline(range).change(run, sign, start, end);
-            index(range);
+            changed(range);
+            host = range.end;
         }
         joinToPrevious(run.endHost());
         joinToPrevious(run.firstHost());
@@ -102,70 +116,67 @@ final class HostRanges {
     void setOpen(int host, boolean isOpen) {
         splitAt(host);
         splitAt(host + 1);
-        timeline(host).closed = !isOpen;
-        index(host);
+        timeline(of(host)).closed = !isOpen;
+        changed(of(host));
         joinToPrevious(host + 1);
         joinToPrevious(host);
     }
 
-    /** Visits, in host order, every range that may have room for the shape at that time. */
-    void forEachCandidate(Resources shape, long time, IntConsumer visitor) {
-        if (!shape.covers(smallest)) {
-            smallest = smallest.min(shape);
-            for (int range = 0; range < hosts; range = ends[range]) {
-                index(range);
-            }
-        }
-        int nextOpen = nextOpen(0);
-        int nextChanged = firstChanges.nextDue(0, time);
-        for (int range = Math.min(nextOpen, nextChanged); range < hosts; range = Math.min(nextOpen, nextChanged)) {
-            visitor.accept(range);
-            if (range == nextOpen) {
-                nextOpen = nextOpen(ends[range]);
-            }
-            if (range == nextChanged) {
-                nextChanged = firstChanges.nextDue(ends[range], time);
-            }
+    private void add(HostRange range, @Nullable HostRange previous) {
+        byFirstHost[range.first] = range;
+        firsts.set(range.first);
+        range.previous = previous;
+        link(range);
+        changed(range);
+    }
+
+    private void link(HostRange range) {
+        HostRange next = byFirstHost[range.end];
+        if (next != null) {
+            next.previous = range;
         }
     }
 
-    private int nextOpen(int from) {
-        int range = open.nextSetBit(from);
-        return range < 0 ? TimeIndex.NONE : range;
-    }
-
-    private void add(int range, int end, Timeline timeline) {
-        timelines[range] = timeline;
-        ends[range] = end;
-        firsts.set(range);
-        index(range);
-    }
-
-    private void index(int range) {
-        Timeline timeline = timeline(range);
-        firstChanges.set(range, timeline.firstChange());
-        open.set(range, timeline.roomNow(smallest) > 0);
+    private void changed(HostRange range) {
+        firstChanges.set(range.first, range.size() == 0 ? NEVER : range.timeline.firstChange());
+        if (!range.isStale) {
+            range.isStale = true;
+            stale.add(range);
+        }
     }
 
     private void splitAt(int host) {
-        if (host < hosts && timelines[host] == null) {
-            int range = rangeOf(host);
-            add(host, ends[range], new Timeline(timeline(range)));
-            ends[range] = host;
+        if (host < hosts && byFirstHost[host] == null) {
+            HostRange range = of(host);
+            add(new HostRange(host, range.end, new Timeline(timeline(range))), range);
+            range.end = host;
         }
     }
 
-    private void joinToPrevious(int range) {
-        if (range == 0 || range == hosts) {
-            return;
+    private void joinToPrevious(int first) {
+        HostRange range = byFirstHost[first];
+        HostRange previous = range == null ? null : range.previous;
+        if (range != null && previous != null && timeline(previous).sameAs(range.timeline)) {
+            previous.end = range.end;
+            link(previous);
+            byFirstHost[first] = null;
+            firsts.clear(first);
+            range.end = first;
+            changed(range);
+            // Its key may be taken by a new range before the next search.
+            range.forgetGaps(gaps);
         }
-        int previous = rangeOf(range - 1);
-        if (timeline(previous).sameAs(timeline(range))) {
-            ends[previous] = ends[range];
-            timelines[range] = null;
-            firsts.clear(range);
-            open.clear(range);
-            firstChanges.set(range, NEVER);
+    }
+
+    private void reindex() {
+        for (int i = 0; i < stale.size(); i++) {
+            HostRange range = stale.get(i);
+            range.isStale = false;
+            if (range.size() > 0) {
+                steps++;
+                range.indexGaps(smallest, gaps);
+            }
         }
+        stale.clear();
     }
 }

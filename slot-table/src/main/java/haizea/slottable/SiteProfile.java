@@ -69,9 +69,9 @@ public final class SiteProfile {
         return earliest(total, from, latest, seconds, NEVER);
     }
 
-    /** Whether a reservation that holds the total from {@code start} might begin sooner, using its own room too. */
-    public boolean mayStartBefore(Resources total, long from, long start, long seconds) {
-        return earliest(total, from, start - 1, seconds, start) != NEVER;
+    /** Whether a reservation that holds the total from {@code start} might begin by {@code latest} instead. */
+    public boolean mayStartBefore(Resources total, long from, long latest, long start, long seconds) {
+        return earliest(total, from, latest, seconds, start) != NEVER;
     }
 
     private long earliest(Resources total, long from, long latest, long seconds, long freeFrom) {

@@ -8,6 +8,11 @@ import java.util.List;
  * proposed it. The past is dropped: the part of an interval before now is ignored. Not thread-safe.
  */
 public final class SlotTable {
+    /** Hears of the hosts that have gained room for good. */
+    public interface ReleaseListener {
+        void released(int firstHost, int endHost);
+    }
+
     private record Change(Placement placement, Interval interval, int sign) {}
 
     private final HostRanges ranges;
@@ -15,6 +20,7 @@ public final class SlotTable {
     private final Availability availability;
     private final int kinds;
     private final List<Change> undoLog = new ArrayList<>();
+    private final List<ReleaseListener> listeners = new ArrayList<>();
     private long now;
 
     public SlotTable(List<Group> hosts, long now) {
@@ -24,6 +30,10 @@ public final class SlotTable {
         this.availability = new Availability(this, ranges);
         this.kinds = capacity.kinds();
         this.now = now;
+    }
+
+    public void onRelease(ReleaseListener listener) {
+        listeners.add(listener);
     }
 
     public long now() {
@@ -86,6 +96,7 @@ public final class SlotTable {
     /** No search finds room on a closed host. What is reserved there stays. */
     public void setOpen(int host, boolean isOpen) {
         ranges.setOpen(host, isOpen);
+        announce(host, isOpen ? host + 1 : host);
     }
 
     /** A point that {@link #rollBackTo} can return to, until the next commit. */
@@ -102,7 +113,20 @@ public final class SlotTable {
 
     /** Makes the changes so far final. */
     public void commit() {
+        for (int i = listeners.isEmpty() ? -1 : undoLog.size() - 1; i >= 0; i--) {
+            if (undoLog.get(i).sign < 0) {
+                for (Run run : undoLog.get(i).placement.footprint()) {
+                    announce(run.firstHost(), run.endHost());
+                }
+            }
+        }
         undoLog.clear();
+    }
+
+    private void announce(int firstHost, int endHost) {
+        for (ReleaseListener listener : listeners) {
+            listener.released(firstHost, endHost);
+        }
     }
 
     private boolean attempt(Change change) {

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * present, the last is the empty host, and neighbours always differ, so equal futures have equal rows.
  */
 final class Timeline {
+    static final int NO_ROW = -1;
+
     /** The room for a shape that needs nothing. */
     private static final int AMPLE = Integer.MAX_VALUE - 1;
 
@@ -40,12 +42,14 @@ final class Timeline {
         stride = original.stride;
         closed = original.closed;
         tail = original.tail - original.head;
-        cells = Arrays.copyOfRange(original.cells, original.head, original.tail + 2 * stride);
+        cells = new long[tail + 4 * stride];
+        System.arraycopy(original.cells, original.head, cells, 0, tail);
     }
 
     boolean sameAs(Timeline other) {
         return closed == other.closed
                 && tail - head == other.tail - other.head
+                && cells[tail - stride] == other.cells[other.tail - stride]
                 && Arrays.equals(cells, head, tail, other.cells, other.head, other.tail);
     }
 
@@ -62,12 +66,35 @@ final class Timeline {
         return timeOf(rowAt(time) + stride);
     }
 
-    int roomNow(Resources shape) {
-        return roomIn(head, shape);
+    boolean holdsWhenEmpty(Resources shape, int vms) {
+        return holds(tail - stride, shape, vms);
     }
 
-    int roomWhenEmpty(Resources shape) {
-        return roomIn(tail - stride, shape);
+    int firstRow() {
+        return head;
+    }
+
+    /** The first row from this one on with room for the shape, or {@link #NO_ROW}. */
+    int nextRoom(int from, Resources shape) {
+        for (int row = from; row < tail; row += stride) {
+            if (holds(row, shape, 1)) {
+                return row;
+            }
+        }
+        return NO_ROW;
+    }
+
+    /** The first row after this one without room for the shape. The row after the last has none. */
+    int nextLack(int after, Resources shape) {
+        int row = after + stride;
+        while (row < tail && holds(row, shape, 1)) {
+            row += stride;
+        }
+        return row;
+    }
+
+    int tenants(int row) {
+        return (int) cells[row + TENANTS];
     }
 
     /** How many VMs of the shape fit throughout the window. */
@@ -90,29 +117,28 @@ final class Timeline {
                 return null;
             }
         }
-        int tenants = (int) cells[first + TENANTS];
-        return new Vacancy(firstHost, hosts, room, tenants, Math.max(now, cells[first]), timeOf(row));
+        return new Vacancy(firstHost, hosts, room, tenants(first), Math.max(now, cells[first]), timeOf(row));
     }
 
     /** The first time from {@code start} at which fewer than {@code vms} fit, or {@code limit} if that is sooner. */
     long holdsUntil(Resources shape, int vms, long start, long limit) {
         for (int row = rowAt(start); timeOf(row) < limit; row += stride) {
-            if (roomIn(row, shape) < vms) {
+            if (!holds(row, shape, vms)) {
                 return Math.max(start, cells[row]);
             }
         }
         return limit;
     }
 
-    /** The first time from {@code from} at which {@code vms} fit for {@code seconds}, or never. */
-    long earliest(Resources shape, int vms, long from, long seconds) {
+    /** The first time from {@code from} up to {@code latest} at which {@code vms} fit for {@code seconds}, or never. */
+    long earliest(Resources shape, int vms, long from, long latest, long seconds) {
         long start = from;
-        for (int row = rowAt(from); row < tail && cells[row] < start + seconds; row += stride) {
-            if (roomIn(row, shape) < vms) {
+        for (int row = rowAt(from); row < tail && start <= latest && cells[row] < start + seconds; row += stride) {
+            if (!holds(row, shape, vms)) {
                 start = timeOf(row + stride);
             }
         }
-        return start;
+        return start <= latest ? start : NEVER;
     }
 
     /**
@@ -145,8 +171,18 @@ final class Timeline {
         return signs >= 0;
     }
 
-    private long timeOf(int row) {
+    long timeOf(int row) {
         return row < tail ? cells[row] : NEVER;
+    }
+
+    private boolean holds(int row, Resources shape, int vms) {
+        long[] needs = shape.amounts;
+        for (int kind = 0; kind < needs.length; kind++) {
+            if (cells[row + FREE + kind] < needs[kind] * vms) {
+                return false;
+            }
+        }
+        return !closed;
     }
 
     private int roomIn(int row, Resources shape) {
@@ -206,16 +242,24 @@ final class Timeline {
     }
 
     private void dropIfRedundant(int row) {
-        if (row > head && Arrays.equals(cells, row + 1, row + stride, cells, row - stride + 1, row)) {
-            System.arraycopy(cells, row + stride, cells, row, tail - row - stride);
-            tail -= stride;
+        if (row == head) {
+            return;
         }
+        for (int cell = row + TENANTS; cell < row + stride; cell++) {
+            if (cells[cell] != cells[cell - stride]) {
+                return;
+            }
+        }
+        System.arraycopy(cells, row + stride, cells, row, tail - row - stride);
+        tail -= stride;
     }
 
     private void makeRoomForTwoRows() {
         if (tail + 2 * stride > cells.length) {
             int used = tail - head;
-            cells = Arrays.copyOfRange(cells, head, head + used + used / 2 + 2 * stride);
+            long[] wider = used + used / 2 + 2 * stride > cells.length ? new long[2 * used + 2 * stride] : cells;
+            System.arraycopy(cells, head, wider, 0, used);
+            cells = wider;
             head = 0;
             tail = used;
         }

@@ -31,8 +31,9 @@ class SlotTablePropertyTest {
     void answersAsANaiveTableDoes(int seed) {
         random = new Random(seed * 7919L);
         kinds = 1 + random.nextInt(3);
+        // Some sites have enough gaps to fill several blocks of the index.
         List<Group> hosts = Stream.generate(() -> new Group(1 + random.nextInt(4), resources(2, 7)))
-                .limit(1 + random.nextInt(3))
+                .limit(seed % 10 == 0 ? 60 : 1 + random.nextInt(3))
                 .toList();
         table = new SlotTable(hosts, 0);
         naive = new NaiveTable(hosts);
@@ -92,8 +93,14 @@ class SlotTablePropertyTest {
                 .isEqualTo(IntStream.range(0, room.length)
                         .mapToLong(host -> naive.room(host, vms.each(), window))
                         .toArray());
-        assertThat(table.hosts().freeUntil(vms, window))
-                .isEqualTo(NaiveTable.freeUntil(window, part -> naive.fits(vms, part)));
+        List<Vacancy> snug = table.hosts().snugVacancies(vms, window);
+        assertThat(snug).allMatch(vacancy -> room[vacancy.firstHost()] == vacancy.vmsPerHost());
+        assertThat(Math.min(vms.count(), snug.stream().mapToLong(Vacancy::vms).sum()))
+                .isEqualTo(Math.min(vms.count(), Arrays.stream(room).sum()));
+        long freeUntil = NaiveTable.freeUntil(window, part -> naive.fits(vms, part));
+        long least = 1 + random.nextInt(5);
+        assertThat(table.hosts().freeUntil(vms, window, least))
+                .isEqualTo(freeUntil - window.start() < least ? window.start() : freeUntil);
         assertThat(table.hosts().earliestFit(vms, window.start(), NEVER, window.seconds()))
                 .isEqualTo(NaiveTable.earliest(window.start(), window.seconds(), part -> naive.fits(vms, part)));
         Resources total = Group.total(List.of(vms));
@@ -106,8 +113,12 @@ class SlotTablePropertyTest {
         Placement placement = placement();
         assertThat(table.hosts().freeUntil(placement, window))
                 .isEqualTo(NaiveTable.freeUntil(window, part -> naive.fits(placement, part)));
+        long earliest = NaiveTable.earliest(window.start(), window.seconds(), part -> naive.fits(placement, part));
         assertThat(table.hosts().earliestFit(placement, window.start(), NEVER, window.seconds()))
-                .isEqualTo(NaiveTable.earliest(window.start(), window.seconds(), part -> naive.fits(placement, part)));
+                .isEqualTo(earliest);
+        Obstacle obstacle = table.hosts().obstacle(placement, window);
+        assertThat(obstacle == null).isEqualTo(earliest == window.start());
+        assertThat(obstacle == null ? earliest : obstacle.until()).isLessThanOrEqualTo(earliest);
     }
 
     private Interval window() {
@@ -118,7 +129,8 @@ class SlotTablePropertyTest {
     private Placement placement() {
         return new Placement(Stream.generate(() -> {
                     int first = random.nextInt(naive.hosts());
-                    return new Run(first, 1 + random.nextInt(naive.hosts() - first), 1 + random.nextInt(2), shape());
+                    int hosts = 1 + random.nextInt(Math.min(12, naive.hosts() - first));
+                    return new Run(first, hosts, 1 + random.nextInt(2), shape());
                 })
                 .limit(1 + random.nextInt(2))
                 .toList());

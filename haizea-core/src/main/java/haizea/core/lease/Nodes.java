@@ -70,7 +70,7 @@ public final class Nodes {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Nodes nodes && sets.equals(nodes.sets);
+        return this == other || (other instanceof Nodes nodes && sets.equals(nodes.sets));
     }
 
     @Override

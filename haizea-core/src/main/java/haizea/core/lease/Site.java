@@ -74,6 +74,11 @@ public final class Site {
         return hosts.sets().get(setOf(host)).each();
     }
 
+    /** The first host after this one's node-set. */
+    public int endOfSet(int host) {
+        return setEnds[setOf(host)];
+    }
+
     public HostTraits traits(int host) {
         return traits.get(setOf(host));
     }

@@ -2,6 +2,7 @@ package haizea.core.placement;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
+import haizea.slottable.Run;
 import haizea.slottable.Vacancy;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +22,11 @@ public final class Baselines {
         return new PlacementModule() {
             @Override
             public void rank(Placing placing, List<Vacancy> vacancies, SiteLoad load) {
-                VmByVm.choose(placing.vms(), vacancies, (host, taken) -> taken + random.nextDouble());
+                VmByVm.choose(
+                        placing.vms(),
+                        vacancies,
+                        (host, end) -> host + 1,
+                        (host, taken) -> taken + random.nextDouble());
             }
 
             @Override
@@ -35,7 +40,7 @@ public final class Baselines {
         return new PlacementModule() {
             @Override
             public void rank(Placing placing, List<Vacancy> vacancies, SiteLoad load) {
-                VmByVm.choose(placing.vms(), vacancies, (host, taken) -> load.vms(host) + taken);
+                VmByVm.choose(placing.vms(), vacancies, load::alikeUntil, (host, taken) -> load.vms(host) + taken);
             }
 
             @Override
@@ -55,6 +60,7 @@ public final class Baselines {
                 VmByVm.choose(
                         placing.vms(),
                         vacancies,
+                        (host, end) -> host <= lastStarted ? Math.min(end, lastStarted + 1) : end,
                         (host, taken) ->
                                 (double) taken * load.hosts() + Math.floorMod(host - lastStarted - 1, load.hosts()));
             }
@@ -63,12 +69,15 @@ public final class Baselines {
             @Override
             public void leaseChanged(Lease before, Lease after, long now) {
                 if (after.stage() == Stage.RUNNING && before.stage() != Stage.RUNNING) {
-                    int[] hosts = after.slot().placement().hostOfEachVm();
-                    int from = lastStarted;
-                    lastStarted = IntStream.of(hosts)
-                            .filter(host -> host <= from)
-                            .max()
-                            .orElse(IntStream.of(hosts).max().orElseThrow());
+                    int last = -1;
+                    int lastAfterWrapping = -1;
+                    for (Run run : after.slot().placement().runs()) {
+                        last = Math.max(last, run.endHost() - 1);
+                        if (run.firstHost() <= lastStarted) {
+                            lastAfterWrapping = Math.max(lastAfterWrapping, Math.min(lastStarted, run.endHost() - 1));
+                        }
+                    }
+                    lastStarted = lastAfterWrapping < 0 ? last : lastAfterWrapping;
                 }
             }
 
@@ -104,6 +113,9 @@ public final class Baselines {
 
             @Override
             public List<Move> rebalance(List<List<SiteLoad.Vm>> vmsByHost, SiteLoad load) {
+                if (load.movesOnlySwapHosts()) {
+                    return List.of();
+                }
                 MovePlan plan = new MovePlan(load);
                 plan.coolDown(vmsByHost, hotShare, (vm, host) -> true, Comparator.comparingDouble(plan::busyShare));
                 return plan.moves();

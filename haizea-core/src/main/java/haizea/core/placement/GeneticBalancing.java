@@ -47,7 +47,7 @@ public final class GeneticBalancing implements PlacementModule {
 
     @Override
     public List<Move> rebalance(List<List<SiteLoad.Vm>> vmsByHost, SiteLoad load) {
-        double deviation = load.deviation();
+        double deviation = load.movesOnlySwapHosts() ? 0 : load.deviation();
         if (deviation <= settings.deviation) {
             return List.of();
         }
@@ -87,10 +87,13 @@ public final class GeneticBalancing implements PlacementModule {
             this.vmsByHost = vmsByHost;
             this.load = load;
             this.measure = measure;
-            double[] loads = IntStream.range(0, load.hosts())
-                    .mapToDouble(host ->
-                            vmsByHost.get(host).stream().mapToDouble(measure).sum() * load.weight(host))
-                    .toArray();
+            double[] loads = new double[load.hosts()];
+            for (int host = 0; host < loads.length; host++) {
+                for (SiteLoad.Vm vm : vmsByHost.get(host)) {
+                    loads[host] += measure.applyAsDouble(vm);
+                }
+                loads[host] *= load.weight(host);
+            }
             byLoad = IntStream.range(0, load.hosts())
                     .filter(load::isUp)
                     .boxed()

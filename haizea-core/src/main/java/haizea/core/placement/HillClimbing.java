@@ -6,8 +6,10 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Workloads;
+import haizea.slottable.Run;
 import haizea.slottable.Vacancy;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -32,6 +34,10 @@ public final class HillClimbing implements PlacementModule {
     private final Settings settings;
     private final double[] share;
     private final long[] changedAt;
+
+    /** The hosts whose share is below 1. */
+    private final BitSet marked = new BitSet();
+
     private long now;
 
     public HillClimbing(Site site, Settings settings) {
@@ -44,12 +50,17 @@ public final class HillClimbing implements PlacementModule {
 
     @Override
     public void rank(Placing placing, List<Vacancy> vacancies, SiteLoad load) {
-        VmByVm.choose(placing.vms(), vacancies, (host, taken) -> {
+        VmByVm.choose(placing.vms(), vacancies, (host, end) -> alikeUntil(host, end, load), (host, taken) -> {
             double free = Math.max(
                     0.01,
                     1 - (double) (load.bookedCpu(host) + taken * placing.cpu()) / (double) load.cpuCapacity(host));
             return score(host, free, 1 / site.traits(host).speed());
         });
+    }
+
+    private int alikeUntil(int host, int end, SiteLoad load) {
+        int next = marked.nextSetBit(host);
+        return next == host ? host + 1 : load.alikeUntil(host, next < 0 ? end : Math.min(end, next));
     }
 
     @Override
@@ -71,27 +82,39 @@ public final class HillClimbing implements PlacementModule {
     }
 
     private double share(int host) {
-        return Math.pow(
-                share[host],
-                Math.pow(0.5, (double) Math.max(0, now - changedAt[host]) / (double) settings.recoverySeconds));
+        return share[host] == 1
+                ? 1
+                : Math.pow(
+                        share[host],
+                        Math.pow(0.5, (double) Math.max(0, now - changedAt[host]) / (double) settings.recoverySeconds));
     }
 
     @Override
     public void leaseChanged(Lease before, Lease after, long time) {
         now = time;
         if (before.stage() == Stage.RUNNING && after.stage() == Stage.STOPPING) {
-            Slot.Ending ending = after.slot().ending();
-            double work = Workloads.work(after.request());
-            for (int host : after.slot().placement().hostOfEachVm()) {
-                // The work is capped at the weight, which keeps that positive.
-                double stake = work == 0 ? 1 : Math.min(1, work / (fullWeight(host) * share(host)));
-                boolean failed = ending == Slot.Ending.RESTART && changedAt[host] == time && share[host] < 1;
-                scale(
-                        host,
-                        ending == Slot.Ending.FINISH
-                                ? 1 + SUCCESS_GAIN * stake
-                                : failed ? 1 - FAILURE_LOSS * stake : 1);
+            for (Run run : after.slot().placement().runs()) {
+                // A host at its full weight has nothing to gain, and has not just failed.
+                for (int host = marked.nextSetBit(run.firstHost());
+                        host >= 0 && host < run.endHost();
+                        host = marked.nextSetBit(host + 1)) {
+                    for (int vm = 0; vm < run.vmsPerHost(); vm++) {
+                        learn(host, after);
+                    }
+                }
             }
+        }
+    }
+
+    private void learn(int host, Lease stopped) {
+        Slot.Ending ending = stopped.slot().ending();
+        double work = Workloads.work(stopped.request());
+        // The work is capped at the weight, which keeps that positive.
+        double stake = work == 0 ? 1 : Math.min(1, work / (fullWeight(host) * share(host)));
+        if (ending == Slot.Ending.FINISH) {
+            scale(host, 1 + SUCCESS_GAIN * stake);
+        } else if (ending == Slot.Ending.RESTART && changedAt[host] == now) {
+            scale(host, 1 - FAILURE_LOSS * stake);
         }
     }
 
@@ -105,6 +128,7 @@ public final class HillClimbing implements PlacementModule {
         if (factor != 1) {
             share[host] = Math.max(LEAST_SHARE, Math.min(1, share(host) * factor));
             changedAt[host] = now;
+            marked.set(host, share[host] < 1);
         }
     }
 }

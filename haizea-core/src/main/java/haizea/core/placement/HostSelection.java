@@ -29,6 +29,8 @@ public enum HostSelection implements PlacementModule {
         if (a.lastChange() != b.lastChange()) {
             return Long.compare(b.lastChange(), a.lastChange());
         }
-        return Long.compare(a.nextChange(), b.nextChange());
+        return a.nextChange() != b.nextChange()
+                ? Long.compare(a.nextChange(), b.nextChange())
+                : Integer.compare(a.firstHost(), b.firstHost());
     }
 }

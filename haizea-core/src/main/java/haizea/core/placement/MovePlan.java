@@ -4,12 +4,17 @@ import haizea.core.lease.LoadLimit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
 /** Moves in the making, with the hosts as they will be after them. */
 final class MovePlan {
+    /** Each move costs a look at every host, and few can be under way at once. The rest wait for the next plan. */
+    private static final int MOST_MOVES = 256;
+
+    private static final Comparator<SiteLoad.Vm> BUSIEST_FIRST =
+            Comparator.comparingDouble(SiteLoad.Vm::load).reversed();
+
     private final SiteLoad load;
     private final double[] busy;
     private final long[] cpu;
@@ -46,13 +51,32 @@ final class MovePlan {
             double hotShare,
             BiPredicate<SiteLoad.Vm, Integer> allowed,
             Comparator<Integer> preference) {
-        for (int host = 0; host < busy.length; host++) {
+        // Until a move frees some room, a VM that needs more than one that found no host finds none either.
+        List<SiteLoad.Vm> homeless = new ArrayList<>();
+        for (int host = 0; host < busy.length && moves.size() < MOST_MOVES; host++) {
             List<SiteLoad.Vm> vms = new ArrayList<>(busy[host] > hotShare ? vmsByHost.get(host) : List.of());
-            vms.sort(Comparator.comparingDouble(SiteLoad.Vm::load).reversed());
+            vms.sort(BUSIEST_FIRST);
             for (int i = 0; i < vms.size() && busy[host] > hotShare; i++) {
-                move(vms.get(i), hotShare, allowed, preference);
+                SiteLoad.Vm vm = vms.get(i);
+                if (!vm.movable() || needsMoreThanAny(vm, homeless)) {
+                    continue;
+                }
+                if (move(vm, hotShare, allowed, preference)) {
+                    homeless.clear();
+                } else {
+                    homeless.add(vm);
+                }
             }
         }
+    }
+
+    private static boolean needsMoreThanAny(SiteLoad.Vm vm, List<SiteLoad.Vm> others) {
+        for (SiteLoad.Vm other : others) {
+            if (vm.load() >= other.load() && vm.cpu() >= other.cpu() && vm.memory() >= other.memory()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Moves the VM to the best host that has room and stays within the share. Tells whether there is one. */
@@ -61,21 +85,24 @@ final class MovePlan {
             double hotShare,
             BiPredicate<SiteLoad.Vm, Integer> allowed,
             Comparator<Integer> preference) {
-        Optional<Integer> target = IntStream.range(0, vm.movable() ? busy.length : 0)
-                .filter(host -> host != vm.host()
-                        && load.isUp(host)
-                        && busy[host] + vm.load() / (double) load.cpuCapacity(host) <= hotShare)
-                .filter(host -> cpu[host] + vm.cpu() <= load.cpuCapacity(host)
-                        && memory[host] + vm.memory() <= load.memoryCapacity(host))
-                .boxed()
-                .filter(host -> allowed.test(vm, host))
-                .min(preference);
-        target.ifPresent(host -> {
-            shift(vm, vm.host(), host);
+        int target = -1;
+        for (int host = 0; host < busy.length && vm.movable() && moves.size() < MOST_MOVES; host++) {
+            if (cpu[host] + vm.cpu() <= load.cpuCapacity(host)
+                    && memory[host] + vm.memory() <= load.memoryCapacity(host)
+                    && busy[host] + vm.load() / (double) load.cpuCapacity(host) <= hotShare
+                    && host != vm.host()
+                    && load.isUp(host)
+                    && (target < 0 || preference.compare(host, target) < 0)
+                    && allowed.test(vm, host)) {
+                target = host;
+            }
+        }
+        if (target >= 0) {
+            shift(vm, vm.host(), target);
             moved.add(vm);
-            moves.add(new PlacementModule.Move(vm.lease(), vm.number(), host));
-        });
-        return target.isPresent();
+            moves.add(new PlacementModule.Move(vm.lease(), vm.number(), target));
+        }
+        return target >= 0;
     }
 
     void keepOnlyFirst(int count) {

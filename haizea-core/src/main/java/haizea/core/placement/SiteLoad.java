@@ -2,11 +2,13 @@ package haizea.core.placement;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
+import haizea.core.lease.NodeSet;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Workloads;
 import haizea.core.scheduling.LeaseListener;
 import haizea.slottable.Run;
+import java.util.AbstractList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -79,6 +81,12 @@ public final class SiteLoad implements LeaseListener {
     private final long[] memory;
     private final int[] vms;
 
+    /** The CPU of every host, if all are alike, or else the largest number. */
+    private final long commonCpu;
+
+    /** Running VMs that would leave room for their like on a host. */
+    private long smallVms;
+
     /** With a window of 0, a VM's load is its latest report. */
     public SiteLoad(Site site, long windowSeconds) {
         this.site = site;
@@ -97,6 +105,9 @@ public final class SiteLoad implements LeaseListener {
         cpu = new long[hosts];
         memory = new long[hosts];
         vms = new int[hosts];
+        commonCpu = site.hosts().sets().stream().map(NodeSet::each).distinct().count() == 1
+                ? cpuCapacity[0]
+                : Long.MAX_VALUE;
     }
 
     public Site site() {
@@ -161,8 +172,54 @@ public final class SiteLoad implements LeaseListener {
         return running.isEmpty();
     }
 
-    /** By host. */
+    /** The first host after this one, or else {@code end}, that differs from it in kind or load. */
+    int alikeUntil(int host, int end) {
+        int last = Math.min(end, site.endOfSet(host));
+        int next = host + 1;
+        if (vms[host] == 0) {
+            return next + idleAfter(host, last);
+        }
+        while (next < last
+                && vms[next] == vms[host]
+                && cpu[next] == cpu[host]
+                && memory[next] == memory[host]
+                && used[next] == used[host]) {
+            next++;
+        }
+        return next;
+    }
+
+    private int idleAfter(int host, int end) {
+        int idle = Arrays.mismatch(vms, host, end - 1, vms, host + 1, end);
+        return idle < 0 ? end - host - 1 : idle;
+    }
+
+    /** Whether all hosts are alike and no two VMs could share one, so that no move changes any load. */
+    boolean movesOnlySwapHosts() {
+        return smallVms == 0;
+    }
+
+    /** By host. The lists are made when one is first asked for. */
     public List<List<Vm>> runningVms(Mobility mobility) {
+        return new AbstractList<>() {
+            private @Nullable List<List<Vm>> byHost;
+
+            @Override
+            public List<Vm> get(int host) {
+                if (byHost == null) {
+                    byHost = listVms(mobility);
+                }
+                return byHost.get(host);
+            }
+
+            @Override
+            public int size() {
+                return hosts();
+            }
+        };
+    }
+
+    private List<List<Vm>> listVms(Mobility mobility) {
         List<List<Vm>> byHost =
                 Stream.<List<Vm>>generate(ArrayList::new).limit(used.length).toList();
         for (Running one : running.values()) {
@@ -243,13 +300,16 @@ public final class SiteLoad implements LeaseListener {
         int vm = 0;
         for (Run run : one.lease.slot().placement().runs()) {
             long asked = run.shape().amount(cpuKind);
-            for (int i = 0; i < run.vms(); i++) {
-                int host = run.firstHost() + i / run.vmsPerHost();
-                vms[host] += sign;
-                cpu[host] += sign * asked;
-                memory[host] += sign * run.shape().amount(memoryKind);
-                double load = one.load(vm++, asked);
-                used[host] = vms[host] == 0 ? 0 : used[host] + sign * load;
+            long megabytes = run.shape().amount(memoryKind);
+            smallVms += 2 * asked <= commonCpu ? (long) sign * run.vms() : 0;
+            for (int host = run.firstHost(); host < run.endHost(); host++) {
+                for (int i = 0; i < run.vmsPerHost(); i++) {
+                    vms[host] += sign;
+                    cpu[host] += sign * asked;
+                    memory[host] += sign * megabytes;
+                    double load = one.load(vm++, asked);
+                    used[host] = vms[host] == 0 ? 0 : used[host] + sign * load;
+                }
             }
         }
     }

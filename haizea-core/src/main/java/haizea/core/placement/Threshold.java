@@ -17,6 +17,8 @@ import java.util.function.BiPredicate;
 public final class Threshold implements PlacementModule {
     private static final double ROUNDING = 1e-9;
 
+    private record Tiered(int tier, Vacancy hosts) {}
+
     private final LoadLimit limit;
     private final double lower;
 
@@ -28,36 +30,40 @@ public final class Threshold implements PlacementModule {
     @Override
     public void rank(Placing placing, List<Vacancy> vacancies, SiteLoad load) {
         Site site = load.site();
-        List<Vacancy> hosts = new ArrayList<>();
+        List<Vacancy> parts = VmByVm.split(vacancies, load::alikeUntil);
         Map<String, Long> room = new LinkedHashMap<>();
-        for (Vacancy vacancy : vacancies) {
-            for (int host = vacancy.firstHost(); host < vacancy.firstHost() + vacancy.hosts(); host++) {
-                hosts.add(vacancy.part(host, 1));
-                room.merge(site.traits(host).dataCentre(), (long) vacancy.vmsPerHost(), Long::sum);
-            }
+        for (Vacancy hosts : parts) {
+            room.merge(site.traits(hosts.firstHost()).dataCentre(), hosts.vms(), Long::sum);
         }
         String centre = room.entrySet().stream()
                 .filter(entry -> entry.getValue() >= placing.vms())
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .orElse("");
-        int[] tier = new int[load.hosts()];
-        for (Vacancy vacancy : hosts) {
-            int host = vacancy.firstHost();
-            double booked =
-                    limit.share((double) load.bookedCpu(host), (double) load.bookedMemory(host), site.capacity(host));
-            tier[host] = (site.traits(host).dataCentre().equals(centre) ? 0 : 3)
-                    + (vacancy.tenants() == 0 ? 2 : booked < lower ? 1 : 0);
+        List<Tiered> tiered = new ArrayList<>(parts.size());
+        for (Vacancy hosts : parts) {
+            int host = hosts.firstHost();
+            int tier = site.traits(host).dataCentre().equals(centre) ? 0 : 3;
+            tiered.add(new Tiered(tier + (hosts.tenants() == 0 ? 2 : isLight(host, load) ? 1 : 0), hosts));
         }
-        hosts.sort(Comparator.comparingInt((Vacancy vacancy) -> tier[vacancy.firstHost()])
-                .thenComparing(Vacancy::firstHost, largestFirst(load)));
+        tiered.sort((a, b) ->
+                a.tier != b.tier ? a.tier - b.tier : largestFirst(a.hosts.firstHost(), b.hosts.firstHost(), load));
         vacancies.clear();
-        vacancies.addAll(hosts);
+        tiered.forEach(one -> vacancies.add(one.hosts));
     }
 
-    private static Comparator<Integer> largestFirst(SiteLoad load) {
-        return Comparator.<Integer>comparingLong(host -> -load.cpuCapacity(host))
-                .thenComparingLong(host -> -load.memoryCapacity(host));
+    private boolean isLight(int host, SiteLoad load) {
+        return limit.share(
+                        (double) load.bookedCpu(host),
+                        (double) load.bookedMemory(host),
+                        load.site().capacity(host))
+                < lower;
+    }
+
+    private static int largestFirst(int a, int b, SiteLoad load) {
+        return load.cpuCapacity(a) != load.cpuCapacity(b)
+                ? Long.compare(load.cpuCapacity(b), load.cpuCapacity(a))
+                : Long.compare(load.memoryCapacity(b), load.memoryCapacity(a));
     }
 
     @Override
@@ -67,12 +73,15 @@ public final class Threshold implements PlacementModule {
 
     @Override
     public List<Move> rebalance(List<List<SiteLoad.Vm>> vmsByHost, SiteLoad load) {
+        if (load.movesOnlySwapHosts()) {
+            return List.of();
+        }
         MovePlan plan = new MovePlan(load);
         BiPredicate<SiteLoad.Vm, Integer> fits =
                 (vm, host) -> plan.booked(limit, host, vm.cpu(), vm.memory()) <= limit.upper() + ROUNDING;
         Comparator<Integer> inUseFirst = Comparator.<Integer, Boolean>comparing(
                         host -> plan.booked(limit, host, 0, 0) == 0)
-                .thenComparing(largestFirst(load));
+                .thenComparing((a, b) -> largestFirst(a, b, load));
         plan.coolDown(vmsByHost, limit.upper() + ROUNDING, fits, inUseFirst);
         for (int host = load.hosts() - 1; host >= 0; host--) {
             int source = host;

@@ -167,7 +167,7 @@ final class DeadlinePlanner {
                 .toList();
         for (int i = 0; i < leases.size() && table.steps() < limit; i++) {
             Lease lease = leases.get(i);
-            if (lease.plan().size() > 1 || planner.mayStartSooner(lease, from(lease), maySplit)) {
+            if (lease.plan().size() > 1 || planner.mayStartSooner(lease, from(lease), NEVER, maySplit)) {
                 moveUp(lease);
             }
         }

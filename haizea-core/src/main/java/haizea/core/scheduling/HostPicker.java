@@ -199,7 +199,9 @@ final class HostPicker {
 
     /** The runs for one group in host order, or none if it does not fit. */
     private List<Run> fill(LeaseRequest request, Group group, Interval window, boolean spread) {
-        List<Vacancy> vacancies = vacancies(group.each(), window);
+        List<Vacancy> vacancies = allowed == null && !spread && ranking.prefersSnugHosts(request)
+                ? table.hosts().snugVacancies(group, window)
+                : vacancies(group.each(), window);
         if (room(vacancies) < group.count()) {
             return List.of();
         }

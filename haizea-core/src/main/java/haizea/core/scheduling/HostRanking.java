@@ -47,6 +47,14 @@ final class HostRanking {
         return policy == HostSelection.IN_ORDER && !images.transferred() && spared.isEmpty();
     }
 
+    /** Whether the slot table's snuggest vacancies are the ones that would come first anyway. */
+    boolean prefersSnugHosts(LeaseRequest request) {
+        DiskImage image = images.imageOf(request);
+        return policy == HostSelection.GREEDY
+                && spared.isEmpty()
+                && (image == null || caches.hostsWith(image).isEmpty());
+    }
+
     /** Until {@link #spareNobody}, the slot's hosts are taken last. */
     void spare(Slot slot) {
         slot.placement().runs().forEach(run -> spared.put(run.firstHost(), new Spared(run.endHost(), slot.end())));

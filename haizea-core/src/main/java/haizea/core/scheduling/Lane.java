@@ -35,11 +35,16 @@ final class Lane {
     }
 
     final Gang gang;
+
+    /** How long after a decision their slots start: the time to migrate, for those that are suspended. */
+    final long leadSeconds;
+
     private final SplittableRandom priorities = new SplittableRandom(1);
     private @Nullable Node root;
 
-    Lane(Gang gang) {
+    Lane(Gang gang, long leadSeconds) {
         this.gang = gang;
+        this.leadSeconds = leadSeconds;
     }
 
     boolean isEmpty() {

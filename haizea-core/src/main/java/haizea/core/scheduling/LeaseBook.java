@@ -3,11 +3,9 @@ package haizea.core.scheduling;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseType;
-import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,9 +25,6 @@ final class LeaseBook {
     private final LeaseListener listener;
     private final Agenda agenda = new Agenda();
     private final Map<Integer, Agenda.Entry> live = new HashMap<>();
-
-    /** By arrival: the best-effort leases whose slot would be better if room came free. */
-    private final NavigableMap<Long, Lease> improvable = new TreeMap<>();
 
     private final Set<Agenda.Entry> preemptible = new LinkedHashSet<>();
     private final NavigableMap<Long, Lease> deadlineLeases = new TreeMap<>();
@@ -80,10 +75,6 @@ final class LeaseBook {
     /** How many best-effort leases wait for a slot that they have, be it only for their image. */
     int plannedBestEffort() {
         return plannedBestEffort;
-    }
-
-    Collection<Lease> improvable() {
-        return improvable.values();
     }
 
     /** How many best-effort leases wait for the hosts that they have reserved. */
@@ -164,11 +155,6 @@ final class LeaseBook {
         if (after.stage() == Stage.QUEUED) {
             queue.add(after);
         }
-        if (isImprovable(after)) {
-            improvable.put(after.arrival(), after);
-        } else if (isImprovable(before)) {
-            improvable.remove(before.arrival());
-        }
         if (isPreemptible(after) && !isPreemptible(before)) {
             preemptible.add(entry);
         } else if (isPreemptible(before) && !isPreemptible(after)) {
@@ -197,13 +183,6 @@ final class LeaseBook {
 
     private static boolean isPlannedBestEffort(Lease lease) {
         return lease.stage() == Stage.PLANNED && lease.type() == LeaseType.BEST_EFFORT;
-    }
-
-    private static boolean isImprovable(Lease lease) {
-        return isPlannedBestEffort(lease)
-                || (lease.type() == LeaseType.BEST_EFFORT
-                        && (lease.stage() == Stage.RUNNING || lease.stage() == Stage.RESUMING)
-                        && lease.slot().ending() != Slot.Ending.FINISH);
     }
 
     private static boolean isPreemptible(Lease lease) {

@@ -24,6 +24,11 @@ final class Lifecycle {
                 : nextStage(lease);
     }
 
+    /** A lease that begins now must not count as a future reservation. */
+    static Lease begunIfDue(Lease planned, long now) {
+        return planned.nextEvent() == now ? step(planned) : planned;
+    }
+
     /** The lease as it will be when the slot that it has begun is over. */
     static Lease afterCurrentSlot(Lease begun) {
         Lease lease = begun;

@@ -4,9 +4,9 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.policy.Policies;
+import haizea.core.scheduling.Eviction.Victim;
 import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -15,17 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes room for a promise by moving best-effort leases out of its way. The room goes to it in the same plan. */
 final class Preemptor {
-    /** A lease as it is, and as it would be out of the way. */
-    private record Victim(Lease inPlace, Lease moved) {
-        boolean losesWork() {
-            return restarts(moved) && !restarts(inPlace);
-        }
-
-        private static boolean restarts(Lease lease) {
-            return !lease.plan().isEmpty() && lease.slot().ending() == Slot.Ending.RESTART;
-        }
-    }
-
     private final SlotTable table;
     private final LeaseBook book;
     private final SlotPlanner planner;
@@ -51,28 +40,7 @@ final class Preemptor {
     /** The same, until the attempt gives a plan. */
     @Nullable
     Lease makeRoom(Draft draft, Lease newcomer, Interval window, Supplier<@Nullable Lease> attempt) {
-        List<Victim> gone = new ArrayList<>();
-        Lease planned = null;
-        for (Victim victim : victims(draft, newcomer, window)) {
-            draft.replace(victim.inPlace, victim.moved);
-            gone.add(victim);
-            planned = attempt.get();
-            if (planned != null) {
-                break;
-            }
-        }
-        // The last one was needed. Those before it may not be, now that it has gone.
-        for (int i = gone.size() - 2; planned != null && i >= 0; i--) {
-            int mark = draft.mark();
-            draft.replace(gone.get(i).moved, gone.get(i).inPlace);
-            Lease without = attempt.get();
-            if (without == null) {
-                draft.rollBackTo(mark);
-            } else {
-                planned = without;
-            }
-        }
-        return planned;
+        return Eviction.untilItFits(draft, victims(draft, newcomer, window).iterator(), attempt);
     }
 
     /** The leases that hold hosts in the window, and that the policy lets the newcomer preempt. */
@@ -110,8 +78,12 @@ final class Preemptor {
     private List<Victim> victims(Draft draft, Lease newcomer, Interval window) {
         return candidates(draft, newcomer, window)
                 .map(lease -> new Victim(lease, outOfTheWay(lease, window.start())))
-                .sorted(Comparator.comparing(Victim::losesWork)
+                .sorted(Comparator.comparing((Victim victim) -> restarts(victim.moved()) && !restarts(victim.inPlace()))
                         .thenComparing(Victim::inPlace, policies.preemption().victimOrder()))
                 .toList();
+    }
+
+    private static boolean restarts(Lease lease) {
+        return !lease.plan().isEmpty() && lease.slot().ending() == Slot.Ending.RESTART;
     }
 }

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine that the simulator and the server drive. Its driver owns the clock, and at each instant calls, in this
@@ -34,7 +35,8 @@ public final class Scheduler {
     private final WaitQueue queue;
     private final LeaseBook book;
     private final QueuePlanner queuePlanner;
-
+    private final SlotImprover improver;
+    private final @Nullable TrialRuns trials;
     private final DeadlinePlanner deadlinePlanner;
     private final Decider decider;
     private final Amender amender;
@@ -71,13 +73,17 @@ public final class Scheduler {
                 tasks);
         Policies policies = settings.policies();
         Quotas quotas = new Quotas(policies.limits());
-        queue = new WaitQueue(gangs, planner, policies.order());
+        queue = new WaitQueue(new Lanes(gangs, planner), policies.order());
         book = new LeaseBook(table, link, queue, listener);
-        Optional<TrialRuns> trials =
-                policies.order().trials().map(terms -> new TrialRuns(table, book, planner, quotas, terms));
-        trials.ifPresent(book.followers()::add);
-        queuePlanner = new QueuePlanner(
-                table, book, queue, planner, quotas, settings.futureReservations(), trials.orElse(null));
+        trials = policies.order()
+                .trials()
+                .map(terms -> new TrialRuns(table, book, planner, quotas, terms))
+                .orElse(null);
+        if (trials != null) {
+            book.followers().add(trials);
+        }
+        queuePlanner = new QueuePlanner(table, book, queue, planner, quotas, settings.futureReservations());
+        improver = new SlotImprover(table, book, planner, quotas, new Lanes(gangs, planner), trials);
         Preemptor preemptor = new Preemptor(table, book, planner, policies);
         Replanner replanner = new Replanner(table, book, planner, preemptor, ranking, settings);
         ReservationPlanner reservationPlanner = new ReservationPlanner(
@@ -90,7 +96,7 @@ public final class Scheduler {
         amender = new Amender(table, book, planner, preemptor, decider, deadlinePlanner, quotas);
         forecaster = new Forecaster(table, book, queue, planner, preemptor, decider, quotas);
         evacuator = new Evacuator(table, book, planner, preemptor, relocator, deadlinePlanner);
-        book.followers().addAll(List.of(caches, policies.order(), quotas));
+        book.followers().addAll(List.of(improver, caches, policies.order(), quotas));
         if (module.watchesLoad() || tasks.isInUse()) {
             book.followers().addAll(List.of(load, module, tasks, balancer));
         }
@@ -283,10 +289,14 @@ public final class Scheduler {
                 roomFreed = false;
                 hosts.holdForeignUse();
                 deadlinePlanner.moveUp();
-                queuePlanner.improveSlots();
+                improver.improve();
             }
+            improver.catchUp();
             tasks.map(now());
             queuePlanner.planQueue();
+            if (trials != null) {
+                trials.grant();
+            }
             balancer.balance();
         } while (nextEvent() <= now());
     }

@@ -9,6 +9,7 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.slottable.Group;
 import haizea.slottable.Interval;
+import haizea.slottable.Obstacle;
 import haizea.slottable.Placement;
 import haizea.slottable.SlotTable;
 import java.util.Arrays;
@@ -60,7 +61,7 @@ final class SlotPlanner {
     /** How long like VMs could run from then, or never if nothing bounds it. */
     long longestSeconds(Lease lease, long start) {
         long end = table.hosts()
-                .freeUntil(gangs.of(lease.request()).groups().get(0), new Interval(start, Interval.HORIZON));
+                .freeUntil(gangs.of(lease.request()).groups().get(0), new Interval(start, Interval.HORIZON), 1);
         return end == Interval.HORIZON ? NEVER : Math.max(0, end - start - shutdownSeconds(lease));
     }
 
@@ -124,15 +125,34 @@ final class SlotPlanner {
         return new SlotSearch(tools, lease, gang, true, null).leastWindow();
     }
 
-    /** A quick look at the whole site, for a planned lease. If it says no, no search would find an earlier slot. */
-    boolean mayStartSooner(Lease lease, long from, boolean maySplit) {
-        Gang gang = gangs.of(lease.request());
-        return table.site()
-                .mayStartBefore(
-                        gang.total(),
-                        from,
-                        lease.slot().start(),
-                        new SlotSearch(tools, lease, gang, maySplit, null).leastWindow());
+    boolean mayGoAnywhere(Lease lease) {
+        return !lease.isSuspended() || settings.migration() != SchedulerSettings.Migration.NO;
+    }
+
+    long leastMigration(Lease lease) {
+        return lease.isSuspended()
+                ? overheads.leastMigrate(
+                        lease.request(), gangs.of(lease.request()).groups())
+                : 0;
+    }
+
+    /** What keeps a suspended lease from resuming now without a migration, if a host does. */
+    @Nullable
+    Obstacle obstacleAtHome(Lease lease) {
+        Placement home = lease.progress().savedOn();
+        long seconds = leastWindow(lease, gangs.of(lease.request()));
+        return home == null || tasks.hostOf(lease) != null
+                ? null
+                : table.hosts().obstacle(home, new Interval(table.now(), table.now() + seconds));
+    }
+
+    /** A quick look, for a planned lease. If it says no, {@link #earliest} would find no earlier slot. */
+    boolean mayStartSooner(Lease lease, long from, long latest, boolean maySplit) {
+        Placement home = mayGoAnywhere(lease) ? null : lease.progress().savedOn();
+        // A slot begins after the decision if VMs or an image have to travel first.
+        boolean travels = leastMigration(lease) > 0 || deliveries.areNeededBy(lease);
+        return new SlotSearch(tools, lease, gangs.of(lease.request()), maySplit, home)
+                .mayStartBefore(lease.slot().start(), from, travels ? NEVER : latest);
     }
 
     /** Whether hosts have room for the whole lease from exactly this time, whatever becomes of its image. */
@@ -176,7 +196,7 @@ final class SlotPlanner {
         Placement home = begun != null ? begun.placement() : lease.progress().savedOn();
         Slot atHome =
                 home == null ? null : new SlotSearch(tools, lease, gang, maySplit, home).earliest(from, latest, NEVER);
-        if (lease.isSuspended() && settings.migration() == SchedulerSettings.Migration.NO) {
+        if (!mayGoAnywhere(lease)) {
             return atHome;
         }
         SlotSearch anywhere = new SlotSearch(tools, lease, gang, maySplit, null);

@@ -91,6 +91,20 @@ final class SlotSearch {
         }
     }
 
+    /**
+     * For a lease whose slot is in the table, from {@code start}: false if no search would find one from {@code from}
+     * up to {@code latest}. It saves taking the slot out.
+     */
+    boolean mayStartBefore(long start, long from, long latest) {
+        long last = Math.min(latest, start - 1);
+        if (!table.site().mayStartBefore(gang.total(), from, last, start, leastWindow)) {
+            return false;
+        }
+        // A slot either reaches the old start, from which the lease's own room helps, or ends before it.
+        return (last + leastWindow > start && firstFit(last, last, start - last) != NEVER)
+                || firstFit(from, Math.min(last, start - leastWindow), leastWindow) != NEVER;
+    }
+
     private long imageArrival(Slot slot) {
         if (!tools.deliveries.areNeededBy(lease)) {
             return slot.start();
@@ -102,15 +116,20 @@ final class SlotSearch {
     }
 
     private long nextWorthTrying(long failed, long last) {
-        long next = failed;
-        if (pinnedTo != null) {
-            next = table.hosts().earliestFit(pinnedTo, failed, last, leastWindow);
-        } else {
-            for (int i = 0; i < gang.groups().size() && next != NEVER; i++) {
-                next = table.hosts().earliestFit(gang.groups().get(i), next, last, leastWindow);
-            }
-        }
+        long next = firstFit(failed, last, leastWindow);
         return next > failed ? next : table.hosts().changeAfter(failed);
+    }
+
+    /** Nothing fits for so long before this. Unlike VMs may still not fit together then. */
+    private long firstFit(long from, long last, long seconds) {
+        if (pinnedTo != null) {
+            return table.hosts().earliestFit(pinnedTo, from, last, seconds);
+        }
+        long next = from;
+        for (int i = 0; i < gang.groups().size() && next != NEVER; i++) {
+            next = table.hosts().earliestFit(gang.groups().get(i), next, last, seconds);
+        }
+        return next;
     }
 
     /** A slot from exactly then, as far as the hosts go. */
@@ -165,7 +184,7 @@ final class SlotSearch {
         }
         long end = bounds.end();
         for (int i = 0; i < gang.groups().size() && end > bounds.start(); i++) {
-            end = table.hosts().freeUntil(gang.groups().get(i), new Interval(bounds.start(), end));
+            end = table.hosts().freeUntil(gang.groups().get(i), new Interval(bounds.start(), end), leastWindow);
         }
         return end;
     }

@@ -8,12 +8,14 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.policy.QueueOrder;
 import haizea.slottable.SlotTable;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,14 @@ final class TrialRuns implements LeaseListener {
     private final Set<Integer> untried = new LinkedHashSet<>();
     private final Set<Integer> onTrial = new HashSet<>();
 
+    /** The smallest first, so that few hosts are left to others while their leases are away. */
+    private final NavigableSet<Lease> running = new TreeSet<>(
+            Comparator.comparingLong((Lease lease) -> lease.request().nodes().totalCpu())
+                    .thenComparingInt(lease -> -lease.id()));
+
+    /** Those of them that may give way now; null until that is worked out. */
+    private @Nullable List<Lease> victims;
+
     TrialRuns(SlotTable table, LeaseBook book, SlotPlanner planner, Quotas quotas, QueueOrder.Trials trials) {
         this.table = table;
         this.book = book;
@@ -45,6 +55,12 @@ final class TrialRuns implements LeaseListener {
 
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
+        if (runsPreemptibly(before)) {
+            running.remove(before);
+        }
+        if (runsPreemptibly(after)) {
+            running.add(after);
+        }
         boolean waits = after.stage() == Stage.QUEUED || after.stage() == Stage.PLANNED;
         if (!waits) {
             untried.remove(after.id());
@@ -67,8 +83,15 @@ final class TrialRuns implements LeaseListener {
         return onTrial.contains(lease.id());
     }
 
+    private static boolean runsPreemptibly(Lease lease) {
+        return lease.stage() == Stage.RUNNING
+                && lease.type() == LeaseType.BEST_EFFORT
+                && lease.request().preemptible();
+    }
+
     void grant() {
-        for (int id : List.copyOf(untried)) {
+        victims = null;
+        for (int id : untried.isEmpty() ? List.<Integer>of() : List.copyOf(untried)) {
             Lease lease = requireNonNull(book.find(id));
             boolean startsSoon = lease.stage() == Stage.PLANNED && lease.slot().start() <= table.now() + SOON_SECONDS;
             if (!startsSoon
@@ -80,34 +103,25 @@ final class TrialRuns implements LeaseListener {
     }
 
     private void tryToStart(Lease lease) {
-        List<Lease> victims = victims();
+        if (victims == null) {
+            victims = running.stream().filter(this::mayGiveWay).toList();
+        }
         if (victims.isEmpty() || quotas.crowdingAt(lease, table.now()) != null) {
             return;
         }
         Draft draft = book.draft();
         Lease lifted = lease.queued();
         draft.replace(lease, lifted);
-        long start = table.now();
-        List<Lease> gone = new ArrayList<>();
-        Lease planned = null;
-        for (int i = 0; i < victims.size() && planned == null; i++) {
-            Lease victim = victims.get(i);
-            long leaving = planner.soonestLeaving(victim);
-            draft.replace(victim, victim.with(Stage.RUNNING, List.of(planner.leavingBy(victim, leaving))));
-            gone.add(victim);
-            start = Math.max(start, leaving);
-            planned = trial(lifted, start);
-        }
-        for (int i = gone.size() - 2; planned != null && i >= 0; i--) {
-            int mark = draft.mark();
-            draft.replace(draft.latest(gone.get(i)), gone.get(i));
-            Lease without = trial(lifted, start);
-            if (without == null) {
-                draft.rollBackTo(mark);
-            } else {
-                planned = without;
-            }
-        }
+        long[] start = {table.now()};
+        Iterator<Eviction.Victim> leaving = victims.stream()
+                .map(victim -> {
+                    long left = planner.soonestLeaving(victim);
+                    start[0] = Math.max(start[0], left);
+                    return new Eviction.Victim(
+                            victim, victim.with(Stage.RUNNING, List.of(planner.leavingBy(victim, left))));
+                })
+                .iterator();
+        Lease planned = Eviction.untilItFits(draft, leaving, () -> trial(lifted, start[0]));
         if (planned == null || quotas.crowding(planned) != null) {
             draft.discard();
             return;
@@ -116,24 +130,13 @@ final class TrialRuns implements LeaseListener {
         book.commit(draft);
         untried.remove(lease.id());
         onTrial.add(lease.id());
-    }
-
-    /** The smallest first, so that few hosts are left to others while their leases are away. */
-    private List<Lease> victims() {
-        return book.preemptible()
-                .filter(this::mayGiveWay)
-                .sorted(Comparator.comparingLong(
-                                (Lease lease) -> lease.request().nodes().totalCpu())
-                        .thenComparingInt(lease -> -lease.id()))
-                .toList();
+        victims = null;
     }
 
     private boolean mayGiveWay(Lease lease) {
-        return lease.type() == LeaseType.BEST_EFFORT
-                && lease.stage() == Stage.RUNNING
-                && lease.move() == null
-                && !isOnTrial(lease)
+        return lease.move() == null
                 && table.now() - lease.slot().runStart() >= Math.max(1, trials.leastRunSeconds())
+                && !isOnTrial(lease)
                 && lease.slot().runEnd() > planner.soonestLeaving(lease)
                 && planner.hostStates().maySuspend(lease.request());
     }

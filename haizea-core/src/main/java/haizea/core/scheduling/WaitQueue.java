@@ -1,16 +1,8 @@
 package haizea.core.scheduling;
 
-import static java.util.Objects.requireNonNull;
-
 import haizea.core.lease.Lease;
-import haizea.core.lease.Nodes;
 import haizea.core.policy.QueueOrder;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -20,18 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class WaitQueue {
     private record Parked(Lease lease, String reason) {}
 
-    private final Gangs gangs;
-    private final SlotPlanner planner;
     private final QueueOrder order;
     private final NavigableMap<Long, Lease> active = new TreeMap<>();
-    private final NavigableMap<Long, Lease> suspended = new TreeMap<>();
     private final NavigableMap<Long, Parked> parked = new TreeMap<>();
-    private final Map<Nodes, Lane> laneOf = new HashMap<>();
-    private final List<Lane> lanes = new ArrayList<>();
+    private final Sleepers suspended = new Sleepers();
+    private final Lanes lanes;
 
-    WaitQueue(Gangs gangs, SlotPlanner planner, QueueOrder order) {
-        this.gangs = gangs;
-        this.planner = planner;
+    WaitQueue(Lanes lanes, QueueOrder order) {
+        this.lanes = lanes;
         this.order = order;
     }
 
@@ -42,32 +30,21 @@ final class WaitQueue {
     void add(Lease lease) {
         long rank = rank(lease);
         active.put(rank, lease);
+        lanes.add(lease, rank);
         if (lease.isSuspended()) {
             suspended.put(rank, lease);
-            return;
         }
-        Lane lane = laneOf.get(lease.request().nodes());
-        if (lane == null) {
-            lane = new Lane(gangs.of(lease.request()));
-            laneOf.put(lease.request().nodes(), lane);
-            lanes.add(lane);
-        }
-        lane.add(lease, rank, planner.leastWindow(lease, lane.gang));
     }
 
     void remove(Lease lease) {
         long rank = rank(lease);
         if (active.remove(rank) == null) {
             parked.remove(rank);
-        } else if (lease.isSuspended()) {
+            return;
+        }
+        lanes.remove(lease, rank);
+        if (lease.isSuspended()) {
             suspended.remove(rank);
-        } else {
-            Lane lane = requireNonNull(laneOf.get(lease.request().nodes()));
-            lane.remove(rank);
-            if (lane.isEmpty()) {
-                laneOf.remove(lease.request().nodes());
-                lanes.remove(lane);
-            }
         }
     }
 
@@ -111,12 +88,12 @@ final class WaitQueue {
                         .sorted(Comparator.comparingLong(this::rank));
     }
 
-    List<Lane> lanes() {
+    Lanes lanes() {
         return lanes;
     }
 
-    /** These are in no lane: where their memory lies sets each apart. */
-    Collection<Lease> suspended() {
-        return suspended.values();
+    /** By rank. Each may resume where its memory lies, whatever the others can. */
+    Sleepers suspended() {
+        return suspended;
     }
 }

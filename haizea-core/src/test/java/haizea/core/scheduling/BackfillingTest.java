@@ -2,7 +2,15 @@ package haizea.core.scheduling;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Stage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +40,38 @@ class BackfillingTest {
         lab.bestEffort(1, 500);
 
         assertThat(lab.starts()).containsExactly(0L, two, three, four, five);
+    }
+
+    @Test
+    void hostsStayBusyWhenThereAreTooManyReservationsToMoveThemAll() {
+        lab.reservations = Integer.MAX_VALUE;
+        int leases = 3000;
+        List<Long> promised = new ArrayList<>();
+        for (int i = 0; i < leases; i++) {
+            promised.add(lab.bestEffort(1, 10_000).slot().start());
+        }
+
+        for (int round = 1; round <= leases / 4; round++) {
+            List<Lease> running = lab.at(100L * round).scheduler().unfinished().stream()
+                    .filter(lease -> lease.stage() == Stage.RUNNING)
+                    .toList();
+            assertThat(running).hasSize(4);
+            running.forEach(lease -> lab.endEarly(lease.id()));
+        }
+
+        assertThat(lab.starts())
+                .zipSatisfy(promised, (start, latest) -> assertThat(start).isLessThanOrEqualTo(latest));
+    }
+
+    @Test
+    void greedyTakesEmptyHostsFirstOnALargeSharedSite() {
+        lab.hosts = Nodes.of(300, Capacity.of(400, 4096));
+        Set<Integer> hosts = new HashSet<>();
+        for (int i = 0; i < 300; i++) {
+            hosts.add(lab.bestEffort(1, 1000 + i).slot().placement().hostOfEachVm()[0]);
+        }
+
+        assertThat(hosts).hasSize(300);
     }
 
     @Test

@@ -134,6 +134,11 @@ class SchedulerPropertyTest {
                     .filteredOn(lease -> lease.request().nodes().sets().size() == 1 && !lease.isSuspended())
                     .filteredOn(lease -> lease.request().nodes().count() == 1 || !settings.maySuspend(lease.request()))
                     .allMatch(lease -> planner.earliest(lease, scheduler.now(), scheduler.now(), true) == null);
+            assertThat(scheduler.queue())
+                    .filteredOn(lease -> lease.isSuspended()
+                            && (!planner.mayGoAnywhere(lease)
+                                    || lease.request().nodes().count() == 1))
+                    .allMatch(lease -> planner.earliest(lease, scheduler.now(), scheduler.now(), true) == null);
         }
     }
 
@@ -150,7 +155,7 @@ class SchedulerPropertyTest {
     @Test
     void aLaneFindsWhatAScanWould() {
         Random random = new Random(1);
-        Lane lane = new Lane(null);
+        Lane lane = new Lane(null, 0);
         NavigableMap<Long, Lease> plain = new TreeMap<>();
         for (int i = 0; i < 5000; i++) {
             long arrival = random.nextInt(200);
