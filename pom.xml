@@ -112,6 +112,13 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-statistics-distribution</artifactId>
         <version>1.3</version>
+        <!-- Only discrete distributions need it. -->
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.commons</groupId>
+            <artifactId>commons-numbers-combinatorics</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>
@@ -127,6 +134,10 @@
         <groupId>org.glassfish.jaxb</groupId>
         <artifactId>jaxb-runtime</artifactId>
         <version>4.0.9</version>
+        <!-- It is for MIME attachments. -->
+        <exclusions>
+          <exclusion><groupId>org.eclipse.angus</groupId><artifactId>angus-activation</artifactId></exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
@@ -184,12 +195,24 @@
         <groupId>org.mapdb</groupId>
         <artifactId>mapdb</artifactId>
         <version>3.1.0</version>
+        <!-- The store uses SortedTableMap alone, which needs neither. -->
+        <exclusions>
+          <exclusion><groupId>com.google.guava</groupId><artifactId>guava</artifactId></exclusion>
+          <exclusion>
+            <groupId>org.eclipse.collections</groupId>
+            <artifactId>eclipse-collections-forkjoin</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <!-- MapDB gives version ranges for these, which would make the build slow and unrepeatable. -->
       <dependency>
         <groupId>org.jetbrains.kotlin</groupId>
         <artifactId>kotlin-stdlib</artifactId>
         <version>1.9.25</version>
+        <!-- Only compilers read them. -->
+        <exclusions>
+          <exclusion><groupId>org.jetbrains</groupId><artifactId>annotations</artifactId></exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.eclipse.collections</groupId>
@@ -202,44 +225,43 @@
         <version>10.4.0</version>
       </dependency>
       <dependency>
-        <groupId>org.eclipse.collections</groupId>
-        <artifactId>eclipse-collections-forkjoin</artifactId>
-        <version>10.4.0</version>
-      </dependency>
-      <dependency>
-        <groupId>com.google.guava</groupId>
-        <artifactId>guava</artifactId>
-        <version>33.8.0-jre</version>
-      </dependency>
-      <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-all</artifactId>
         <version>4.2.21.Final</version>
+        <!-- The server needs only HTTP/1.1 and TLS, over NIO. -->
         <exclusions>
-          <exclusion>
-            <groupId>io.netty</groupId>
-            <artifactId>netty-transport-native-epoll</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>io.netty</groupId>
-            <artifactId>netty-transport-native-kqueue</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>io.netty</groupId>
-            <artifactId>netty-transport-native-io_uring</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>io.netty</groupId>
-            <artifactId>netty-resolver-dns-native-macos</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>io.netty</groupId>
-            <artifactId>netty-codec-native-quic</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>io.netty</groupId>
-            <artifactId>netty-codec-http3</artifactId>
-          </exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-classes-quic</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-compression</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-dns</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-haproxy</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-http2</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-http3</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-marshalling</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-memcache</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-mqtt</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-native-quic</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-protobuf</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-redis</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-smtp</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-socks</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-stomp</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-xml</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-handler-proxy</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-handler-ssl-ocsp</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-resolver</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-resolver-dns</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-resolver-dns-classes-macos</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-resolver-dns-native-macos</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-classes-epoll</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-classes-io_uring</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-classes-kqueue</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-native-epoll</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-native-io_uring</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-native-kqueue</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-rxtx</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-sctp</artifactId></exclusion>
+          <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-udt</artifactId></exclusion>
         </exclusions>
       </dependency>
     </dependencies>

@@ -68,6 +68,10 @@
                   <classpathLayoutType>custom</classpathLayoutType>
                   <customClasspathLayout>$${artifact.artifactId}.jar</customClasspathLayout>
                 </manifest>
+                <manifestEntries>
+                  <!-- For libvirt and MapDB's checksums. The flag that says so would slow Java 17's start. -->
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                </manifestEntries>
               </archive>
             </configuration>
           </execution>
@@ -81,6 +85,7 @@
               <classifier>client</classifier>
               <archive>
                 <manifestEntries>
+                  <Main-Class>haizea.tools.Main</Main-Class>
                   <Class-Path>lib/config.jar lib/enactment.jar lib/haizea-core.jar lib/slot-table.jar lib/xmlrpc.jar lib/aalto-xml.jar lib/stax2-api.jar lib/commons-cli.jar lib/commons-io.jar lib/commons-text.jar lib/commons-lang3.jar lib/jakarta.xml.bind-api.jar lib/jackson-core.jar lib/jackson-jr-objects.jar</Class-Path>
                 </manifestEntries>
               </archive>
@@ -129,6 +134,7 @@
                 <argument>haizea.tools.Rehearsal</argument>
                 <argument>${maven.multiModuleProjectDirectory}/config/samples</argument>
                 <argument>${project.build.directory}</argument>
+                <argument>${project.build.directory}</argument>
               </arguments>
             </configuration>
           </execution>
@@ -137,6 +143,11 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
+        <configuration>
+          <systemPropertyVariables>
+            <haizea.version>${project.version}</haizea.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -148,4 +159,69 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- On unless -Dbare is given, as the launchers do when they build on first use. -->
+      <id>distribution</id>
+      <activation>
+        <property>
+          <name>!bare</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <outputFile>${project.build.directory}/completion/haizea.bash</outputFile>
+                  <arguments>
+                    <argument>-cp</argument>
+                    <argument>${project.build.directory}/haizea.jar</argument>
+                    <argument>haizea.tools.Completion</argument>
+                    <argument>${maven.multiModuleProjectDirectory}/bin</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/dist/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>haizea-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <!-- Or else root would unpack it as the property of whoever has the builder's number. -->
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

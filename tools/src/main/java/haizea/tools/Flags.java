@@ -3,6 +3,7 @@ package haizea.tools;
 import haizea.config.InputException;
 import haizea.config.Words;
 import java.io.PrintWriter;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -37,6 +38,10 @@ public final class Flags {
     public Flags values(@Nullable String letter, String name, String placeholder, String help) {
         repeatable.add(name);
         return value(letter, name, placeholder, help);
+    }
+
+    Collection<org.apache.commons.cli.Option> declared() {
+        return options.getOptions();
     }
 
     CommandLine parse(String[] arguments) {

@@ -34,6 +34,7 @@ import haizea.tools.workload.StatsCommand;
 import haizea.tools.workload.SwfToLwfCommand;
 import haizea.tools.workload.TextToLwfCommand;
 import java.io.BufferedWriter;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -105,7 +106,12 @@ public final class Main {
         List<String> words = new ArrayList<>(List.of(java()));
         words.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         words.addAll(moreJvmOptions);
-        words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        String classPath = System.getProperty("java.class.path");
+        // Only under -jar does the manifest's leave to use native code count.
+        words.addAll(
+                classPath.contains(File.pathSeparator)
+                        ? List.of("-cp", classPath, Main.class.getName())
+                        : List.of("-jar", classPath));
         words.addAll(List.of(arguments));
         return words;
     }
@@ -114,7 +120,7 @@ public final class Main {
         return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 
-    private static Command command(String name) {
+    static Command command(String name) {
         return switch (name) {
             case "haizea" -> new HaizeaCommand();
             case "haizea-convert-data" -> new ConvertDataCommand();

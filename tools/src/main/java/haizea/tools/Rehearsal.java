@@ -15,13 +15,13 @@ import java.util.List;
 import org.apache.commons.io.FileUtils;
 
 /**
- * Runs the commands once during the build, so that the JVM can archive the classes that they load. That archive takes
- * more than half off their start-up.
+ * Runs the commands once, in the build or on an installation's first use, so that the JVM can archive the classes that
+ * they load. That archive takes more than half off their start-up.
  */
 public final class Rehearsal {
     private Rehearsal() {}
 
-    /** Takes the folders of the samples and of the jars, and writes into the working directory. */
+    /** Takes the folders of the samples, the jars and the archives, and writes into the working directory. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path samples = Path.of(arguments[0]);
         for (String sample : List.of("replay", "batch-log")) {
@@ -32,15 +32,15 @@ public final class Rehearsal {
             ClientRehearsal.run("haizea-convert-data", "-t", type, "replay.dat");
         }
         try {
-            rehearseServer(Path.of(arguments[1]));
+            rehearseServer(Path.of(arguments[1]), Path.of(arguments[2]));
         } catch (InputException e) {
-            // The machine that builds may allow no sockets.
+            // The machine may allow no sockets.
             System.err.println("Rehearsal: " + e.getMessage());
         }
         System.exit(0);
     }
 
-    private static void rehearseServer(Path jars) throws IOException, InterruptedException {
+    private static void rehearseServer(Path jars, Path archives) throws IOException, InterruptedException {
         FileUtils.deleteDirectory(new File("leases.d"));
         Path file = Files.writeString(Path.of("server.conf"), """
                 [general]
@@ -58,7 +58,7 @@ public final class Rehearsal {
                 Server.start(Configuration.read(file, quiet::warn), null, quiet, nowhere, Clock.systemUTC())) {
             ProcessBuilder clients = new ProcessBuilder(
                     Main.java(),
-                    "-XX:ArchiveClassesAtExit=" + jars.resolve("haizea-client.jsa"),
+                    "-XX:ArchiveClassesAtExit=" + archives.resolve("haizea-client.jsa"),
                     "-Xlog:disable",
                     "-cp",
                     jars.resolve("haizea-client.jar").toString(),
