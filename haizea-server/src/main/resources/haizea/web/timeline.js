@@ -1,9 +1,9 @@
 // Hosts against time. It needs the global d3 and timeline.css, imports nothing and fetches nothing, so that it can be
-// inlined in another page. Times are epoch seconds.
+// inlined in another page. Times are seconds: since the epoch, unless it is given another calendar.
 
 const TYPES = {"Best-effort": "best-effort", AR: "reservation", Immediate: "immediate", Deadline: "deadline"};
 const OVERHEADS = {resume: "Resume", suspend: "Suspend", shutdown: "Shut down", migrate: "Migrate"};
-const OTHER_COLOURS = ["closed", "grid", "ink", "label", "now", "paper"];
+const OTHER_COLOURS = ["closed", "grid", "ink", "label", "lost", "now", "paper"];
 const MARGIN = {top: 26, left: 76, right: 8};
 const SHORTEST_VIEW = 60;
 const LONGEST_VIEW = 20 * 365 * 86400;
@@ -15,6 +15,7 @@ const SMALLEST_SHARE = 0.01;
 const ROUNDING = 1e-6;
 
 const typeName = type => type === "AR" ? "Reservation" : type;
+const colourName = (type, slot) => slot.lost ? "lost" : TYPES[type];
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
 /** Takes `share` of a row from what `held` leaves free. It is split only if no gap is wide enough. */
@@ -36,15 +37,32 @@ function takeShare(held, share) {
   return parts.length ? parts : [{top: 1 - share, share}];
 }
 
+/** For each row, the first row after it whose host is not simply the next one, with the same CPU. */
+function endsOfLikeRows(hosts) {
+  const ends = new Int32Array(hosts.length).fill(hosts.length);
+  for (let row = hosts.length - 2; row >= 0; row--) {
+    const [host, next] = [hosts[row], hosts[row + 1]];
+    ends[row] = next.id === host.id + 1 && next.capacity.CPU === host.capacity.CPU ? ends[row + 1] : row + 1;
+  }
+  return ends;
+}
+
 /** Gives each slot its share of its hosts' CPU, as bars. Neighbouring rows that look the same make one bar. */
-function layOut(hosts, leases) {
-  const rowOf = new Map(hosts.map((host, row) => [host.id, row]));
-  const held = hosts.map(() => []);
+function layOut({hosts, rowOf, likeEnds}, leases) {
+  const held = new Map();
   const stays = leases.flatMap(lease => lease.slots.map(slot => ({lease, slot})));
   const bars = [];
   for (const {lease, slot} of stays.sort((a, b) => a.slot.start - b.slot.start || a.lease.id - b.lease.id)) {
     const cpuOnRow = new Map();
+    let whole = null;
     for (const [first, count, vms, cpu] of slot.hosts) {
+      // Hosts that it fills are shared with no other lease, so they need not be looked at one by one.
+      const firstRow = rowOf.get(first);
+      if (firstRow + count <= likeEnds[firstRow] && vms * cpu >= hosts[firstRow].capacity.CPU) {
+        if (whole?.row + whole?.rows === firstRow) whole.rows += count;
+        else bars.push(whole = {lease, slot, row: firstRow, rows: count, top: 0, share: 1});
+        continue;
+      }
       for (let id = first; id < first + count; id++) {
         const row = rowOf.get(id);
         if (row !== undefined) cpuOnRow.set(row, (cpuOnRow.get(row) ?? 0) + vms * cpu);
@@ -52,13 +70,14 @@ function layOut(hosts, leases) {
     }
     let above = [];
     for (const [row, cpu] of cpuOnRow) {
-      held[row] = held[row].filter(bar => bar.slot.end > slot.start);
+      const tenants = (held.get(row) ?? []).filter(bar => bar.slot.end > slot.start);
+      held.set(row, tenants);
       const wanted = clamp(cpu / (hosts[row].capacity.CPU || cpu || 1), SMALLEST_SHARE, 1);
-      above = takeShare(held[row], wanted).map(({top, share}) => {
+      above = takeShare(tenants, wanted).map(({top, share}) => {
         let bar = above.find(it => it.row + it.rows === row && it.top === top && it.share === share);
         if (!bar) bars.push(bar = {lease, slot, row, rows: 0, top, share});
         bar.rows++;
-        held[row].push(bar);
+        tenants.push(bar);
         return bar;
       });
     }
@@ -76,22 +95,23 @@ function phases(slot) {
   ].filter(([, from, to]) => to > from);
 }
 
-function tickFormat(format) {
-  const [second, minute, day, month, year] = ["%H:%M:%S", "%H:%M", "%a %-d %b", "%B", "%Y"].map(format);
-  const fields = format("%S %H%M %d %m");
-  return date => {
-    const [seconds, clock, dayOfMonth, monthOfYear] = fields(date).split(" ").map(Number);
-    if (seconds) return second(date);
-    if (clock) return minute(date);
-    return (dayOfMonth > 1 ? day : monthOfYear > 1 ? month : year)(date);
-  };
-}
+/** Dates in the browser's zone. */
+const LOCAL_CALENDAR = {
+  ticks: (from, to, count) => d3.timeTicks(from * 1000, to * 1000, count).map(date => date / 1000),
+  tick(time) {
+    const date = new Date(time * 1000);
+    const ofDay = date.getSeconds() ? "%H:%M:%S" : date.getHours() || date.getMinutes() ? "%H:%M" : null;
+    return d3.timeFormat(ofDay ?? (date.getDate() > 1 ? "%a %-d %b" : date.getMonth() ? "%B" : "%Y"))(date);
+  },
+  moment: time => d3.timeFormat("%-d %b %H:%M:%S")(time * 1000),
+};
 
 export class Timeline {
   #options;
   #parts;
   #colours;
   #data = {hosts: [], leases: [], maintenance: [], now: null};
+  #site = {hosts: [], rowOf: new Map(), likeEnds: []};
   #bars = [];
   #view = {from: 0, to: 86400, row: 0, rows: Infinity};
   #size = {width: 1, height: 1};
@@ -100,11 +120,12 @@ export class Timeline {
   #isDrawDue = false;
 
   /**
-   * @param options `onSelect(leaseId)`; `onView({from, to})`, when the user has moved in time; `onHome()`, for the
-   *     Home key; `utc`, to label in UTC and not in the browser's zone
+   * @param options `onSelect(leaseId)`; `onView({from, to})`, when the user has moved in time; `onHosts()`, when
+   *     among the hosts; `onHome()`, for the Home key; `calendar`, like LOCAL_CALENDAR; `isHistory`, for what
+   *     has happened and not what is planned
    */
   constructor(container, options = {}) {
-    this.#options = options;
+    this.#options = {calendar: LOCAL_CALENDAR, ...options};
     const root = d3.select(container).classed("timeline", true);
     const plot = root.append("div").attr("class", "timeline-plot");
     const axes = plot.append("svg").attr("aria-hidden", true);
@@ -116,7 +137,7 @@ export class Timeline {
     this.#parts = {root, canvas, tip, timeAxis: axis(), hostAxis: axis()};
     root.append("ul").attr("class", "timeline-legend").selectAll("li")
       .data([...Object.entries(TYPES), ...Object.entries(OVERHEADS).map(([key, label]) => [label, key]),
-        ["Out of service", "closed"]])
+        options.isHistory ? ["Lost run", "lost"] : ["Out of service", "closed"]])
       .join("li").text(([label]) => typeName(label))
       .style("--swatch", ([, key]) => `var(--${key})`);
     this.#listen();
@@ -125,15 +146,30 @@ export class Timeline {
     new ResizeObserver(([entry]) => this.#resize(entry.contentRect)).observe(plot.node());
   }
 
-  /** Takes any of `hosts`, `leases`, `maintenance` and `now`, in the API's form, and keeps the others. */
+  /**
+   * Takes any of `hosts`, `leases`, `maintenance` and `now`, in the API's form, and keeps the others. A `backdrop`,
+   * `{picture, from, to, row, rows}`, lies under the leases.
+   */
   setData(data) {
     Object.assign(this.#data, data);
-    if (data.hosts || data.leases) this.#bars = layOut(this.#data.hosts, this.#data.leases);
+    const {hosts} = data;
+    if (hosts) {
+      this.#site = {hosts, rowOf: new Map(hosts.map((host, row) => [host.id, row])), likeEnds: endsOfLikeRows(hosts)};
+    }
+    if (hosts || data.leases) this.#bars = layOut(this.#site, this.#data.leases);
     this.#drawSoon();
   }
 
   get view() {
     return {from: this.#view.from, to: this.#view.to};
+  }
+
+  get hostsInView() {
+    return this.#rows();
+  }
+
+  colourOf(type, slot) {
+    return this.#colours[colourName(type, slot)];
   }
 
   setView(from, to) {
@@ -171,6 +207,7 @@ export class Timeline {
     const wanted = Math.max(rows / factor, this.#size.height / TALLEST_ROW);
     this.#view.rows = wanted >= this.#data.hosts.length ? Infinity : wanted;
     this.#view.row = row + (rows - wanted) * anchor;
+    this.#options.onHosts?.();
     this.#drawSoon();
   }
 
@@ -179,6 +216,7 @@ export class Timeline {
     const {from, to} = this.#view;
     const {row, rows} = this.#rows();
     this.#view.row = row + rows * down;
+    if (down) this.#options.onHosts?.();
     if (across) this.#moveTo(from + (to - from) * across, to + (to - from) * across);
     this.#drawSoon();
   }
@@ -261,7 +299,7 @@ export class Timeline {
     const {from, to} = this.#view;
     const {row, rows} = this.#rows();
     if (bar.slot.end <= from || bar.slot.start >= to) this.#pan((bar.slot.start - from) / (to - from) - 0.1, 0);
-    if (bar.row < row || bar.row + 1 > row + rows) this.#view.row = bar.row - rows / 2;
+    if (bar.row < row || bar.row + 1 > row + rows) this.#pan(0, (bar.row - row) / rows - 0.5);
     this.#choose(bar);
   }
 
@@ -287,14 +325,16 @@ export class Timeline {
     const host = this.#data.hosts[Math.floor(y.invert(top))];
     const time = x.invert(left);
     const bar = this.#barAt(left, top);
-    const format = (this.#options.utc ? d3.utcFormat : d3.timeFormat)("%-d %b %H:%M:%S");
-    const period = (from, to) => `${format(from * 1000)} – ${to - from < LONGEST_VIEW ? format(to * 1000) : "no end"}`;
+    const format = this.#options.calendar.moment;
+    const period = (from, to) => `${format(from)} – ${to - from < LONGEST_VIEW ? format(to) : "no end"}`;
     const lines = [];
     if (bar) {
-      const {id, name, type, state, user, vms} = bar.lease;
+      const {id, name, type, state, user, vms, submitted} = bar.lease;
+      const run = bar.slot.lost ? "Lost run" : "Run";
       const facts = [typeName(type), state, user, `${vms} VM${vms === 1 ? "" : "s"}`].filter(Boolean);
-      lines.push(`#${id} ${name ?? ""}`, facts.join(" · "),
-        ...phases(bar.slot).map(([phase, from, to]) => `${OVERHEADS[phase] ?? "Run"} ${period(from, to)}`));
+      lines.push(`#${id} ${name ?? ""}`, facts.join(" · "));
+      if (this.#options.isHistory) lines.push(`Submitted ${format(submitted)}`);
+      lines.push(...phases(bar.slot).map(([phase, from, to]) => `${OVERHEADS[phase] ?? run} ${period(from, to)}`));
     }
     const closures = this.#closures().filter(it => it.hosts.includes(host?.id) && it.start <= time && time < it.end);
     if (host && (bar || closures.length)) lines.push(`On ${host.name ?? `host ${host.id}`}`, ...closures.map(it => it.reason));
@@ -342,17 +382,24 @@ export class Timeline {
     });
   }
 
-  #draw() {
+  /** Paints the view on something that acts as a canvas. Returns where that lies among the axes, and the axes. */
+  paintOn(canvas) {
+    this.#draw(canvas);
+    return {...MARGIN, ...this.#size, axes: [this.#parts.timeAxis.node(), this.#parts.hostAxis.node()]};
+  }
+
+  #draw(canvas = this.#parts.canvas.node()) {
     const {x, y} = this.#scales();
     const {hosts, now} = this.#data;
     const {from, to} = this.#view;
     const [top, bottom] = y.domain();
-    const painter = new Painter(this.#parts.canvas.node(), this.#size, x, y, this.#colours);
-    const rowOf = new Map(hosts.map((host, row) => [host.id, row]));
+    const painter = new Painter(canvas, this.#size, x, y, this.#colours);
+    const {rowOf} = this.#site;
     const bars = this.#bars.filter(bar => bar.slot.end > from && bar.slot.migrate < to
       && bar.row + bar.rows > top && bar.row < bottom);
-    painter.grid(this.#drawAxes(y), hosts.length);
+    painter.grid(this.#drawAxes(x, y), hosts.length);
     for (const closure of this.#closures()) painter.closure(closure, closure.hosts.map(id => rowOf.get(id)));
+    if (this.#data.backdrop) painter.backdrop(this.#data.backdrop, x, y);
     painter.bars(bars, now ?? -Infinity);
     painter.outline(bars.filter(bar => bar.lease.id === this.#selected), []);
     if (this.#proposal) {
@@ -364,21 +411,19 @@ export class Timeline {
   }
 
   /** Returns the times of the ticks. */
-  #drawAxes(y) {
-    const {utc} = this.#options;
+  #drawAxes(x, y) {
+    const {calendar} = this.#options;
     const {hosts} = this.#data;
     const {width, height} = this.#size;
-    const time = (utc ? d3.scaleUtc : d3.scaleTime)([this.#view.from * 1000, this.#view.to * 1000], [0, width]);
-    const ticks = time.ticks(Math.max(2, width / 100));
-    this.#parts.timeAxis.call(
-      d3.axisTop(time).tickValues(ticks).tickFormat(tickFormat(utc ? d3.utcFormat : d3.timeFormat)).tickSize(4));
+    const ticks = calendar.ticks(...x.domain(), Math.max(2, width / 100));
+    this.#parts.timeAxis.call(d3.axisTop(x).tickValues(ticks).tickFormat(time => calendar.tick(time)).tickSize(4));
     const [top, bottom] = y.domain();
     const stride = Math.max(1, d3.tickStep(top, bottom, height / 22));
     const rows = d3.range(stride - 1, hosts.length, stride).filter(row => top <= row + 0.5 && row + 0.5 <= bottom);
     const label = row => String(hosts[row].name ?? hosts[row].id).replace(/^(.{4}).{2,}(.{6})$/, "$1…$2");
     this.#parts.hostAxis.call(d3.axisLeft(y).tickValues(rows.map(row => row + 0.5))
       .tickFormat(middle => label(Math.floor(middle))).tickSize(0).tickPadding(8));
-    return ticks.map(date => date / 1000);
+    return ticks;
   }
 }
 
@@ -424,6 +469,10 @@ class Painter {
     }
   }
 
+  backdrop({picture, from, to, row, rows}, x, y) {
+    this.fill("ink").drawImage(picture, x(from), y(row), x(to) - x(from), y(row + rows) - y(row));
+  }
+
   closure({start, end}, rows) {
     for (const row of rows) {
       this.fill("closed").fillRect(this.x(start), this.y(row), this.x(end) - this.x(start),
@@ -434,10 +483,10 @@ class Painter {
   bars(inView, now) {
     // In a crowd, a bar that lies between two rows of pixels would only be painted over.
     const bars = inView.length < CROWD ? inView : inView.filter(bar => this.y(bar.row + bar.rows) > this.y(bar.row));
-    for (const [type, group] of d3.group(bars, bar => bar.lease.type)) {
+    for (const [colour, group] of d3.group(bars, bar => colourName(bar.lease.type, bar.slot))) {
       for (const bar of group) {
         const alpha = this.rowHeight < LOWEST_SHARED_ROW ? 0.3 + 0.7 * bar.share : 1;
-        const context = this.fill(TYPES[type], alpha);
+        const context = this.fill(colour, alpha);
         const left = this.x(bar.slot.start);
         const width = this.x(bar.slot.end) - left;
         this.stripes(bar, (top, height) => context.fillRect(left, top, width > 3 ? width - 1 : width || 1, height));

@@ -25,6 +25,7 @@ import haizea.tools.export.ConvertDataCommand;
 import haizea.tools.operator.BackupCommand;
 import haizea.tools.operator.HaizeaCommand;
 import haizea.tools.operator.TokenCommand;
+import haizea.tools.report.ReportCommand;
 import haizea.tools.sweep.GenerateConfigsCommand;
 import haizea.tools.sweep.GenerateScriptsCommand;
 import haizea.tools.sweep.SweepCommand;
@@ -132,6 +133,7 @@ public final class Main {
             case "haizea-generate-configs" -> new GenerateConfigsCommand();
             case "haizea-generate-scripts" -> new GenerateScriptsCommand();
             case "haizea-sweep" -> new SweepCommand();
+            case "haizea-report" -> new ReportCommand();
             case "haizea-request-lease" -> new RequestLeaseCommand();
             case "haizea-cancel-lease" -> new CancelLeaseCommand();
             case "haizea-list-leases" -> new ListLeasesCommand(false);

@@ -31,6 +31,9 @@ public final class Rehearsal {
         for (String type : List.of("per-run", "per-lease", "leases", "schedule")) {
             ClientRehearsal.run("haizea-convert-data", "-t", type, "replay.dat");
         }
+        ClientRehearsal.run(
+                "haizea-sweep", "-c", samples.resolve("sweep.conf").toString(), "--vary", "seed=1,2", "--force");
+        ClientRehearsal.run("haizea-report", "results");
         try {
             rehearseServer(Path.of(arguments[1]), Path.of(arguments[2]));
         } catch (InputException e) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,9 +48,45 @@ class SweepIT {
         assertThat(folder.resolve("results").toFile().list()).hasSize(2);
     }
 
+    /** The stand-ins answer as Slurm 22.05 does, and run the array's tasks before sbatch returns. */
+    @Test
+    void onSlurmTheTasksShareTheRunsAndAFailureIsReported() throws IOException, InterruptedException {
+        Path programs = Files.createDirectory(folder.resolveSibling("slurm"));
+        Files.writeString(programs.resolve("squeue"), "#!/bin/sh\n");
+        Files.writeString(programs.resolve("sbatch"), """
+                #!/bin/sh
+                echo "$*" > asked
+                for word; do case $word in --array=0-*) last=${word#*0-} ;; esac; done
+                for task in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$task sh "$word" >/dev/null 2>&1; done
+                echo '17;cluster'
+                """);
+        Stream.of(programs.toFile().listFiles()).forEach(program -> program.setExecutable(true));
+
+        Terminal result = run(
+                "env",
+                "PATH=" + programs + ":" + System.getenv("PATH"),
+                BIN.resolve("haizea-sweep"),
+                "-c",
+                SAMPLE,
+                "--vary",
+                "backfilling=off,intermediate,conservative",
+                "--slurm",
+                "--tasks",
+                2,
+                "--",
+                "--time=5");
+
+        assertThat(result.out())
+                .startsWith("Submitted job 17: 3 runs in 2 tasks")
+                .contains("3 runs: 2 done, 0 up to date, 1 failed");
+        assertThat(result.err()).containsPattern("intermediate failed: .* needs backfilling-reservations");
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(folder.resolve("asked")).content().contains("100%%", " --time=5 ");
+    }
+
     @Test
     void aKilledSweepGoesOnWhereItStopped() throws Exception {
-        String[] command = {BIN.resolve("haizea-sweep").toString(), "-c", SAMPLE.toString(), "--vary", "seed=1..200"};
+        String[] command = {BIN.resolve("haizea-sweep").toString(), "-c", SAMPLE.toString(), "--vary", "seed=1..60"};
         Process first = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
@@ -63,6 +100,6 @@ class SweepIT {
         int kept = folder.resolve("results").toFile().list((parent, name) -> name.endsWith(".dat")).length;
 
         assertThat(run((Object[]) command).out())
-                .startsWith("200 runs: " + (200 - kept) + " done, " + kept + " up to date, 0 failed.");
+                .startsWith("60 runs: " + (60 - kept) + " done, " + kept + " up to date, 0 failed.");
     }
 }

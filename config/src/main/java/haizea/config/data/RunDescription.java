@@ -14,7 +14,7 @@ public record RunDescription(
         String version, Map<String, String> attributes, Map<String, String> options, Map<String, String> inputHashes) {
     /** Where files lie and how much is logged make no difference to a result. */
     private static final Set<String> INCIDENTAL =
-            Set.of("datafile", "attributes", "loglevel", "logfile", "status-message-interval");
+            Set.of("datafile", "attributes", "loglevel", "logfile", "plugin-path", "status-message-interval");
 
     public boolean hasSameInputs(RunDescription other) {
         return version.equals(other.version)

@@ -175,12 +175,18 @@ public final class MultiConfiguration {
                     "two runs would be named " + Words.quote(name)
                             + "; list each value once, and give files different names");
         }
-        Configuration config = Configuration.of(file, point.options(), warnings);
+        Layer written = point.options().with(Options.DATAFILE, absolute(dataFolder.resolve(name + ".dat")), wholeFile);
+        Configuration config = Configuration.of(file, written, warnings);
         Map<String, String> attributes = new LinkedHashMap<>(point.attributes());
         config.find(Options.ATTRIBUTES).orElse(Map.of()).forEach(attributes::putIfAbsent);
-        Layer options = withFoundFiles(point.options(), config, attributes)
-                .with(Options.DATAFILE, absolute(dataFolder.resolve(name + ".dat")), wholeFile)
-                .with(Options.ATTRIBUTES, pairs(attributes), wholeFile);
+        Layer options =
+                withFoundFiles(written, config, attributes).with(Options.ATTRIBUTES, pairs(attributes), wholeFile);
+        if (config.isGiven(Options.PLUGIN_PATH)) {
+            List<String> places = config.pluginPath().places().stream()
+                    .map(place -> absolute(place).replace(",", "\\,"))
+                    .toList();
+            options = options.with(Options.PLUGIN_PATH, String.join(" , ", places), wholeFile);
+        }
         return new Run(name, file, options);
     }
 

@@ -20,11 +20,11 @@ import java.util.regex.Pattern;
 public record Variation(String name, List<Option<?>> options, List<String> values, Place place) {
     public static final String SEED = "seed";
 
-    private static final Pattern VALUE = Pattern.compile("\"([^\"]*)\"|'([^']*)'|[^\\s,;]+");
+    private static final Pattern VALUE = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(?:\\([^()]*+\\)|[^\\s,;])++");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})\\.\\.(\\d{1,18})");
     private static final Pattern DECIMAL_COMMA = Pattern.compile("(?<![\\d.,])\\d+,\\d+(?![\\d.,])");
 
-    /** The values are parted by spaces or commas. Quotes hold one together, and {@code 1..10} is a range. */
+    /** Spaces or commas part the values, but not in quotes or parentheses. {@code 1..10} is a range. */
     public static Variation parse(String writtenName, String text, Place place) {
         String name = writtenName.strip().toLowerCase(Locale.ROOT);
         List<String> values = values(name, text.strip(), place);
@@ -103,7 +103,9 @@ public record Variation(String name, List<Option<?>> options, List<String> value
             for (Option<?> option : options) {
                 layer = layer.with(option, value, place);
             }
-            String plain = value.replace("%", "pct").replaceAll("[^\\p{Alnum}.+-]+", "-");
+            String plain = value.replace("%", "pct")
+                    .replaceAll("[^\\p{Alnum}.+-]+", "-")
+                    .replaceFirst("-$", "");
             points.add(new Axis.Point("_" + name + "=" + plain, Map.of(name, value), layer));
         }
         return new Axis(points);

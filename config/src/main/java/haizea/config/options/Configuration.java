@@ -166,7 +166,7 @@ public final class Configuration {
         return setting == null ? new Place(file, 0) : setting.place;
     }
 
-    PluginPath pluginPath() {
+    public PluginPath pluginPath() {
         return new PluginPath(
                 get(Options.PLUGIN_PATH).stream().map(this::hereOrBeside).toList());
     }

@@ -17,6 +17,9 @@ import java.util.function.Function;
  * @param parser throws {@link IllegalArgumentException} with what it expected
  */
 public record Type<T>(String description, Function<String, T> parser) {
+    /** One that parts a list. After a backslash it is text. */
+    private static final String COMMA = "(?<!\\\\),";
+
     static final Type<String> TEXT = new Type<>("text", text -> text);
     static final Type<Path> PATH = new Type<>("path", Values::path);
     static final Type<List<Path>> PATHS = new Type<>("path, ...", Type::paths);
@@ -49,9 +52,9 @@ public record Type<T>(String description, Function<String, T> parser) {
 
     private static List<Path> paths(String text) {
         List<Path> paths = new ArrayList<>();
-        for (String path : text.replace('\n', ',').split(",", -1)) {
+        for (String path : text.split("\n|" + COMMA, -1)) {
             if (!path.isBlank()) {
-                paths.add(Values.path(path.strip()));
+                paths.add(Values.path(path.strip().replace("\\,", ",")));
             }
         }
         return paths;
@@ -59,7 +62,7 @@ public record Type<T>(String description, Function<String, T> parser) {
 
     private static Map<String, String> pairs(String text) {
         Map<String, String> pairs = new LinkedHashMap<>();
-        for (String pair : text.split("(?<!\\\\),", -1)) {
+        for (String pair : text.split(COMMA, -1)) {
             int equals = pair.indexOf('=');
             if (equals > 0) {
                 pairs.put(

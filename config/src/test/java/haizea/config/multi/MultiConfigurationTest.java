@@ -124,6 +124,25 @@ class MultiConfigurationTest {
     }
 
     @Test
+    void ownClassesCanBeVariedAndAreFoundFromAnywhere() throws IOException {
+        List<Run> runs = runs(ONE_TRACE + """
+                [general]
+                plugin-path: my\\,jars
+                [accounting]
+                probes: my.Probe
+                [vary]
+                policy-admission: accept-all my.Cap(least=1, most=2)
+                """);
+
+        assertThat(runs)
+                .map(Run::name)
+                .containsExactly("a_policy-admission=accept-all", "a_policy-admission=my.Cap-least-1-most-2");
+        assertThat(Configuration.of(runs.get(1).options().toText()).get(Options.PLUGIN_PATH))
+                .containsExactly(folder.resolve("my,jars"));
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
     void filesThatDifferOnlyAfterADotGetDifferentNames() throws IOException {
         assertThat(runs("[multi]\ntracefiles: x.1.lwf, x.2.lwf\n  \"my trace.lwf\""))
                 .map(Run::name)

@@ -40,8 +40,11 @@ final class BestEffortProbe implements Probe {
     }
 
     static double slowdown(Lease lease, long since, long idealSeconds) {
-        return (double) (lease.progress().lastEnd() - since)
-                / (double) Math.max(idealSeconds, SHORTEST_COUNTED_SECONDS);
+        return slowdown(lease.progress().lastEnd() - since, idealSeconds);
+    }
+
+    static double slowdown(long takenSeconds, long idealSeconds) {
+        return (double) takenSeconds / (double) Math.max(idealSeconds, SHORTEST_COUNTED_SECONDS);
     }
 
     @Override

@@ -15,4 +15,9 @@ public record LeaseRow(
         long ran,
         int vms,
         String user,
-        String reason) {}
+        String reason) {
+    /** For a lease that ran. */
+    public double slowdown() {
+        return BestEffortProbe.slowdown(end - submit, ran);
+    }
+}

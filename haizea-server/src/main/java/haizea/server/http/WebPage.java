@@ -12,10 +12,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The web page's files, from the jar. They hold no data, so they need no token. */
-final class WebPage {
+public final class WebPage {
+    public static final String FOLDER = "/haizea/web/";
+    public static final String D3_FOLDER = "/META-INF/resources/webjars/d3/7.9.0/";
+    public static final String D3 = D3_FOLDER + "dist/d3.min.js";
+
     private static final Pattern FILE = Pattern.compile("/static/([a-z0-9-]+\\.(css|js|svg))");
-    private static final String FOLDER = "/haizea/web/";
-    private static final String D3 = "/META-INF/resources/webjars/d3/7.9.0/dist/d3.min.js";
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 

@@ -10,27 +10,27 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Writes rows. */
-final class Csv {
+public final class Csv {
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+(\\.\\d*)?([eE][-+]?\\d+)?");
 
     private final CsvWriter writer;
 
-    Csv(Writer out) {
+    public Csv(Writer out) {
         writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
     }
 
     /** Users' text, with an apostrophe before anything that a spreadsheet would run as a formula. */
-    static String text(String text) {
+    public static String text(String text) {
         String start = text.stripLeading();
         boolean formula = !start.isEmpty() && "=+-@".indexOf(start.charAt(0)) >= 0;
         return formula && !NUMBER.matcher(text).matches() ? "'" + text : text;
     }
 
-    static String number(double value) {
+    public static String number(double value) {
         return Double.isFinite(value) ? Values.plain(value) : "";
     }
 
-    void row(List<String> cells) {
+    public void row(List<String> cells) {
         writer.writeRecord(cells);
     }
 
@@ -38,7 +38,7 @@ final class Csv {
         writer.writeRecord(cells);
     }
 
-    void flush() {
+    public void flush() {
         try {
             writer.flush();
         } catch (IOException e) {

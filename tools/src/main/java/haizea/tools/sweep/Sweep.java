@@ -112,7 +112,7 @@ final class Sweep {
         say(Words.count(runs.size(), "run") + ": " + (due - failed) + " done, " + (runs.size() - due) + " up to date, "
                 + failed + " failed.");
         if (failed < runs.size()) {
-            say("To compare them: haizea-report " + Quoting.shell(folder.toString()));
+            say("To see the results: haizea-report " + Quoting.shell(folder.toString()));
         }
         return failed == 0 ? 0 : 1;
     }

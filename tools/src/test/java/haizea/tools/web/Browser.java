@@ -80,6 +80,10 @@ final class Browser implements AutoCloseable {
         driver.get(URI.create(serverUrl).resolve("/").toString());
     }
 
+    void open(Path file) {
+        driver.get(file.toUri().toString());
+    }
+
     void reload() {
         driver.navigate().refresh();
     }

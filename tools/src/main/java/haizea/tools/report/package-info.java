@@ -1,0 +1,5 @@
+/** The report: data files as one web page. */
+@NullMarked
+package haizea.tools.report;
+
+import org.jspecify.annotations.NullMarked;
