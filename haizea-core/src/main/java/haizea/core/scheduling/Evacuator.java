@@ -22,7 +22,7 @@ public final class Evacuator {
         FORCED
     }
 
-    /** What happens to one lease. It is harmful if the lease fails, ends early or loses work. */
+    /** What happens to one lease. It is harmful if the lease fails, starts late, ends early or loses work. */
     public record Effect(int lease, boolean isHarmful, String text) {}
 
     public record Result(Maintenance maintenance, boolean isMade, List<Effect> effects) {}
@@ -128,8 +128,10 @@ public final class Evacuator {
     private Effect resolve(Draft draft, Lease lease, Maintenance window) {
         Lease lifted = draft.latest(lease);
         if (!lease.stage().occupiesHosts()) {
-            if (lease.type() == LeaseType.BEST_EFFORT || relocator.planRest(draft, lifted, lease.slot()) != null) {
-                return new Effect(lease.id(), false, "is planned again");
+            Lease planned =
+                    lease.type() == LeaseType.BEST_EFFORT ? lifted : relocator.planRest(draft, lifted, lease.slot());
+            if (planned != null) {
+                return plannedAgain(lease, planned);
             }
             draft.replace(
                     lifted, lifted.finished(Outcome.failed("its hosts are under maintenance, and no others had room")));
@@ -147,6 +149,15 @@ public final class Evacuator {
             return new Effect(lease.id(), true, "ends early, since it can be neither moved nor suspended");
         }
         return giveWay(draft, lease, window);
+    }
+
+    private static Effect plannedAgain(Lease was, Lease is) {
+        boolean keepsItsEnd = was.type() == LeaseType.ADVANCE_RESERVATION || was.type() == LeaseType.IMMEDIATE;
+        long late = keepsItsEnd ? is.slot().runStart() - was.slot().runStart() : 0;
+        return new Effect(
+                was.id(),
+                late > 0,
+                late > 0 ? "starts " + late + " s late, since its image must be sent again" : "is planned again");
     }
 
     private boolean moveLive(Draft draft, Lease lease) {

@@ -6,9 +6,11 @@ import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
+import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -41,6 +43,26 @@ class ImageTransferTest {
         assertThat(lab.story(2)).containsExactly("transfer 0-100", "run 100-150");
         assertThat(lab.story(3)).containsExactly("transfer 100-200", "run 200-250");
         assertThat(lab.story(4)).containsExactly("transfer 200-300", "run 500-550");
+    }
+
+    @Test
+    void maintenanceThatWouldMakeAReservationLateIsHarmful() {
+        use(true, 0);
+        submit(Timing.reservation(0, 1000, 500), 1, "a");
+        BitSet hosts = new BitSet();
+        hosts.set(0);
+
+        Evacuator.Result result = lab.at(950)
+                .scheduler()
+                .maintain()
+                .close(new Maintenance(1, hosts, 960, 2000, ""), Evacuator.Mode.UNLESS_HARMFUL);
+
+        assertThat(result.isMade()).isFalse();
+        assertThat(result.effects())
+                .extracting(Evacuator.Effect::text)
+                .singleElement()
+                .asString()
+                .matches("starts \\d+ s late.*");
     }
 
     @Test
