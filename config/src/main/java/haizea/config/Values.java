@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 
 /** Reads single values as users write them. A bad one throws an exception whose message says what is expected. */
 public final class Values {
@@ -31,7 +32,8 @@ public final class Values {
 
     public static double decimal(String text, double least, double most) {
         try {
-            double value = new BigDecimal(text.strip()).doubleValue();
+            // The JDK's parser alone takes too much, such as 0x1p3 and 2d.
+            double value = text.chars().allMatch(Values::belongsInADecimal) ? Double.parseDouble(text) : Double.NaN;
             if (value >= least && value <= most) {
                 return value;
             }
@@ -39,6 +41,10 @@ public final class Values {
             throw new IllegalArgumentException(expectedDecimal(least, most), e);
         }
         throw new IllegalArgumentException(expectedDecimal(least, most));
+    }
+
+    private static boolean belongsInADecimal(int character) {
+        return character <= ' ' || "0123456789+-.eE".indexOf(character) >= 0;
     }
 
     private static String expectedDecimal(double least, double most) {
@@ -68,7 +74,8 @@ public final class Values {
     /** Such as {@code CPU:100 Memory:1024}, with spaces or commas between. Letter case does not matter in names. */
     public static Map<String, Long> amounts(String text) {
         Map<String, Long> amounts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (String word : text.replaceAll("\\s*:\\s*", ":").split("[\\s,]+", 0)) {
+        for (String word :
+                StringUtils.normalizeSpace(text).replaceAll(" ?: ?", ":").split("[\\s,]+", 0)) {
             int colon = word.indexOf(':');
             if (colon <= 0 && !word.isEmpty()) {
                 throw new IllegalArgumentException("expected NAME:AMOUNT, not " + Words.quote(word));

@@ -7,6 +7,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
@@ -105,9 +106,9 @@ public final class XmlRpcReader {
         }
         Object value = switch (xml.getLocalName()) {
             case "string", "dateTime.iso8601" -> xml.getElementText();
-            case "int", "i4", "i8" -> Long.valueOf(xml.getElementText().strip());
+            case "int", "i4", "i8" -> number(Long::valueOf);
             case "boolean" -> xml.getElementText().strip().equals("1");
-            case "double" -> Double.valueOf(xml.getElementText().strip());
+            case "double" -> number(Double::valueOf);
             case "base64" -> Base64.getMimeDecoder().decode(xml.getElementText());
             case "array" -> array(depth);
             case "struct" -> struct(depth);
@@ -116,6 +117,14 @@ public final class XmlRpcReader {
         };
         close();
         return value;
+    }
+
+    private Object number(Function<String, Object> parser) throws XMLStreamException {
+        try {
+            return parser.apply(xml.getElementText().strip());
+        } catch (NumberFormatException e) {
+            throw new XMLStreamException("<" + xml.getLocalName() + "> holds no such number", e);
+        }
     }
 
     private @Nullable Object nil() throws XMLStreamException {

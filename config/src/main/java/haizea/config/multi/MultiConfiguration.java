@@ -65,11 +65,7 @@ public final class MultiConfiguration {
         recipes = new Recipes(this.dataFolder.resolve("workloads"), generator);
         Profiles profiles = Profiles.read(ini, this.warnings);
         List<Axis> axes = axes(profiles, variations(ini, multi, more));
-        double count = axes.stream().mapToDouble(axis -> axis.points().size()).reduce(1, (a, b) -> a * b);
-        if (count > MAX_RUNS) {
-            throw new InputException(
-                    wholeFile, "it stands for " + Values.plain(count) + " runs; the limit is " + MAX_RUNS);
-        }
+
         Layer base = Layer.EMPTY
                 .with(Options.REAL_CLOCK, "simulated", wholeFile)
                 .with(Options.LOGLEVEL, "status", wholeFile)
@@ -83,6 +79,13 @@ public final class MultiConfiguration {
 
     public Path dataFolder() {
         return dataFolder;
+    }
+
+    private void refuseTooMany(double count) {
+        if (count > MAX_RUNS) {
+            throw new InputException(
+                    wholeFile, "it stands for " + Values.plain(count) + " runs; the limit is " + MAX_RUNS);
+        }
     }
 
     private Path dataFolder(MultiSection multi) {
@@ -122,6 +125,12 @@ public final class MultiConfiguration {
                 axes.add(kind.of(List.of(only.text()), only.place(), file, warnings));
             }
         }
+        // Before the axes are made, since each may be as long as the limit.
+        refuseTooMany(variations.values().stream()
+                .mapToDouble(variation -> variation.values().size())
+                .reduce(
+                        axes.stream().mapToDouble(axis -> axis.points().size()).reduce(1, (a, b) -> a * b),
+                        (a, b) -> a * b));
         // The seed changes fastest, so that the runs of one setting stand together.
         Variation seed = variations.remove(Variation.SEED);
         variations.values().forEach(variation -> axes.add(variation.axis()));

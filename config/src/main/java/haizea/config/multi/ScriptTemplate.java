@@ -22,7 +22,7 @@ public final class ScriptTemplate {
     private static final int MAX_CHARACTERS = 1 << 16;
     private static final String LOOP_END = "'% endfor'";
     private static final Pattern FOR = Pattern.compile(
-            "%\\s*for\\b\\s*\\(?\\s*(\\w+)\\s*,\\s*(\\w+)\\s*\\)?\\s*in\\s+configs\\s*:\\s*(#.*)?",
+            "%\\s*for\\b\\s*+\\(?\\s*(\\w+)\\s*,\\s*(\\w+)\\s*+\\)?\\s*in\\s+configs\\s*:\\s*(#.*)?",
             Pattern.CASE_INSENSITIVE);
     private static final Pattern END_FOR = Pattern.compile("%\\s*end\\s*for\\s*(#.*)?", Pattern.CASE_INSENSITIVE);
 

@@ -9,7 +9,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A file in the dialect of Python's ConfigParser, with the line of everything in it. Names are in lower case. */
@@ -29,6 +33,8 @@ public final class IniFile {
     private @Nullable String section;
     private @Nullable Entry last;
     private int lastIndent;
+    private final StringBuilder continuation = new StringBuilder();
+    private @Nullable Set<String> substituted;
 
     IniFile(String source, String text, Consumer<String> warnings) {
         this.warnings = warnings;
@@ -36,6 +42,7 @@ public final class IniFile {
         for (String line : text.lines().toList()) {
             parse(line.replace('\u00a0', ' '), new Place(source, ++number));
         }
+        endValue();
     }
 
     public static IniFile read(Path file, Consumer<String> warnings) {
@@ -66,10 +73,15 @@ public final class IniFile {
 
     /** Whether any value has {@code %(name)s}. */
     public boolean isSubstituted(String name) {
-        String reference = "%(" + name + ")s";
-        return sections.values().stream()
-                .flatMap(entries -> entries.values().stream())
-                .anyMatch(entry -> entry.value.toLowerCase(Locale.ROOT).contains(reference));
+        if (substituted == null) {
+            substituted = sections.values().stream()
+                    .flatMap(entries -> entries.values().stream())
+                    .flatMap(entry -> Stream.ofNullable(
+                            StringUtils.substringsBetween(entry.value.toLowerCase(Locale.ROOT), "%(", ")s")))
+                    .flatMap(Stream::of)
+                    .collect(Collectors.toSet());
+        }
+        return substituted.contains(name);
     }
 
     /** The entry's value with each {@code %(name)s} replaced from a section, or else from the defaults. */
@@ -81,12 +93,13 @@ public final class IniFile {
 
     private void expand(Entry entry, String inSection, int depth, StringBuilder result, int[] steps) {
         String value = entry.value;
+        int lastClose = value.lastIndexOf(")s");
         for (int at = 0; at < value.length(); at++) {
             if (depth > MAX_SUBSTITUTION_DEPTH || ++steps[0] > MAX_CHARACTERS) {
                 throw new InputException(
                         entry.place, "the %(...)s in " + entry.name + " go round in a circle, or too far");
             }
-            int close = value.startsWith("%(", at) ? value.indexOf(")s", at) : -1;
+            int close = at < lastClose && value.startsWith("%(", at) ? value.indexOf(")s", at) : -1;
             if (close < 0) {
                 result.append(value.charAt(at));
                 at += value.startsWith("%%", at) ? 1 : 0;
@@ -111,8 +124,11 @@ public final class IniFile {
         }
         int indent = line.length() - line.stripLeading().length();
         if (last != null && indent > lastIndent) {
-            store(new Entry(last.section, last.name, (last.value + "\n" + withoutComment(text)).strip(), last.place));
-        } else if (text.startsWith("[") && text.indexOf(']') > 0) {
+            continuation.append('\n').append(withoutComment(text));
+            return;
+        }
+        endValue();
+        if (text.startsWith("[") && text.indexOf(']') > 0) {
             String written = text.substring(1, text.indexOf(']')).strip();
             section = written.toLowerCase(Locale.ROOT);
             spellings.putIfAbsent(section, written);
@@ -122,6 +138,13 @@ public final class IniFile {
             lastIndent = indent;
             parseOption(text, place);
         }
+    }
+
+    private void endValue() {
+        if (last != null && !continuation.isEmpty()) {
+            store(new Entry(last.section, last.name, (last.value + continuation).strip(), last.place));
+        }
+        continuation.setLength(0);
     }
 
     private void parseOption(String text, Place place) {

@@ -7,6 +7,7 @@ import haizea.config.InputException;
 import haizea.config.InputFiles;
 import haizea.config.Place;
 import haizea.config.Words;
+import haizea.core.lease.Nodes;
 import jakarta.xml.bind.annotation.XmlRootElement;
 import java.io.IOException;
 import java.io.InputStream;
@@ -148,7 +149,11 @@ public final class XmlBinder {
         if (child.type() == streamedType) {
             streamedTo.accept(node);
         } else if (child.repeats()) {
-            ((List<XmlNode>) child.field().get(parent)).add(node);
+            List<XmlNode> siblings = (List<XmlNode>) child.field().get(parent);
+            if (node instanceof NodesXml.NodeSetXml && siblings.size() == Nodes.MAX_SETS) {
+                throw node.problem("there are more node-sets than the limit of " + Nodes.MAX_SETS);
+            }
+            siblings.add(node);
         } else if (child.field().get(parent) == null) {
             child.field().set(parent, node);
         } else {

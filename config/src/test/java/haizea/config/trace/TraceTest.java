@@ -84,6 +84,15 @@ class TraceTest {
         assertThat(warnings).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\u0663", "\u20031", "2d", "0x1p3", "NaN"})
+    void aNumberThatTheEngineCouldNotReadIsRefusedAtOnce(String number) {
+        assertThatThrownBy(() -> read(
+                        "a.lwf",
+                        workload(LEASE.replace("name=\"k\" value=\"v\"", "name='work' value='" + number + "'"))))
+                .hasMessageContaining("expected a number");
+    }
+
     @Test
     void jaxbBindsTheSameLease() throws IOException, JAXBException {
         String lease = LEASE.substring(LEASE.indexOf("<lease "), LEASE.indexOf("</lease-request>"));
