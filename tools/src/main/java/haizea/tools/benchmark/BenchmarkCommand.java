@@ -16,12 +16,12 @@ import org.apache.commons.io.FileUtils;
 public final class BenchmarkCommand implements Command {
     @Override
     public String synopsis() {
-        return "(server | deadlines) [OPTION...]";
+        return "(server | soak | deadlines) [OPTION...]";
     }
 
     @Override
     public String purpose() {
-        return "Measures a server of its own, on loopback; or the planning of deadline leases.";
+        return "Measures a server of its own, on loopback, flat out or over time; or deadline planning.";
     }
 
     @Override
@@ -34,17 +34,20 @@ public final class BenchmarkCommand implements Command {
                         "Where to put the store; its disk is the one measured. Default: the working directory.")
                 .value(null, "live", "N", "Unfinished reservations to reach. Default: 100000.")
                 .value(null, "finished", "N", "Finished leases to restart with. Default: 1000000.")
+                .value(null, "minutes", "N", "For soak: how long. Default: 20.")
                 .value(null, "trace", "FILE", "For deadlines: an LWF trace to replay as deadline leases.");
     }
 
     @Override
     public int run(CommandLine line, Console console) {
-        boolean server = line.getArgList().equals(List.of("server"));
+        boolean soaks = line.getArgList().equals(List.of("soak"));
+        boolean server = soaks || line.getArgList().equals(List.of("server"));
         if (!server && !line.getArgList().equals(List.of("deadlines"))) {
             throw new InputException("expected " + synopsis());
         }
         int live = Flags.read(line, "live", "100000", text -> (int) Values.whole(text, 1000, 400_000));
         int finished = Flags.read(line, "finished", "1000000", text -> (int) Values.whole(text, 0, 100_000_000));
+        int minutes = Flags.read(line, "minutes", "20", text -> (int) Values.whole(text, 1, 100_000));
         if (!server) {
             deadlines(new DeadlineBenchmark(console.out()), line, console);
             return 0;
@@ -53,7 +56,11 @@ public final class BenchmarkCommand implements Command {
         try {
             Path folder = Files.createTempDirectory(parent, "haizea-benchmark").toAbsolutePath();
             try {
-                new ServerBenchmark(folder, console.out()).run(live, finished);
+                if (soaks) {
+                    new Soak(folder, console.out()).run(minutes);
+                } else {
+                    new ServerBenchmark(folder, console.out()).run(live, finished);
+                }
             } finally {
                 FileUtils.deleteDirectory(folder.toFile());
             }

@@ -10,10 +10,8 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.server.store.DiskStore;
-import haizea.tools.Main;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +64,7 @@ final class ServerBenchmark {
             server.client().call("get_leases");
             report(String.format(
                     Locale.ROOT, "  listing them all: %.1f s", (double) (System.nanoTime() - began) / 1e9));
-            report("  peak memory: " + server.peakMemory());
+            report("  peak memory: " + server.status("VmHWM") / 1024 + " MB");
         }
     }
 
@@ -86,18 +84,7 @@ final class ServerBenchmark {
     }
 
     private ServerUnderTest start() throws IOException {
-        Path file = Files.writeString(folder.resolve("server.conf"), """
-                [general]
-                persistence-file: leases
-                [simulation]
-                resources: %s
-                [server]
-                port: 0
-                token-file: no-tokens
-                """.formatted(SITE.hosts()));
-        return new ServerUnderTest(
-                new ProcessBuilder(Main.commandLine(List.of(), "haizea", "--fg", "--conf", file.toString()))
-                        .directory(folder.toFile()));
+        return ServerUnderTest.in(folder, List.of(), "[simulation]\nresources: " + SITE.hosts());
     }
 
     /** Straight into the store, since running them would take days. Returns how many leases are unfinished. */

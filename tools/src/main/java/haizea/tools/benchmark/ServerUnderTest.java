@@ -3,6 +3,7 @@ package haizea.tools.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import haizea.tools.Main;
 import haizea.xmlrpc.XmlRpcClient;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A server in a process of its own. */
 public final class ServerUnderTest implements AutoCloseable {
@@ -42,6 +44,20 @@ public final class ServerUnderTest implements AutoCloseable {
         drain.start();
     }
 
+    /** With its store in the folder, on a free port. The options go on from {@code [server]}. */
+    static ServerUnderTest in(Path folder, List<String> jvmOptions, String options) throws IOException {
+        Path file = Files.writeString(folder.resolve("server.conf"), """
+                [general]
+                persistence-file: leases
+                [server]
+                port: 0
+                token-file: no-tokens
+                """ + options);
+        return new ServerUnderTest(
+                new ProcessBuilder(Main.commandLine(jvmOptions, "haizea", "--fg", "--conf", file.toString()))
+                        .directory(folder.toFile()));
+    }
+
     private static boolean discard(Reader log) {
         try (log) {
             return log.transferTo(Writer.nullWriter()) >= 0;
@@ -58,15 +74,31 @@ public final class ServerUnderTest implements AutoCloseable {
         return new XmlRpcClient(url, null, null);
     }
 
-    /** As the kernel counts it, where there is a {@code /proc}. */
-    String peakMemory() throws IOException {
+    /** A figure from the kernel, such as {@code VmRSS} in KB; 0 where there is no {@code /proc}. */
+    long status(String name) throws IOException {
         Path status = Path.of("/proc", Long.toString(process.pid()), "status");
         for (String line : Files.exists(status) ? Files.readAllLines(status) : List.<String>of()) {
-            if (line.startsWith("VmHWM:")) {
-                return Long.parseLong(line.replaceAll("\\D", "")) / 1024 + " MB";
+            if (line.startsWith(name + ":")) {
+                return Long.parseLong(line.replaceAll("\\D", ""));
             }
         }
-        return "unknown";
+        return 0;
+    }
+
+    long openFiles() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of("/proc", Long.toString(process.pid()), "fd"))) {
+            return files.count();
+        }
+    }
+
+    void collectGarbage() throws IOException {
+        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+        Process command = new ProcessBuilder(jcmd.toString(), Long.toString(process.pid()), "GC.run")
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        if (command.onExit().join().exitValue() != 0) {
+            throw new IOException("jcmd could not reach the server");
+        }
     }
 
     /** With SIGKILL. */
