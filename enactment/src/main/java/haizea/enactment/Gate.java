@@ -179,7 +179,7 @@ final class Gate {
         }
     }
 
-    /** A best-effort lease returns to the queue. A promise moves if it can, and otherwise waits until its end. */
+    /** A best-effort lease returns to the queue. A promise moves if it can, or waits while its slot lasts. */
     private void blocked(Tenancy tenancy, Set<String> hosts) {
         Lease lease = tenancy.lease();
         boolean isUp = tenancy.members().stream()
@@ -191,13 +191,14 @@ final class Gate {
             return;
         }
         boolean isLate = isLate(lease);
-        if (lease.type() == LeaseType.BEST_EFFORT && (isLate || hasWaited(tenancy, 1))) {
-            shop.incident(tenancy, reason + "; it is queued again");
+        boolean isBestEffort = lease.type() == LeaseType.BEST_EFFORT;
+        if (isBestEffort ? isLate || hasWaited(tenancy, 1) : isLate && lease.type() == LeaseType.DEADLINE) {
+            shop.incident(tenancy, reason + (isBestEffort ? "; it is queued again" : "; it is planned again"));
             tenancy.waitingSince = NEVER;
             mishaps.consult(tenancy, scheduler -> scheduler.correct().planAgain(tenancy.id, avoided, true, reason));
         } else if (isLate && tenancy.vms.stream().noneMatch(vm -> vm.hasRun)) {
             mishaps.fail(tenancy, reason);
-        } else if (lease.type() != LeaseType.BEST_EFFORT && shop.now() >= tenancy.tryElsewhereAt) {
+        } else if (!isBestEffort && shop.now() >= tenancy.tryElsewhereAt) {
             tenancy.tryElsewhereAt = shop.now() + shop.patience().poll();
             mishaps.consult(tenancy, scheduler -> scheduler.correct().tryElsewhere(tenancy.id, avoided));
         }

@@ -74,13 +74,15 @@ final class Reconciler {
             return vm.wasLookedFor;
         }
         Disks disks = shop.hypervisor().disks().orElseThrow();
+        List<String> likely =
+                others.stream().filter(host -> !vm.lostOn.contains(host)).toList();
         List<String> found = new CopyOnWriteArrayList<>();
         actions.begin(
                 Actions.Kind.TIDY,
                 others.get(0),
                 vm,
                 () -> {
-                    for (String host : others) {
+                    for (String host : likely) {
                         if (found.isEmpty() && disks.isOn(vm.name, host)) {
                             found.add(host);
                         }
@@ -103,6 +105,7 @@ final class Reconciler {
                     vm.tenancy,
                     "the disk of " + vm + " stays on " + vm.host + ", which is marked as failed, as " + vm.name
                             + "; it gets a new one");
+            vm.lostOn.add(vm.host);
             vm.host = "";
             vm.hasRun = false;
             vm.mayHaveRun = false;
@@ -127,6 +130,8 @@ final class Reconciler {
             mishaps.crashed(vm);
         } else if (was == Vm.Phase.UP) {
             letGo(vm, "was taken off its host by its owner");
+        } else if (was == Vm.Phase.STARTING && vm.tenancy.isFinished()) {
+            shop.incident(vm.tenancy, vm + " was not seen to start on " + vm.host + " before the lease ended");
         }
     }
 

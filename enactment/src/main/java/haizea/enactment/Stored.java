@@ -1,5 +1,7 @@
 package haizea.enactment;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
 
@@ -29,7 +31,13 @@ public final class Stored {
             boolean mayHaveRun,
             boolean saved,
             int crashes,
-            List<String> leftOn) {}
+            List<String> leftOn,
+            List<String> lostOn) {
+        public Vm {
+            // A note need not have it.
+            lostOn = requireNonNullElse(lostOn, List.of());
+        }
+    }
 
     /** Something that the lease's owner should know. */
     public record Incident(long time, String text) {}

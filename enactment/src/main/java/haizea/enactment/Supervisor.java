@@ -1,5 +1,6 @@
 package haizea.enactment;
 
+import haizea.config.Json;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,9 @@ public final class Supervisor {
     private final NavigableMap<Integer, Tenancy> tenancies = new TreeMap<>();
     private @Nullable SiteView proposed;
     private volatile @Nullable SiteView published;
+    /** Until steering begins: the VMs whose start was stored, and that their hosts do not have. */
+    private volatile Set<String> neverArrived = Set.of();
+
     private boolean isSteering;
     private boolean hasLooked;
     private long loadsDueAt = Long.MIN_VALUE;
@@ -92,6 +97,16 @@ public final class Supervisor {
         }
     }
 
+    /** By what is stored, which a start is before it begins. Any thread may ask. */
+    public boolean cameUp(Lease lease) {
+        String key = Stored.VMS + lease.id();
+        String note = shop.desk().notes(key).get(key);
+        return !shop.hypervisor().hasVms(lease.request())
+                || (note != null
+                        && Json.read(Stored.Vms.class, note).vms().stream()
+                                .anyMatch(vm -> Vm.cameUp(vm) && !neverArrived.contains(vm.name())));
+    }
+
     public void lookAgain(String source) {
         watch.lookAgain(source);
     }
@@ -100,6 +115,7 @@ public final class Supervisor {
         actions.endOverdue();
         SiteView view = watch.hasHeardAll() ? surveyor.view(tenancies.values()) : null;
         hasLooked = !watch.isStillAsking() || (view != null && view.hosts().totalCpu() > 0);
+        neverArrived = isSteering ? Set.of() : findNeverArrived();
         if (isSteering && watch.hasHeardAll()) {
             steer();
         }
@@ -111,6 +127,16 @@ public final class Supervisor {
             var unused = stored.thenRunAsync(() -> publish(view), shop.inbox());
         }
         watch.beginSurveys(this::leased);
+    }
+
+    private Set<String> findNeverArrived() {
+        return tenancies.values().stream()
+                .flatMap(tenancy -> tenancy.vms.stream())
+                .filter(vm -> vm.phase == Vm.Phase.STARTING
+                        && watch.isFresh(vm.host, 0)
+                        && watch.sightings(vm.name, 0).isEmpty())
+                .map(vm -> vm.name)
+                .collect(Collectors.toSet());
     }
 
     private void publish(SiteView view) {

@@ -47,6 +47,9 @@ final class Vm {
     /** Other hosts that may have files of it. */
     final Set<String> leftOn = new TreeSet<>();
 
+    /** Hosts that failed with an earlier disk of it, which must never be taken for the one that it has now. */
+    final Set<String> lostOn = new TreeSet<>();
+
     // The rest is not stored.
     @Nullable
     Sighting seen;
@@ -91,10 +94,26 @@ final class Vm {
         saved = stored.saved();
         crashes = stored.crashes();
         leftOn.addAll(stored.leftOn());
+        lostOn.addAll(stored.lostOn());
     }
 
     Stored.Vm stored() {
-        return new Stored.Vm(name, phase.name(), host, target, hasRun, mayHaveRun, saved, crashes, List.copyOf(leftOn));
+        return new Stored.Vm(
+                name,
+                phase.name(),
+                host,
+                target,
+                hasRun,
+                mayHaveRun,
+                saved,
+                crashes,
+                List.copyOf(leftOn),
+                List.copyOf(lostOn));
+    }
+
+    /** One that is on no host has left it by a crash, or else is still waiting for it. */
+    static boolean cameUp(Stored.Vm stored) {
+        return Phase.valueOf(stored.phase()) != Phase.AWAY || (stored.crashes() > 0 && !stored.saved());
     }
 
     Goal goal() {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * Puts stored leases back in the slot table, and settles what an outage, a clock step or a changed site did to
@@ -52,13 +53,14 @@ final class Recovery {
     }
 
     /** VMs that are up keep their hosts first, then promises, then promises that must move, then the queue. */
-    SortedMap<Integer, String> restore(Collection<Lease> leases, long storedAt) {
+    SortedMap<Integer, String> restore(Collection<Lease> leases, long storedAt, Predicate<Lease> cameUp) {
         List<Lease> current = new ArrayList<>();
         for (Lease asStored : leases) {
             stored.put(asStored.id(), asStored);
             // A live migration does not outlast the server. The VM still has its old host.
             Lease lease = asStored.move() == null ? asStored : asStored.moving(null);
-            current.add(onThisSite(storedAt > table.now() ? rewound(lease, table.now() - storedAt) : caughtUp(lease)));
+            lease = storedAt > table.now() ? rewound(lease, table.now() - storedAt) : lease;
+            current.add(onThisSite(caughtUp(lease, cameUp)));
         }
         current.sort(Comparator.comparing((Lease lease) -> !lease.stage().occupiesHosts())
                 .thenComparingLong(Lease::arrival));
@@ -93,8 +95,12 @@ final class Recovery {
     }
 
     /** VMs that were up followed their plan. Nothing started while nobody was there to start it. */
-    private Lease caughtUp(Lease before) {
+    private Lease caughtUp(Lease before, Predicate<Lease> cameUp) {
         long now = table.now();
+        boolean runs = before.stage() == Stage.RESUMING || before.stage() == Stage.RUNNING;
+        if (runs && before.slot().runEnd() <= now && !cameUp.test(before)) {
+            return missed(before);
+        }
         Lease lease = before;
         while (lease.nextEvent() < now && (lease.stage().occupiesHosts() || isSending(lease))) {
             lease = Lifecycle.step(lease);
@@ -117,6 +123,16 @@ final class Recovery {
                 lease.id(),
                 "starts " + (now - slot.start()) + " s late, because the server was down, and keeps its end");
         return lease.planned(new Slot(slot.placement(), now, now, now, slot.runEnd(), slot.end(), slot.ending()));
+    }
+
+    /** A run that was only planned counts for nothing. */
+    private Lease missed(Lease lease) {
+        String reason = "its VMs did not come up in its time";
+        if (lease.type() != LeaseType.BEST_EFFORT && lease.type() != LeaseType.DEADLINE) {
+            return fail(lease.with(Stage.PLANNED, lease.plan()), reason);
+        }
+        report.put(lease.id(), "is planned again: " + reason);
+        return lease.queued();
     }
 
     /** A transfer that had begun went on by itself. */

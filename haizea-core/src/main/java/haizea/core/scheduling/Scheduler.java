@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -110,11 +111,16 @@ public final class Scheduler {
      * back since {@code storedAt}, and the site may differ. Returns, by id, what that did to leases beyond their plans.
      */
     public SortedMap<Integer, String> restore(Collection<Lease> leases, long storedAt) {
+        return restore(leases, storedAt, lease -> true);
+    }
+
+    /** For real hosts, where the VMs of a run that is over may never have come up. */
+    public SortedMap<Integer, String> restore(Collection<Lease> leases, long storedAt, Predicate<Lease> cameUp) {
         for (Lease lease : leases) {
             arrivals = Math.max(arrivals, lease.arrival() + 1);
         }
         roomFreed = true;
-        return recovery.restore(leases, storedAt);
+        return recovery.restore(leases, storedAt, cameUp);
     }
 
     public long now() {

@@ -5,6 +5,7 @@ import static haizea.slottable.Interval.NEVER;
 import haizea.config.InputException;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
+import haizea.core.lease.Stage;
 import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.SchedulerSettings;
@@ -51,6 +52,9 @@ public final class DurableScheduler {
 
         reporting.siteChanged(site, List.of(), now);
         reporting.recovered(storedLeases(), now);
+        if (now < store.snapshot().time()) {
+            reportJump(store.snapshot().time(), now);
+        }
         restore(now, store.snapshot().time(), store.snapshot().nextId());
         advanceTo(now);
     }
@@ -69,18 +73,13 @@ public final class DurableScheduler {
     public void advanceTo(long now) {
         long last = scheduler.now();
         if (now < last - STEP_BACK_SECONDS || now > last + OUTAGE_SECONDS) {
-            reporting.problem(now, "The clock has jumped by " + (now - last) + " s");
+            reportJump(last, now);
             restore(now, last, transaction.nextId());
         }
-        for (long time = scheduler.now();
-                ;
-                time = Math.min(now, Math.max(time + 1, Math.min(hosts.nextEvent(), scheduler.nextEvent())))) {
-            scheduler.advanceTo(time);
-            hosts.report(scheduler);
-            scheduler.settle();
-            if (time >= now) {
-                break;
-            }
+        runUntil(now);
+        if (unstored.stream().anyMatch(this::endsARunThatNeverBegan)) {
+            rollBack();
+            runUntil(now);
         }
         storeWhatIsOwed();
         if (unstored.isEmpty() && !hosts.site().equals(site)) {
@@ -90,6 +89,33 @@ public final class DurableScheduler {
             advanceTo(now);
         }
         reporting.timePassed(scheduler);
+    }
+
+    private void reportJump(long last, long now) {
+        reporting.problem(now, "The clock has jumped by " + (now - last) + " s");
+    }
+
+    private void runUntil(long now) {
+        for (long time = scheduler.now();
+                ;
+                time = Math.min(now, Math.max(time + 1, Math.min(hosts.nextEvent(), scheduler.nextEvent())))) {
+            scheduler.advanceTo(time);
+            hosts.report(scheduler);
+            scheduler.settle();
+            if (time >= now) {
+                return;
+            }
+        }
+    }
+
+    /** A stall, a full disk or a small step of the clock is an outage too, for a run that fell wholly into it. */
+    private boolean endsARunThatNeverBegan(Enactor.Change change) {
+        Lease before = change.before();
+        Lease after = change.after();
+        return before.stage() == Stage.RUNNING
+                && (after.stage() == Stage.STOPPING || after.stage() == Stage.SUSPENDING)
+                && before.slot().runEnd() <= change.time()
+                && !hosts.cameUp(before);
     }
 
     private void storeWhatIsOwed() {
@@ -181,7 +207,8 @@ public final class DurableScheduler {
         });
         fresh.obey(hosts.rules());
         MaintenanceNotes.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
-        fresh.restore(storedLeases(), storedAt)
+        // The store is further ahead if a step back of the clock could not be stored.
+        fresh.restore(storedLeases(), Math.max(storedAt, store.snapshot().time()), hosts::cameUp)
                 .forEach((id, what) -> reporting.problem(now, "Lease #" + id + " " + what));
         fresh.unfinished()
                 .forEach(lease -> follower.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));

@@ -26,6 +26,9 @@ public interface Enactor {
 
     HostRules rules();
 
+    /** Whether anything was done to start the VMs for the run that the lease is in. */
+    boolean cameUp(Lease lease);
+
     long nextEvent();
 
     /** Tells the scheduler what has happened on the hosts. */

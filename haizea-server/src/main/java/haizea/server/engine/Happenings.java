@@ -6,6 +6,7 @@ import haizea.config.Times;
 import haizea.config.Words;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
 import haizea.core.lease.LiveMove;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Slot;
@@ -45,7 +46,9 @@ final class Happenings {
     private static @Nullable Happening entered(Lease before, Lease lease) {
         return switch (lease.stage()) {
             case RUNNING ->
-                new Happening((lease.isSuspended() ? "Resumed on " : "Started on ") + hosts(lease), Event.Type.STARTED);
+                new Happening(
+                        (lease.isSuspended() ? "Resumed on " : "Started on ") + hosts(lease) + lateness(lease),
+                        Event.Type.STARTED);
             case SUSPENDING -> new Happening("Suspended, to make room", Event.Type.PREEMPTED);
             case STOPPING ->
                 lease.slot().ending() == Slot.Ending.RESTART
@@ -83,6 +86,12 @@ final class Happenings {
             text.add("VMs " + before.nodes().count() + " to " + after.nodes().count());
         }
         return text.toString();
+    }
+
+    private static String lateness(Lease lease) {
+        boolean keepsItsEnd = lease.type() == LeaseType.ADVANCE_RESERVATION || lease.type() == LeaseType.IMMEDIATE;
+        long late = lease.remainingSeconds() - lease.slot().runSeconds();
+        return keepsItsEnd && late > 0 ? ", " + late + " s late" : "";
     }
 
     private static String shift(long seconds) {

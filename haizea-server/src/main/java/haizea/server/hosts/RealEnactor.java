@@ -66,6 +66,11 @@ public final class RealEnactor implements Enactor {
     }
 
     @Override
+    public boolean cameUp(Lease lease) {
+        return supervisor.cameUp(lease);
+    }
+
+    @Override
     public long nextEvent() {
         return NEVER;
     }

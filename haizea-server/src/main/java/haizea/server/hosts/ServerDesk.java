@@ -69,7 +69,7 @@ public final class ServerDesk implements Desk {
         }
     }
 
-    void passLooksTo(Consumer<String> supervisor) {
+    public void passLooksTo(Consumer<String> supervisor) {
         lookAgain = supervisor;
     }
 

@@ -48,6 +48,11 @@ public final class SimulatedEnactor implements Enactor {
     }
 
     @Override
+    public boolean cameUp(Lease lease) {
+        return true;
+    }
+
+    @Override
     public long nextEvent() {
         return requireNonNull(hosts).nextEvent();
     }

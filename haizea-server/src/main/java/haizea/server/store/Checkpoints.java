@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.pcollections.TreePMap;
 
@@ -22,9 +24,11 @@ final class Checkpoints {
     /** Finished leases on their way to a history table. */
     private volatile TreePMap<Integer, Lease> inTransit = TreePMap.empty();
 
-    private Thread writer = new Thread();
+    private final Executor writer;
+    private final Semaphore idle = new Semaphore(1);
 
-    Checkpoints(StoreFolder folder, Site site, Manifest manifest, Consumer<String> problems) {
+    Checkpoints(StoreFolder folder, Site site, Manifest manifest, Executor writer, Consumer<String> problems) {
+        this.writer = writer;
         this.folder = folder;
         this.site = site;
         this.manifest = manifest;
@@ -32,15 +36,21 @@ final class Checkpoints {
     }
 
     boolean isBusy() {
-        return writer.isAlive();
+        return idle.availablePermits() == 0;
     }
 
     /** Takes over the snapshot's finished leases, and starts to write it. It holds all records before this one. */
     void begin(Snapshot snapshot, long firstRecord) {
         TreePMap<Integer, Lease> finished = snapshot.finished().plusAll(inTransit);
         inTransit = finished;
-        writer = new Thread(() -> write(snapshot.withFinished(finished), firstRecord), "checkpoint");
-        writer.start();
+        idle.acquireUninterruptibly();
+        writer.execute(() -> {
+            try {
+                write(snapshot.withFinished(finished), firstRecord);
+            } finally {
+                idle.release();
+            }
+        });
     }
 
     Optional<Lease> findFinished(int id) throws IOException {
@@ -66,7 +76,8 @@ final class Checkpoints {
     /** Waits for a checkpoint under way, then notes how far the journal reaches. */
     void close(long lastRecord) {
         try {
-            writer.join();
+            idle.acquire();
+            idle.release();
             if (lastRecord > manifest.lastKnownRecord()) {
                 manifest.reaching(lastRecord).write(folder.path);
             }

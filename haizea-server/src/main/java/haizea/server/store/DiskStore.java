@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.pcollections.TreePMap;
 
@@ -39,7 +40,13 @@ public final class DiskStore implements LeaseStore {
     private long leasesWritten = 1;
     private boolean lastWriteFailed;
 
-    private DiskStore(StoreFolder folder, FileChannel lock, Site site, long journalBytes, Consumer<String> problems)
+    private DiskStore(
+            StoreFolder folder,
+            FileChannel lock,
+            Site site,
+            long journalBytes,
+            Executor checkpointer,
+            Consumer<String> problems)
             throws IOException {
         this.folder = folder;
         this.lock = lock;
@@ -47,7 +54,7 @@ public final class DiskStore implements LeaseStore {
         this.problems = problems;
         StoreContents contents = StoreContents.read(folder, site);
         snapshot = contents.snapshot();
-        checkpoints = new Checkpoints(folder, site, contents.manifest(), problems);
+        checkpoints = new Checkpoints(folder, site, contents.manifest(), checkpointer, problems);
         if (Files.size(contents.lastJournal()) > contents.end().length()) {
             problems.accept("The journal ends in an incomplete write, as a crash leaves one; it is dropped");
         }
@@ -59,6 +66,13 @@ public final class DiskStore implements LeaseStore {
     /** Opens the store in a folder, or makes a new one. A checkpoint follows each {@code journalBytes}. */
     public static DiskStore open(Path path, Site site, long journalBytes, Consumer<String> problems)
             throws IOException {
+        return open(path, site, journalBytes, work -> new Thread(work, "checkpoint").start(), problems);
+    }
+
+    /** With what runs the checkpoints. */
+    public static DiskStore open(
+            Path path, Site site, long journalBytes, Executor checkpointer, Consumer<String> problems)
+            throws IOException {
         StoreFolder folder = new StoreFolder(path);
         // Asked before the lock too, so that not even a lock file is left in a folder that is not ours.
         if (!folder.isUnused()) {
@@ -69,7 +83,7 @@ public final class DiskStore implements LeaseStore {
             if (folder.isUnused()) {
                 folder.create();
             }
-            return new DiskStore(folder, lock, site, journalBytes, problems);
+            return new DiskStore(folder, lock, site, journalBytes, checkpointer, problems);
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import haizea.config.WholeFile;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -37,13 +37,13 @@ final class Journal implements Closeable {
     /** How far a file is good. */
     record End(long nextNumber, long length, boolean sealed) {}
 
-    private final RandomAccessFile file;
+    private final FileChannel file;
     private long nextNumber;
     private long length;
 
     /** Opens a file, or creates it, for appending at its good end. A torn tail is dropped. */
     Journal(Path path, End end) throws IOException {
-        file = new RandomAccessFile(path.toFile(), "rw");
+        file = StoreFolder.openForWriting(path);
         nextNumber = end.nextNumber;
         length = end.length;
         try {
@@ -68,9 +68,8 @@ final class Journal implements Closeable {
 
     void append(byte[] payload) throws IOException {
         try {
-            file.seek(length);
-            file.write(frame(nextNumber, payload));
-            file.getChannel().force(false);
+            StoreFolder.write(file, length, frame(nextNumber, payload));
+            file.force(false);
         } catch (IOException e) {
             try {
                 dropTail();
@@ -87,8 +86,7 @@ final class Journal implements Closeable {
     /** Returns whether it worked. The record is safe without it, and the next one is written over a failed seal. */
     private boolean seal() {
         try {
-            file.seek(length);
-            file.write(frame(nextNumber - 1, new byte[0]));
+            StoreFolder.write(file, length, frame(nextNumber - 1, new byte[0]));
             length += HEADER;
             return true;
         } catch (IOException e) {
@@ -97,8 +95,8 @@ final class Journal implements Closeable {
     }
 
     private void dropTail() throws IOException {
-        file.setLength(length);
-        file.getChannel().force(true);
+        file.truncate(length);
+        file.force(true);
     }
 
     @Override

@@ -48,11 +48,11 @@ record LeaseTable(String name, int firstId, int lastId, long checksum) {
                 put(sink, lease.id(), LeaseEncoder.encode(0, List.of(lease), Map.of()));
             }
             sink.create();
-            volume.sync();
         } catch (DBException e) {
             throw new IOException(
                     e.getCause() == null ? e.getMessage() : e.getCause().getMessage(), e);
         }
+        StoreFolder.sync(file);
         return new LeaseTable(
                 String.valueOf(file.getFileName()),
                 leases.isEmpty() ? NOTES : leases.firstKey(),

@@ -2,7 +2,7 @@ package haizea.server.store;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
 
@@ -10,13 +10,13 @@ import java.util.SplittableRandom;
 final class Reserve implements Closeable {
     private static final int STEP_BYTES = 32_768;
 
-    private final RandomAccessFile file;
+    private final FileChannel file;
     private final byte[] filler = new byte[STEP_BYTES];
     private long length;
 
     Reserve(Path path) throws IOException {
-        file = new RandomAccessFile(path.toFile(), "rw");
-        length = file.length();
+        file = StoreFolder.openForWriting(path);
+        length = file.size();
         // Zeros would take no space on a file system that compresses.
         new SplittableRandom(1).nextBytes(filler);
     }
@@ -28,8 +28,7 @@ final class Reserve implements Closeable {
         }
         try {
             while (length <= bytes) {
-                file.seek(length);
-                file.write(filler);
+                StoreFolder.write(file, length, filler);
                 length += STEP_BYTES;
             }
         } catch (IOException e) {
@@ -56,7 +55,7 @@ final class Reserve implements Closeable {
     }
 
     private void shrinkTo(long bytes) throws IOException {
-        file.setLength(bytes);
+        file.truncate(bytes);
         length = bytes;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.WholeFile;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ final class StoreFolder {
     FileChannel lock() throws IOException {
         Files.createDirectories(
                 path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        FileChannel channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileChannel channel = openForWriting(path.resolve(LOCK));
         if (channel.tryLock() == null) {
             channel.close();
             throw new IOException("another server is using it");
@@ -101,6 +102,22 @@ final class StoreFolder {
             if (first < manifest.firstRecord()) {
                 Files.deleteIfExists(journal(first));
             }
+        }
+    }
+
+    static FileChannel openForWriting(Path file) throws IOException {
+        return FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    }
+
+    static void write(FileChannel file, long position, byte[] bytes) throws IOException {
+        for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
+            file.write(rest, position + rest.position());
+        }
+    }
+
+    static void sync(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.force(true);
         }
     }
 

@@ -99,6 +99,19 @@ class FailedWriteTest implements LeaseStore {
         assertThat(stored.find(1).orElseThrow().state()).isEqualTo(LeaseState.ACTIVE);
     }
 
+    @Test
+    void theClockMayGoBackWhileAnEndWaitsToBeStored() {
+        submit(Timing.bestEffort(0, 10));
+        failing = true;
+        scheduler.advanceTo(50);
+
+        scheduler.advanceTo(45);
+        failing = false;
+        scheduler.advanceTo(46);
+
+        assertThat(stored.find(1).orElseThrow().state()).isEqualTo(LeaseState.DONE);
+    }
+
     @Override
     public void append(Collection<Lease> changed, Map<String, String> notes, long time, boolean owed)
             throws IOException {

@@ -1,4 +1,4 @@
-package haizea.server.hosts;
+package haizea.server.simulation;
 
 import java.time.Instant;
 import java.util.Comparator;
@@ -15,8 +15,19 @@ final class Timeline {
     private long millis;
     private long count;
 
-    /** How far the system's clock has been stepped. */
-    long stepSeconds;
+    private long stepSeconds;
+    private long skippedSeconds;
+
+    /** Sets the system's clock forward or back. */
+    void step(long seconds) {
+        stepSeconds += seconds;
+        skippedSeconds += Math.max(0, seconds);
+    }
+
+    /** With the steps forward, and without those back. */
+    long secondsPassed() {
+        return millis / 1000 + skippedSeconds;
+    }
 
     long millis() {
         return millis;

@@ -1,13 +1,16 @@
-package haizea.server.hosts;
+package haizea.server.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.core.lease.LeaseState;
+import haizea.core.lease.Timing;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens when real VMs do not keep to the plan. */
 class SupervisionTest {
@@ -31,6 +34,7 @@ class SupervisionTest {
     @AfterEach
     void nobodyWasHarmed() {
         assertThat(world.hosts.harms).isEmpty();
+        assertThat(world.hosts.overbookings).isEmpty();
     }
 
     @Test
@@ -181,6 +185,42 @@ class SupervisionTest {
         runFor(200);
 
         assertThat(actions()).contains("boot 3-1 a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRunWhoseVmsNeverCameUpCountsForNothing(boolean dies) {
+        site(2, "").reserve(1, 4, 20);
+        world.submit(now -> Timing.byDeadline(now, now + 3, 20, now + 500), 1);
+        if (dies) {
+            world.delay = () -> 2000;
+            runFor(4);
+            world.kill();
+            world.delay = () -> 50;
+            runFor(30);
+            world.start();
+        } else {
+            runFor(1);
+            world.time.step(30);
+        }
+        runFor(60);
+
+        assertThat(world.lease(1).state()).isEqualTo(LeaseState.FAIL);
+        assertThat(world.lease(2).state()).isEqualTo(LeaseState.DONE);
+        assertThat(actions()).filteredOn(action -> action.startsWith("boot")).containsExactly("boot 2-1 a");
+    }
+
+    @Test
+    void aDiskThatWasLostWithItsHostIsNotTakenForALaterOne() {
+        site(2, "").bestEffort(1, 1000);
+        for (FakeHypervisor.Host host : world.hosts.hosts.values()) {
+            runFor(20);
+            world.hosts.markAsFailed(host);
+            runFor(20);
+            host.isFailed = false;
+        }
+
+        assertThat(world.log.toString()).contains("VM 1 stays on a, which", "VM 1 stays on b, which");
     }
 
     @Test

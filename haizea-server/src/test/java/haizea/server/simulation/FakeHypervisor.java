@@ -1,4 +1,4 @@
-package haizea.server.hosts;
+package haizea.server.simulation;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseRequest;
@@ -25,7 +25,6 @@ import org.apache.commons.io.function.IOConsumer;
 
 /** Hosts with their own disks, that do what they are told and note each order that would harm a user. */
 final class FakeHypervisor implements Hypervisor, Disks {
-    static final long KEEP_SECONDS = 200;
 
     /** What one host has. A disk, and saved memory, are known by how many runs went into them. */
     static final class Host {
@@ -46,6 +45,7 @@ final class FakeHypervisor implements Hypervisor, Disks {
 
     final Map<String, Host> hosts = new TreeMap<>();
     final List<String> harms = new ArrayList<>();
+    final List<String> overbookings = new ArrayList<>();
 
     /** Such as {@code resume 1-1 b}, for each action that took effect. */
     final List<String> done = new ArrayList<>();
@@ -53,15 +53,28 @@ final class FakeHypervisor implements Hypervisor, Disks {
     /** By VM: how many runs its newest disk holds. */
     final Map<String, Integer> runs = new TreeMap<>();
 
+    /** VMs that had a disk on a host when it was marked as failed. They may begin anew, and that disk stays. */
+    final Set<String> stranded = new TreeSet<>();
+
     Trouble trouble = (action, host, isDone) -> false;
     boolean guestsObey = true;
+    long keepSeconds = 200;
+    Consumer<String> onAction = action -> {};
     Consumer<String> onDiscard = name -> {};
     private Desk desk;
 
     FakeHypervisor(int count, Capacity each) {
         for (int i = 0; i < count; i++) {
-            hosts.computeIfAbsent(String.valueOf((char) ('a' + i)), name -> new Host()).capacity = each;
+            addHost(each);
         }
+    }
+
+    void addHost(Capacity capacity) {
+        hosts.computeIfAbsent(String.valueOf((char) ('a' + hosts.size())), name -> new Host()).capacity = capacity;
+    }
+
+    static int leaseOf(String vm) {
+        return Integer.parseInt(vm.substring(0, vm.indexOf('-')));
     }
 
     Optional<String> hostOf(String name) {
@@ -77,12 +90,19 @@ final class FakeHypervisor implements Hypervisor, Disks {
             if (byItself) {
                 hosts.get(host).poweredOff.add(name);
             }
-            desk.lookAgain(host);
+            Optional.ofNullable(desk).ifPresent(listener -> listener.lookAgain(host));
         });
     }
 
+    /** As an operator does, once the host is known to be off. */
+    void markAsFailed(Host host) {
+        host.running.clear();
+        host.isFailed = true;
+        stranded.addAll(host.disks.keySet());
+    }
+
     private Host reach(String host) throws IOException {
-        if (!hosts.get(host).isReachable) {
+        if (!hosts.get(host).isReachable || hosts.get(host).isFailed) {
             throw new IOException("no route");
         }
         return hosts.get(host);
@@ -95,6 +115,7 @@ final class FakeHypervisor implements Hypervisor, Disks {
         }
         effect.accept(there);
         done.add(action + " " + name + " " + host);
+        onAction.accept(done.get(done.size() - 1));
         if (trouble.strikes(action, host, true)) {
             throw new IOException("the answer was lost");
         }
@@ -110,7 +131,9 @@ final class FakeHypervisor implements Hypervisor, Disks {
         harmIf(hostOf(guest.name()).isPresent(), guest.name() + " runs twice");
         host.running.put(guest.name(), guest.size());
         Capacity used = host.running.values().stream().reduce(Capacity.NOTHING, Capacity::plus);
-        harmIf(!used.less(host.capacity).equals(Capacity.NOTHING), "a host is overbooked by " + guest.name());
+        if (!used.less(host.capacity).equals(Capacity.NOTHING)) {
+            overbookings.add("a host is overbooked by " + guest.name());
+        }
         host.disks.put(guest.name(), runs.merge(guest.name(), 1, Integer::sum));
         host.poweredOff.remove(guest.name());
     }
@@ -173,7 +196,8 @@ final class FakeHypervisor implements Hypervisor, Disks {
                 throw new MemoryLost("what it saved is missing");
             }
             harmIf(
-                    !host.disks.getOrDefault(name, 0).equals(runs.getOrDefault(name, 0)),
+                    !host.disks.getOrDefault(name, 0).equals(runs.getOrDefault(name, 0))
+                            && (guest.hasRun() || !stranded.contains(name)),
                     name + " starts from an old disk");
             harmIf(
                     guest.resumes() && !host.memories.get(name).equals(host.disks.get(name)),
@@ -283,7 +307,7 @@ final class FakeHypervisor implements Hypervisor, Disks {
 
     @Override
     public long keepSeconds() {
-        return KEEP_SECONDS;
+        return keepSeconds;
     }
 
     @Override

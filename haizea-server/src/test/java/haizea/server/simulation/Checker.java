@@ -1,0 +1,33 @@
+package haizea.server.simulation;
+
+import haizea.core.lease.Lease;
+import haizea.server.store.LeaseStore;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Watches one property from outside the server. It collects what it finds, since a future would swallow a throw. */
+abstract class Checker {
+    final Set<String> findings = new LinkedHashSet<>();
+
+    /** A record is about to be written. */
+    void writing(Collection<Lease> changed, Map<String, String> notes) {}
+
+    /** The store has said that it was written, or that it was not. */
+    void written(boolean isStored) {}
+
+    void reopened(LeaseStore store) {}
+
+    void eachSecond() {}
+
+    /** The faults have stopped, and the server has had its time to recover. */
+    void atEnd() {}
+
+    final void require(boolean condition, Supplier<String> finding) {
+        if (!condition) {
+            findings.add(finding.get());
+        }
+    }
+}

@@ -1,0 +1,212 @@
+package haizea.server.simulation;
+
+import haizea.config.WallClockTimes;
+import haizea.config.log.Log;
+import haizea.config.options.Configuration;
+import haizea.config.options.PlacementOptions;
+import haizea.config.options.SchedulingOptions;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
+import haizea.enactment.Patience;
+import haizea.enactment.Supervisor;
+import haizea.enactment.Workshop;
+import haizea.server.engine.Chronicle;
+import haizea.server.engine.DurableScheduler;
+import haizea.server.engine.Enactor;
+import haizea.server.engine.EventLog;
+import haizea.server.engine.LeaseService;
+import haizea.server.engine.MaintenanceService;
+import haizea.server.engine.Order;
+import haizea.server.engine.Orders;
+import haizea.server.engine.Reporting;
+import haizea.server.engine.SubmissionService;
+import haizea.server.engine.Transaction;
+import haizea.server.engine.Usage;
+import haizea.server.hosts.RealEnactor;
+import haizea.server.hosts.ServerDesk;
+import haizea.server.hosts.SimulatedEnactor;
+import haizea.server.store.LeaseStore;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.apache.commons.io.function.Uncheck;
+
+/** One run of the server, until it dies. Its threads are events on the world's timeline. */
+final class Life implements Orders {
+    Supervisor supervisor;
+    LeaseService leases;
+    SubmissionService submissions;
+    MaintenanceService maintenance;
+    Enactor enactor;
+
+    private final World world;
+    private final Configuration config;
+    private final Queue<Runnable> inbox = new ArrayDeque<>();
+    private final List<Order<?>> orders = new ArrayList<>();
+    private final Set<Runnable> actions = new LinkedHashSet<>();
+    private final Queue<Runnable> checkpoints = new ArrayDeque<>();
+    private final Reporting reporting;
+    private ServerDesk desk;
+    private DurableScheduler scheduler;
+
+    Life(World world) {
+        this.world = world;
+        config = world.config;
+        Log lines = new Log(
+                new PrintWriter(world.log), world.logLevel, second -> WallClockTimes.local(second, ZoneOffset.UTC));
+        reporting = new Reporting(
+                lines,
+                config.hasRealHosts() ? new Site(Nodes.of(1, World.VM)) : world.simulatedSite,
+                world.time.seconds(),
+                0);
+    }
+
+    void begin() {
+        later(0, () -> {
+            world.store = Uncheck.apply(world.opening, this::checkpoint);
+            if (config.hasRealHosts()) {
+                desk = new ServerDesk(
+                        this, world.store, reporting, world.time::instant, problem -> later(0, world::kill));
+                supervisor = new Supervisor(
+                        new Workshop(
+                                world.hypervisors.apply(world.hosts),
+                                desk,
+                                Patience.of(config),
+                                world.time::instant,
+                                world.time::millis,
+                                this::offload,
+                                this::post),
+                        SchedulingOptions.images(config),
+                        () -> "secret");
+                desk.passLooksTo(source -> post(() -> supervisor.lookAgain(source)));
+            } else {
+                startEngine(new SimulatedEnactor(
+                        PlacementOptions.site(config, world.simulatedSite), SchedulingOptions.faults(config)));
+            }
+            tick();
+        });
+    }
+
+    /** As on SIGTERM. */
+    void stop() {
+        later(0, () -> {
+            finishCheckpoint();
+            Uncheck.run(world.store::close);
+            world.kill();
+        });
+    }
+
+    /** Some of the calls that were under way have reached their hosts, and nobody hears of it. */
+    void die() {
+        actions.stream()
+                .filter(any -> world.delay.getAsLong() % 2 == 1)
+                .toList()
+                .forEach(Runnable::run);
+    }
+
+    /** Only the disk's own failure may end the server. Any other exception is a finding. */
+    private void later(long millis, Runnable work) {
+        world.time.after(millis, () -> {
+            try {
+                if (world.life == this) {
+                    work.run();
+                }
+            } catch (FakeDisk.Death e) {
+                world.kill();
+            } catch (UncheckedIOException e) {
+                if (!(e.getCause() instanceof FakeDisk.Failure)) {
+                    throw e;
+                }
+                world.kill();
+            }
+        });
+    }
+
+    private void checkpoint(Runnable work) {
+        checkpoints.add(work);
+        later(10 * world.delay.getAsLong(), this::finishCheckpoint);
+    }
+
+    private void finishCheckpoint() {
+        Optional.ofNullable(checkpoints.poll()).ifPresent(Runnable::run);
+    }
+
+    private void offload(Runnable work) {
+        actions.add(work);
+        later(world.slowness.applyAsLong(supervisor) + world.delay.getAsLong(), () -> {
+            actions.remove(work);
+            work.run();
+        });
+    }
+
+    private void post(Runnable work) {
+        inbox.add(work);
+        later(world.delay.getAsLong() / 10, this::supervise);
+    }
+
+    private void supervise() {
+        if (!inbox.isEmpty()) {
+            while (!inbox.isEmpty()) {
+                inbox.remove().run();
+            }
+            supervisor.step();
+        }
+    }
+
+    private void tick() {
+        if (supervisor != null) {
+            inbox.add(() -> {});
+            supervise();
+            if (scheduler == null
+                    && supervisor.site() != null
+                    && supervisor.site().hosts().totalCpu() > 0) {
+                desk.handOverToEngine();
+                startEngine(new RealEnactor(supervisor, this::post, site -> PlacementOptions.site(config, site)));
+                post(supervisor::beginSteering);
+            }
+        }
+        serve();
+        later(world.tickMillis, this::tick);
+    }
+
+    private void startEngine(Enactor hosts) {
+        LeaseStore store = world.store;
+        enactor = world.enactors.apply(hosts);
+        scheduler = new DurableScheduler(
+                enactor,
+                site -> SchedulingOptions.settings(config, site),
+                store,
+                reporting,
+                new Chronicle(store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 20),
+                world.time.seconds());
+        leases = new LeaseService(this, store, ZoneOffset.UTC);
+        submissions = new SubmissionService(this, new SubmissionService.Bounds(1000, 1000), null);
+        maintenance = new MaintenanceService(this, store, enactor);
+    }
+
+    private void serve() {
+        if (scheduler != null) {
+            List<Order<?>> batch = List.copyOf(orders);
+            orders.clear();
+            scheduler.advanceTo(world.time.seconds());
+            scheduler.run(batch);
+        }
+    }
+
+    @Override
+    public <T> CompletableFuture<T> ask(Order.Kind kind, Function<Transaction, T> action) {
+        Order<T> order = new Order<>(kind, action, new CompletableFuture<>());
+        orders.add(order);
+        later(world.delay.getAsLong() / 10, this::serve);
+        return order.answer();
+    }
+}

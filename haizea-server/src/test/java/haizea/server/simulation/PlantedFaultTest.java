@@ -1,0 +1,172 @@
+package haizea.server.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import haizea.config.options.Configuration;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseState;
+import haizea.core.lease.Site;
+import haizea.core.scheduling.Scheduler;
+import haizea.enactment.Disks;
+import haizea.enactment.Hypervisor;
+import haizea.enactment.Survey;
+import haizea.server.engine.Enactor;
+import haizea.server.store.LeaseStore;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Each checker finds a fault that is planted between the server's real parts, within a few seeds. */
+class PlantedFaultTest {
+    private static final int MOST_SEEDS = 2000;
+
+    private interface Call {
+        Object proceed() throws ReflectiveOperationException;
+    }
+
+    private interface Interceptor {
+        Object call(Object[] arguments, Call real) throws ReflectiveOperationException;
+    }
+
+    private enum Plant {
+        SYNC_DOES_NOTHING(NothingLost.class, "reopened with other contents", Saboteur.Fault.POWER_LOSS),
+        REJECTIONS_ARE_NOT_STORED(NothingLost.class, "was answered with"),
+        HOSTS_SEEM_LARGER(NoOverbooking.class, "is overbooked from"),
+        MAINTENANCE_IS_FORGOTTEN(NoOverbooking.class, "during its maintenance"),
+        SURVEYS_MISS_VMS_AND_HOSTS_FILL(NoOverbooking.class, "a host is overbooked by"),
+        SURVEYS_MISS_VMS_AND_ONE_STARTS_AGAIN(VmsAccountedFor.class, "runs twice", Saboteur.Fault.FOREIGN_VMS),
+        SURVEYS_MISS_VMS_AND_ONE_STAYS(VmsAccountedFor.class, "still run on"),
+        DISKS_ARE_NOT_DELETED(VmsAccountedFor.class, "are left on"),
+        RUNS_ARE_CUT_SHORT(PromisesKept.class, "nobody was told"),
+        HOSTS_ARE_ALWAYS_SLOW(PromisesKept.class, "lacked its VMs"),
+        EVERY_RUN_IS_BELIEVED(PromisesKept.class, "never ran", Saboteur.Fault.CLOCK_FORWARD),
+        LIMITS_ARE_IGNORED(WithinLimits.class, "VMs"),
+        A_FULL_DISK_STAYS_FULL(Recovers.class, "a new lease does not run", Saboteur.Fault.FULL_DISK),
+        HOSTS_NEVER_COME_BACK(Recovers.class, "never finish");
+
+        final Class<? extends Checker> checker;
+        final String finding;
+
+        /** Seeds without these faults could not show it, and are passed over. */
+        final List<Saboteur.Fault> needs;
+
+        Plant(Class<? extends Checker> checker, String finding, Saboteur.Fault... needs) {
+            this.checker = checker;
+            this.finding = finding;
+            this.needs = List.of(needs);
+        }
+    }
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource
+    void isFound(Plant plant) {
+        assertThat(IntStream.range(0, MOST_SEEDS).anyMatch(seed -> Uncheck.get(() -> finds(plant, seed))))
+                .isTrue();
+    }
+
+    private boolean finds(Plant plant, int seed) throws IOException {
+        Scenario scenario = new Scenario(seed, Files.createTempDirectory(folder, "run"), false);
+        if (!scenario.saboteur.kinds.containsAll(plant.needs)) {
+            return false;
+        }
+        scenario.mostSecondsToRecover = plant.checker == Recovers.class ? 600 : 100;
+        plant(plant, scenario, scenario.world);
+        return scenario.run().getOrDefault(plant.checker, Set.of()).stream()
+                .anyMatch(finding -> finding.contains(plant.finding));
+    }
+
+    private static void plant(Plant plant, Scenario scenario, World world) {
+        switch (plant) {
+            case SYNC_DOES_NOTHING -> scenario.disk.ignoresSync = true;
+            case REJECTIONS_ARE_NOT_STORED ->
+                scenario.stores = faulty(
+                        LeaseStore.class,
+                        "append",
+                        (arguments, real) -> ((Collection<?>) arguments[0])
+                                        .stream().anyMatch(lease -> ((Lease) lease).state() == LeaseState.REJECTED)
+                                ? null
+                                : real.proceed());
+            case HOSTS_SEEM_LARGER -> {
+                Site larger = new Site(world.simulatedSite.hosts().with(Capacity.CPU, 400));
+                world.enactors = faulty(
+                        Enactor.class,
+                        "site",
+                        (arguments, real) -> world.config.hasRealHosts() ? real.proceed() : larger);
+            }
+            case MAINTENANCE_IS_FORGOTTEN ->
+                world.enactors =
+                        beforeEachStep(scheduler -> scheduler.maintain().open(1));
+            case DISKS_ARE_NOT_DELETED ->
+                world.hypervisors = faulty(
+                        Hypervisor.class,
+                        "disks",
+                        (arguments, real) -> Optional.of(faulty(Disks.class, "discard", (same, discard) -> null)
+                                .apply(world.hosts)));
+            case RUNS_ARE_CUT_SHORT ->
+                world.enactors = beforeEachStep(scheduler -> scheduler.endEarly((int) (scheduler.now() % 20)));
+            case HOSTS_ARE_ALWAYS_SLOW -> world.slowness = supervisor -> 6000;
+            case EVERY_RUN_IS_BELIEVED -> world.enactors = faulty(Enactor.class, "cameUp", (arguments, real) -> true);
+            case LIMITS_ARE_IGNORED ->
+                world.config = Configuration.of(world.config.hasRealHosts() ? "[general]\nmode: libvirt" : "");
+            case A_FULL_DISK_STAYS_FULL -> {
+                AtomicBoolean hasRoom = new AtomicBoolean(true);
+                scenario.stores = faulty(LeaseStore.class, "hasRoom", (arguments, real) -> {
+                    hasRoom.compareAndSet(true, (Boolean) real.proceed());
+                    return hasRoom.get();
+                });
+            }
+            case HOSTS_NEVER_COME_BACK -> world.enactors = beforeEachStep(scheduler -> scheduler.reportHost(0, false));
+            default ->
+                world.hypervisors = faulty(
+                        Hypervisor.class,
+                        "open",
+                        (arguments, real) -> ((List<?>) real.proceed())
+                                .stream()
+                                        .map(Hypervisor.Source.class::cast)
+                                        .map(faulty(
+                                                Hypervisor.Source.class,
+                                                "survey",
+                                                (same, survey) ->
+                                                        new Survey(((Survey) survey.proceed()).hosts(), List.of())))
+                                        .toList());
+        }
+    }
+
+    private static UnaryOperator<Enactor> beforeEachStep(Consumer<Scheduler> meddling) {
+        return faulty(Enactor.class, "report", (arguments, real) -> {
+            meddling.accept((Scheduler) arguments[0]);
+            return real.proceed();
+        });
+    }
+
+    /** The same part, but for one method. */
+    private static <T> UnaryOperator<T> faulty(Class<T> type, String name, Interceptor fault) {
+        return part -> type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    Call real = () -> method.invoke(part, arguments);
+                    try {
+                        return method.getName().equals(name) ? fault.call(arguments, real) : real.proceed();
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
+    }
+}

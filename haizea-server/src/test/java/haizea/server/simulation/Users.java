@@ -1,0 +1,292 @@
+package haizea.server.simulation;
+
+import haizea.config.Times;
+import haizea.config.xml.LeaseOrder;
+import haizea.config.xml.LeaseXml;
+import haizea.config.xml.XmlBinder;
+import haizea.core.lease.Capacity;
+import haizea.core.lease.DiskImage;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Maintenance;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Timing;
+import haizea.core.scheduling.Evacuator;
+import haizea.enactment.Extras;
+import haizea.server.access.Caller;
+import haizea.server.engine.Idempotency;
+import haizea.server.engine.Refusal;
+import haizea.server.engine.Submission;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Asks for everything that the services offer, and remembers each answer. */
+final class Users {
+    private static final List<String> NAMES = List.of("ann", "bob", "cy");
+    private static final List<Capacity> SHAPES =
+            List.of(World.VM, World.VM, World.VM, Capacity.of(50, 128), Capacity.of(100, 512), Capacity.of(200, 256));
+
+    /** A submission, which its name tells from all others. */
+    static final class Request {
+        final String name;
+        final Submission submission;
+        final Caller caller;
+        List<Integer> ids = List.of();
+        boolean mayBeStored;
+
+        Request(String name, Submission submission, Caller caller) {
+            this.name = name;
+            this.submission = submission;
+            this.caller = caller;
+        }
+    }
+
+    final List<Request> requests = new ArrayList<>();
+
+    /** Leases that someone has tried to cancel, end or force off their hosts. */
+    final Set<Integer> givenUp = new HashSet<>();
+
+    /** Those for which that was acknowledged. */
+    final Set<Integer> stopped = new HashSet<>();
+
+    /** By lease, the duration that was last acknowledged, with any that were asked for since and got no answer. */
+    final Map<Integer, Set<Long>> durations = new HashMap<>();
+
+    /** Exceptions that were no refusals. */
+    final List<Throwable> defects = new ArrayList<>();
+
+    private final World world;
+    private final Random random;
+    private final Consumer<String> story;
+
+    Users(World world, Random random, Consumer<String> story) {
+        this.world = world;
+        this.random = random;
+        this.story = story;
+    }
+
+    void act() {
+        int id = Math.max(1, world.store.snapshot().nextId() - 1 - random.nextInt(6));
+        Life server = world.life;
+        try {
+            switch (random.nextInt(24)) {
+                case 0 -> stop(id, "cancel", server.leases.cancel(Caller.ANONYMOUS, id));
+                case 1 -> stop(id, "end", server.leases.end(Caller.ANONYMOUS, id));
+                case 2, 3 -> changeDuration(id, 5 + random.nextInt(80));
+                case 4 -> resize(id, 1 + random.nextInt(4));
+                case 5 -> move(id, random.nextInt(60), random.nextInt(150));
+                case 6 -> closeHost();
+                case 7 ->
+                    watch(
+                            "end maintenance",
+                            server.maintenance.open(Caller.ANONYMOUS, 1 + random.nextInt(2)),
+                            any -> {});
+                case 8 -> askAboutTheFuture(id);
+                case 9 -> cancelSeries();
+                case 10, 11 ->
+                    requests.stream()
+                            .filter(request -> request.ids.isEmpty() || random.nextInt(9) == 0)
+                            .findFirst()
+                            .ifPresent(this::send);
+                default -> send(add(draw()));
+            }
+        } catch (Refusal e) {
+            story.accept("refused: " + e.getMessage());
+        }
+    }
+
+    /** Of the least that any policy takes. */
+    Request askForLittle() {
+        Request request = add(name -> new Submission(
+                xml(new LeaseOrder(1, World.VM, "best_effort", 10, "", false, null, Map.of(Extras.NAME, name)).toXml()),
+                ZoneOffset.UTC,
+                null));
+        send(request);
+        return request;
+    }
+
+    private Request add(Function<String, Submission> named) {
+        String name = "request " + requests.size();
+        requests.add(new Request(name, named.apply(name), new Caller(NAMES.get(random.nextInt(NAMES.size())), false)));
+        return requests.get(requests.size() - 1);
+    }
+
+    private Function<String, Submission> draw() {
+        int kind = random.nextInt(20);
+        long seconds = 5 + random.nextInt(70);
+        long wait = 1 + random.nextInt(60);
+        String start =
+                kind < 8 ? "best_effort" : kind < 10 ? "now" : "+" + Times.formatSpan(kind < 14 ? wait / 4 : wait);
+        String deadline = kind >= 10 && kind < 14 ? "+" + Times.formatSpan(seconds + 3 * wait) : "";
+        return name -> {
+            String xml = new LeaseOrder(
+                            1 + random.nextInt(3),
+                            SHAPES.get(random.nextInt(SHAPES.size())),
+                            start,
+                            seconds,
+                            deadline,
+                            random.nextInt(5) > 0,
+                            random.nextBoolean() ? null : new DiskImage("image" + random.nextInt(2), 150),
+                            Map.of(Extras.NAME, name, "cpu-load", Integer.toString(random.nextInt(100))))
+                    .toXml();
+            String unlike =
+                    "<node-set numnodes='1'><res type='CPU' amount='25'/><res type='Memory' amount='64'/></node-set></nodes>";
+            return new Submission(
+                    xml(random.nextInt(8) == 0 ? xml.replace("</nodes>", unlike) : xml),
+                    ZoneOffset.UTC,
+                    kind == 19 ? new Submission.Repeat("daily", 2, LocalDate.MAX, random.nextBoolean()) : null);
+        };
+    }
+
+    private static LeaseXml xml(String text) {
+        return new XmlBinder("lease", warning -> {}).read(text, LeaseXml.class);
+    }
+
+    /** Perhaps for the second time, as a client does that got no answer. */
+    private void send(Request request) {
+        boolean mayHaveBeenStored = request.mayBeStored;
+        request.mayBeStored = true;
+        CompletableFuture<List<Integer>> answer =
+                world.life.submissions.submit(request.caller, request.submission, new Idempotency(request.name, ""));
+        watch(
+                request.name,
+                answer,
+                ids -> request.ids = request.ids.isEmpty()
+                        ? ids
+                        : Stream.concat(request.ids.stream(), ids.stream())
+                                .distinct()
+                                .toList());
+        answer.exceptionally(refusal -> {
+            request.mayBeStored = mayHaveBeenStored;
+            return null;
+        });
+    }
+
+    private void stop(int id, String how, CompletableFuture<Integer> answer) {
+        givenUp.add(id);
+        watch(how + " " + id, answer, stopped::add);
+    }
+
+    private void cancelSeries() {
+        for (Request request : requests) {
+            if (request.submission.repeat() != null && !request.ids.isEmpty() && random.nextBoolean()) {
+                givenUp.addAll(request.ids);
+                watch(
+                        "cancel series",
+                        world.life.leases.cancelSeries(request.caller, request.ids.get(0)),
+                        stopped::addAll);
+            }
+        }
+    }
+
+    private void changeDuration(int id, long seconds) {
+        Optional.ofNullable(durations.get(id)).ifPresent(possible -> possible.add(seconds));
+        watch(
+                "give " + id + " " + seconds + " s",
+                world.life.leases.change(
+                        Caller.ANONYMOUS,
+                        id,
+                        (was, now) -> was.with(was.timing().lasting(seconds), was.nodes())),
+                any -> durations.put(id, new HashSet<>(Set.of(seconds))));
+    }
+
+    private void resize(int id, int vms) {
+        watch(
+                "give " + id + " " + vms + " VMs",
+                world.life.leases.change(
+                        Caller.ANONYMOUS,
+                        id,
+                        (was, now) -> was.nodes().sets().size() > 1
+                                ? was
+                                : was.with(
+                                        was.timing(), Nodes.of(vms, was.nodes().get(0)))),
+                any -> {});
+    }
+
+    private void move(int id, long startsIn, long endsIn) {
+        watch(
+                "move " + id,
+                world.life.leases.change(Caller.ANONYMOUS, id, (was, now) -> {
+                    Timing old = was.timing();
+                    boolean hasDeadline = was.type() == LeaseType.DEADLINE;
+                    boolean moves = was.type() == LeaseType.ADVANCE_RESERVATION || (hasDeadline && startsIn % 3 == 0);
+                    return was.with(
+                            new Timing(
+                                    old.type(),
+                                    old.submit(),
+                                    moves ? now + startsIn : old.start(),
+                                    old.duration(),
+                                    hasDeadline ? now + endsIn : old.deadline()),
+                            was.nodes());
+                }),
+                any -> {});
+    }
+
+    private void closeHost() {
+        BitSet hosts = new BitSet();
+        hosts.set(random.nextInt(world.life.enactor.hosts().size()));
+        long wait = random.nextBoolean() ? 0 : random.nextInt(60);
+        long seconds = 10 + random.nextInt(60);
+        Evacuator.Mode mode = Evacuator.Mode.values()[random.nextInt(Evacuator.Mode.values().length)];
+        CompletableFuture<Evacuator.Result> answer = world.life.maintenance.close(
+                Caller.ANONYMOUS, now -> new Maintenance(0, hosts, now + wait, now + wait + seconds, ""), mode);
+        watch(
+                "maintenance " + mode,
+                answer,
+                result -> result.effects().stream()
+                        .filter(effect -> result.isMade() && effect.isHarmful())
+                        .forEach(effect -> givenUp.add(effect.lease())));
+    }
+
+    private void askAboutTheFuture(int id) {
+        watch(
+                "preview",
+                world.life
+                        .submissions
+                        .preview(Caller.ANONYMOUS, draw().apply("preview"))
+                        .thenApply(List::size),
+                any -> {});
+        watch(
+                "forecast",
+                world.life.leases.ask(scheduler -> {
+                    scheduler.forecast().waiting(id);
+                    return scheduler
+                            .forecast()
+                            .openings(
+                                    LeaseRequest.of(
+                                            0,
+                                            Timing.reservation(scheduler.now(), scheduler.now(), 20),
+                                            Nodes.of(2, World.VM),
+                                            false),
+                                    2);
+                }),
+                any -> {});
+    }
+
+    private <T> void watch(String what, CompletableFuture<T> answer, Consumer<T> onSuccess) {
+        story.accept("asks: " + what);
+        answer.whenComplete((result, failure) -> {
+            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            story.accept("answer to " + what + ": " + (cause == null ? result : cause.getMessage()));
+            if (cause == null) {
+                onSuccess.accept(result);
+            } else if (!(cause instanceof Refusal)) {
+                defects.add(cause);
+            }
+        });
+    }
+}
