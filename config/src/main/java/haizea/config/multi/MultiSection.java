@@ -7,6 +7,7 @@ import haizea.config.options.IniFile;
 import haizea.config.options.Layer;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** The options of {@code [multi]}. */
@@ -37,10 +38,15 @@ final class MultiSection {
         }
     }
 
+    /** With any quotes, as a list needs them. */
     Optional<Layer.Written> find(String name) {
+        return find(name, ini::expand);
+    }
+
+    private Optional<Layer.Written> find(String name, BiFunction<IniFile.Entry, String, String> expansion) {
         return Optional.ofNullable(ini.entries(HEADER)
                         .getOrDefault(name, ini.entries(IniFile.DEFAULTS).get(name)))
-                .map(entry -> new Layer.Written(ini.expand(entry, HEADER), entry.place()))
+                .map(entry -> new Layer.Written(expansion.apply(entry, HEADER), entry.place()))
                 .filter(written -> !written.text().isEmpty());
     }
 
@@ -49,7 +55,7 @@ final class MultiSection {
     }
 
     <T> Optional<T> read(String name, Function<String, T> parser) {
-        return find(name).map(written -> {
+        return find(name, ini::expandOne).map(written -> {
             try {
                 return parser.apply(written.text());
             } catch (IllegalArgumentException e) {

@@ -40,7 +40,11 @@ public final class ScriptTemplate {
     }
 
     public static ScriptTemplate read(Path file) {
-        return new ScriptTemplate(file.toString(), InputFiles.wholeText(file, "template", MAX_CHARACTERS));
+        String text = InputFiles.wholeText(file, "template", MAX_CHARACTERS);
+        if (text.isBlank()) {
+            throw new InputException(new Place(file, 0), "the template is empty");
+        }
+        return new ScriptTemplate(file.toString(), text);
     }
 
     public static ScriptTemplate builtIn(String name) {

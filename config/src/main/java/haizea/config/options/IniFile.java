@@ -53,7 +53,7 @@ public final class IniFile {
     public static String hint(String value) {
         return value.contains("\n")
                 ? " (an indented line continues the value above it)"
-                : value.contains(" #") ? " (a comment after a value begins with ' ;')" : "";
+                : value.contains(" #") ? " (a comment after a value begins with ' # ' or ' ;')" : "";
     }
 
     /** Where each section first begins. */
@@ -84,6 +84,22 @@ public final class IniFile {
         return substituted.contains(name);
     }
 
+    /** As {@link #expand}, for what is not a list: quotes around the whole of it are dropped. */
+    public String expandOne(Entry entry, String inSection) {
+        return expand(unquoted(entry), inSection);
+    }
+
+    private static Entry unquoted(Entry entry) {
+        String value = entry.value;
+        return closingQuote(value) == value.length() - 1 && !value.isEmpty()
+                ? new Entry(entry.section, entry.name, value.substring(1, value.length() - 1), entry.place)
+                : entry;
+    }
+
+    private static int closingQuote(String value) {
+        return value.startsWith("\"") || value.startsWith("'") ? value.indexOf(value.charAt(0), 1) : -1;
+    }
+
     /** The entry's value with each {@code %(name)s} replaced from a section, or else from the defaults. */
     public String expand(Entry entry, String inSection) {
         StringBuilder result = new StringBuilder();
@@ -112,7 +128,7 @@ public final class IniFile {
                 throw new InputException(
                         entry.place, Words.quote(name) + " is set neither in [" + inSection + "] nor in [DEFAULT]");
             }
-            expand(source, inSection, depth + 1, result, steps);
+            expand(unquoted(source), inSection, depth + 1, result, steps);
             at = close + 1;
         }
     }
@@ -169,8 +185,13 @@ public final class IniFile {
         last = entry;
     }
 
-    private static String withoutComment(String value) {
-        int comment = value.replace('\t', ' ').indexOf(" ;");
-        return (comment < 0 ? value : value.substring(0, comment)).strip();
+    private static String withoutComment(String written) {
+        String value = written.replace('\t', ' ') + " ";
+        int indent = value.length() - value.stripLeading().length();
+        int from = Math.max(0, indent + closingQuote(value.stripLeading()));
+        int semicolon = value.indexOf(" ;", from);
+        int hash = value.indexOf(" # ", from);
+        int comment = semicolon < 0 || hash < 0 ? Math.max(semicolon, hash) : Math.min(semicolon, hash);
+        return (comment < 0 ? written : written.substring(0, comment)).strip();
     }
 }

@@ -16,6 +16,8 @@ import java.util.function.Consumer;
 public final class Layer {
     public static final Layer EMPTY = new Layer(Map.of(), Set.of());
 
+    private static final String NOTHING = "%(nothing)s";
+
     /** A value, with its substitutions made. */
     public record Written(String text, Place place) {}
 
@@ -56,7 +58,7 @@ public final class Layer {
         for (Map.Entry<String, IniFile.Entry> match : names.matched().entrySet()) {
             IniFile.Entry entry = match.getValue();
             String scope = entry.section().equals(IniFile.DEFAULTS) ? sectionOf(match.getKey()) : entry.section();
-            values.put(match.getKey(), new Written(ini.expand(entry, scope), entry.place()));
+            values.put(match.getKey(), new Written(ini.expandOne(entry, scope), entry.place()));
         }
         return new Layer(values, names.subsections());
     }
@@ -102,7 +104,7 @@ public final class Layer {
                     .append(escaped(name, entry.getValue()))
                     .append('\n');
         }
-        return (text.indexOf("%(semicolon)s") < 0 ? "" : "\n[DEFAULT]\nsemicolon:;\n") + text;
+        return (text.indexOf(NOTHING) < 0 ? "" : "\n[DEFAULT]\nnothing:\n") + text;
     }
 
     private static String escaped(String name, Written value) {
@@ -110,10 +112,10 @@ public final class Layer {
             throw new InputException(
                     value.place, name + " is " + Words.quote(value.text) + ", which a configuration cannot hold");
         }
-        // A semicolon after a space would begin a comment.
+        // These would begin a comment or a quotation.
         return value.text
                 .replace("%", "%%")
-                .replaceAll("(?<=^|\\s);", "%(semicolon)s")
+                .replaceAll("(?<=^|\\s)[;#]|^[\"']", NOTHING + "$0")
                 .replace("\n", "\n  ");
     }
 }

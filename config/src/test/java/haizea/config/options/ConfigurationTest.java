@@ -71,6 +71,26 @@ class ConfigurationTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a.dat  # checked    | a.dat
+            a.dat #             | a.dat
+            run #2.dat          | run #2.dat
+            "my a.dat" ; quoted | my a.dat
+            'a # b ;c' # d      | a # b ;c
+            '"a"'               | "a"
+            "a" or "b"          | "a" or "b"
+            %(folder)s/a.dat    | my runs/a.dat
+            """)
+    void commentsAndQuotesAreNoPartOfAValue(String written, String meant) {
+        String text = "[DEFAULT]\nfolder: 'my runs'\nlogfile: %(folder)s\n[accounting]\ndatafile: " + written;
+        String rewritten =
+                Layer.of(new IniFile("", text, warning -> {}), warning -> {}).toText();
+
+        assertThat(Configuration.of(text).get(Options.DATAFILE)).hasToString(meant);
+        assertThat(Configuration.of(rewritten).get(Options.DATAFILE)).hasToString(meant);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"4 CPU:100 Memory:1024", "4  CPU:100,Memory:1024", "4 cpu: 100, memory: 1024"})
     void readsEachSpellingOfResources(String resources) throws IOException {
         Configuration config = read("[simulation]\nresources: " + resources);
@@ -111,7 +131,7 @@ class ConfigurationTest {
             backfilling: agressive    | did you mean 'aggressive'?
             suspend-rate: -3          | a.conf:2: suspend-rate is '-3': expected a number from 0.001
             suspend-rate: 1,5         | with a point before any decimals
-            suspend-rate: 3 # fast    | a comment after a value begins with ' ;'
+            suspend-rate: 3 #fast     | a comment after a value begins with ' # ' or ' ;'
             mode: libvert             | did you mean 'libvirt'?
             hosts: node1              | expected a URI such as qemu+ssh://root@node1/system, not 'node1'
             hosts: x://a/ GPU=3b:00   | expected a PCI address such as 0000:3b:00.0, not '3b:00'

@@ -69,7 +69,7 @@ final class Recipe {
         <T> Optional<T> find(String option, Function<String, T> parser) {
             return entry(option).map(entry -> {
                 read.add(entry);
-                String text = ini.expand(entry, name);
+                String text = ini.expandOne(entry, name);
                 try {
                     return parser.apply(text);
                 } catch (IllegalArgumentException e) {
