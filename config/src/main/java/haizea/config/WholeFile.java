@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,6 +40,18 @@ public final class WholeFile implements Closeable {
     public WholeFile removedOnExit() {
         partial.toFile().deleteOnExit();
         return this;
+    }
+
+    /** Removes what killed writers of these files left behind. */
+    public static void removeLeftovers(Path folder, Set<String> fileNames) throws IOException {
+        try (DirectoryStream<Path> partials = Files.newDirectoryStream(folder, ".*.*.part")) {
+            for (Path partial : partials) {
+                if (fileNames.contains(
+                        String.valueOf(partial.getFileName()).replaceFirst("^\\.(.*)\\.\\w+\\.part$", "$1"))) {
+                    Files.deleteIfExists(partial);
+                }
+            }
+        }
     }
 
     public static FileAttribute<?> ownerOnly() {

@@ -71,7 +71,9 @@ public final class Simulation {
                     new Accounting(data, SchedulingOptions.probes(config), workload.site(), settings, 0);
             replay(workload, settings, List.of(accounting), () -> data.commit(provenance.describe()));
         }
-        console.out().println("The results are in " + dataFile + "; haizea-convert-data turns them into CSV.");
+        console.out()
+                .println("The results are in " + dataFile
+                        + "; haizea-report draws them, and haizea-convert-data turns them into CSV.");
     }
 
     private Workload read(WorkloadFiles files) {

@@ -24,7 +24,8 @@ export const timeUnit = most => TIME_UNITS.find(([, size]) => most >= 3 * size) 
 /** A calendar for the timeline. */
 export const ELAPSED = {
   ticks(from, to, count) {
-    const step = TICK_SECONDS.find(it => (to - from) / it <= count) ?? 86400 * d3.tickStep(0, (to - from) / 86400, count);
+    const step = TICK_SECONDS.find(it => (to - from) / it <= count)
+      ?? 86400 * d3.tickStep(0, (to - from) / 86400, count);
     // A label at the very end would be cut off.
     return d3.range(Math.ceil(Math.max(0, from) / step) * step, to - (to - from) / count / 4, step);
   },

@@ -15,14 +15,16 @@ export function comparisonChart(chart) {
   const [unit, size] = chart.unit === "s" ? timeUnit(d3.max(ends)) : [chart.unit, 1];
   // An interval may reach below zero where the measure cannot.
   const least = d3.min(chart.span, ([mean]) => mean) < 0 ? d3.min(ends) : 0;
-  const scale = d3.scaleLinear([least / size, Math.max(0, d3.max(ends)) / size || (least ? 0 : 1)], [0, 1]).nice().clamp(true);
+  const scale = d3.scaleLinear([least / size, Math.max(0, d3.max(ends)) / size || (least ? 0 : 1)], [0, 1])
+    .nice().clamp(true);
   const points = chart.points.map(point => ({...point, estimate: point.estimate.map(value => value / size)}));
   const draw = chart.along.numbers.length ? drawLines : drawBars;
   const {svg, top} = startChart(chart);
   return setSize(svg, CHART_WIDTH, draw(svg, top, {...chart, points, scale, unit}));
 }
 
-const pointTip = ({x, series, estimate}, unit) => `${[x, series].filter(Boolean).join(", ")}: ${withMargin(estimate)} ${unit}`;
+const pointTip = ({x, series, estimate}, unit) =>
+  `${[x, series].filter(Boolean).join(", ")}: ${withMargin(estimate)} ${unit}`;
 
 function drawBars(svg, top, {along, points, scale, unit}) {
   const left = 36 + Math.min(220, d3.max(points, point => textWidth(point.x)));
@@ -66,8 +68,8 @@ function drawLines(svg, top, {along, points, scale, unit}) {
   const labelled = along.values.reduce((kept, value) =>
     kept.length && xOf({x: value}) - xOf({x: kept.at(-1)}) < textWidth(value) + 10 ? kept : [...kept, value], []);
   drawAxis(svg, d3.axisLeft(y).ticks(6).tickFormat(number), {x: left, length: right - left});
-  drawAxis(svg, d3.axisBottom(x).tickValues(labelled.map(value => numberOf.get(value))).tickFormat((_, at) => labelled[at]),
-    {y: bottom, length: PLOT_HEIGHT});
+  drawAxis(svg, d3.axisBottom(x).tickValues(labelled.map(value => numberOf.get(value)))
+    .tickFormat((_, at) => labelled[at]), {y: bottom, length: PLOT_HEIGHT});
   for (const line of d3.group(points, point => point.series).values()) {
     const group = svg.append("g").attr("stroke", line[0].colour).attr("fill", "none");
     group.append("path").attr("stroke-width", 2).attr("d", d3.line(xOf, it => y(it.estimate[0]))(d3.sort(line, xOf)));

@@ -47,6 +47,8 @@ export function courseChart({title, colour, series, most, view, width, warmUpEnd
     const start = Math.max(left, x(0));
     svg.append("rect").attr("x", start).attr("y", top).attr("width", Math.max(0, Math.min(right, x(warmUpEnd)) - start))
       .attr("height", bottom - top).attr("opacity", 0.12);
+    svg.append("text").attr("x", start + 4).attr("y", top - 4).attr("font-size", 11).attr("opacity", 0.75)
+      .text("warm-up");
   }
   svg.append("path").attr("fill", colour).attr("opacity", 0.22)
     .attr("d", d3.area(it => it.pixel, it => y(it.least), it => y(it.most)).digits(1)(shown));

@@ -18,7 +18,8 @@ export function distributionChart({field, subtitle, legend, curves, binsADecade}
   const x = d3.scaleLog([1, most], [left, right]);
   const y = d3.scaleLinear([0, 1], [bottom, top]);
   const steps = most > 100 ? [1] : [1, 2, 5];
-  const ticks = field === "waits" ? [...WAIT_TICKS.keys()] : d3.cross(d3.range(10), steps, (power, it) => it * 10 ** power);
+  const ticks = field === "waits" ? [...WAIT_TICKS.keys()]
+    : d3.cross(d3.range(10), steps, (power, it) => it * 10 ** power);
   drawAxis(svg, d3.axisLeft(y).ticks(5, "%"), {x: left, length: right - left});
   drawAxis(svg, d3.axisBottom(x).tickValues(ticks.filter(tick => tick <= most))
     .tickFormat(tick => field === "waits" ? WAIT_TICKS.get(tick) : number(tick)), {y: bottom, length: bottom - top});

@@ -39,7 +39,8 @@ export function startChart({title, subtitle, legend = [], width = CHART_WIDTH}) 
   svg.append("text").attr("x", 4).attr("y", y).attr("font-weight", "bold")
     .text(shortened(title, width - SAVE_BUTTON_WIDTH, "bold"));
   if (subtitle) {
-    svg.append("text").attr("x", 4).attr("y", y += LINE_HEIGHT).attr("opacity", 0.75).text(shortened(subtitle, width - 8));
+    svg.append("text").attr("x", 4).attr("y", y += LINE_HEIGHT).attr("opacity", 0.75)
+      .text(shortened(subtitle, width - 8));
   }
   let x = width;
   for (const [name, colour] of legend) {

@@ -34,7 +34,8 @@ export function createRunView(summary) {
 
   function showWhole() {
     timeline.showAllHosts();
-    showPeriod(0, Math.max(60, shown.end));
+    // Some logs begin long after their time 0.
+    showPeriod(shown.firstArrival > shown.end / 10 ? shown.firstArrival : 0, shown.end);
   }
 
   function showPeriod(from, to) {
@@ -70,7 +71,8 @@ export function createRunView(summary) {
       : schedule.shade(view, new Shade(view, clientWidth, clientHeight), (type, slot) => timeline.colourOf(type, slot));
     timeline.setData({leases, backdrop});
     byId("timeline-note").textContent = !schedule.hosts.length ? missingProbe("the timeline", "schedule")
-      : isAll ? "" : `The ${number(leases.length)} largest leases in view are solid and the rest pale. Zoom in to see each.`;
+      : isAll ? ""
+      : `The ${number(leases.length)} largest leases in view are solid and the rest pale. Zoom in to see each.`;
   }
 
   function describe(run, details) {
@@ -100,7 +102,8 @@ export function createRunView(summary) {
     const run = summary.runs[index];
     const details = await unpack(index);
     const counters = COUNTERS.map(counter => ({...counter, series: readSeries(details[counter.field])}));
-    shown = {run, end: details.end, counters, schedule: new Schedule(details)};
+    const {firstArrival, end} = details;
+    shown = {run, firstArrival, end, counters, schedule: new Schedule(details)};
     describe(run, details);
     byId("run").hidden = false;
     for (const part of document.querySelectorAll(".needs-schedule")) part.hidden = !details.hosts.length;

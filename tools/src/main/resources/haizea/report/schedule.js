@@ -1,4 +1,5 @@
-// A run's schedule, as Details.java writes it. It stays one array of numbers, and only the leases in view become objects.
+// A run's schedule, as Details.java writes it. It stays one array of numbers, and only the leases in view become
+// objects.
 
 const [VMS, TYPE, STATE, USER] = [2, 3, 4, 5];
 const LEASE_FIELDS = 7;
@@ -22,7 +23,8 @@ export class Schedule {
       for (let made = 0; made < count; made++) this.hosts.push({id: this.hosts.length + 1, capacity});
     }
     for (let at = 0, id = 0, submitted = 0; at < schedule.length;) {
-      const entry = {at, id: id += schedule[at], submitted: submitted += schedule[at + 1], from: Infinity, to: 0, area: 0};
+      const entry = {at, id: id += schedule[at], submitted: submitted += schedule[at + 1],
+        from: Infinity, to: 0, area: 0};
       at = this.#visit(entry, (slot, first, count, cpu) => {
         entry.from = Math.min(entry.from, slot.migrate);
         entry.to = Math.max(entry.to, slot.end);

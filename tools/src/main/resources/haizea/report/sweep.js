@@ -33,7 +33,8 @@ function createChoices({attributes, measures, baseline}) {
     ...attributes.map(({name, values}, at) =>
       choice(`only-${at}`, name, [[ANY, "All"], ...values.map((value, index) => [index, value])])),
     ...baseline
-      ? [element("label", {class: "check"}, element("input", {type: "checkbox", name: "change"}), `Change from ${baseline}`)]
+      ? [element("label", {class: "check"}, element("input", {type: "checkbox", name: "change"}),
+        `Change from ${baseline}`)]
       : [],
   ];
 }
@@ -68,7 +69,8 @@ function planCharts(summary, settings, {measure, along, series, field}) {
       distributionChart({field: measure, subtitle, legend: legendOf(members), binsADecade,
         curves: members.map(setting => ({colour: colourOf(setting), counts: setting[measure]}))}));
   }
-  const chosen = Number(measure) === ANY ? d3.range(measures.length).filter(at => measures[at].isMain) : [Number(measure)];
+  const chosen = Number(measure) === ANY ? d3.range(measures.length).filter(at => measures[at].isMain)
+    : [Number(measure)];
   return chosen.flatMap(at => {
     const known = settings.filter(setting => setting[field][at].length);
     return facets(attributes, known, [along, series]).map(({members, subtitle}) => () => comparisonChart({
@@ -100,8 +102,12 @@ function drawTable(summary, settings, field, order) {
     ...summary.attributes.map(({name, values}, at) =>
       ({name, cell: it => [it.values[at]], key: it => values.indexOf(it.values[at])})),
     {name: "Runs", cell: it => runLinks(summary, it), key: it => it.runs.length},
-    ...summary.measures.map((measure, at) => ({name: heading(field === "changes" ? {...measure, unit: "% change"} : measure),
-      style: "number", cell: it => [withMargin(it[field][at])], key: it => it[field][at][0]})),
+    ...summary.measures.map((measure, at) => ({
+      name: heading(field === "changes" ? {...measure, unit: "% change"} : measure),
+      style: "number",
+      cell: it => [withMargin(it[field][at])],
+      key: it => it[field][at][0],
+    })),
   ];
   const rows = order ? d3.sort(settings, setting => order.sign * columns[order.column].key(setting)) : settings;
   const header = ({name, style = ""}, at) => element("th",
@@ -113,7 +119,8 @@ function drawTable(summary, settings, field, order) {
       element("tr", {}, ...columns.map(({cell, style = ""}) => element("td", {class: style}, ...cell(setting)))))));
   byId("table-note").textContent = [
     rows.length > MOST_ROWS && `These are the first ${MOST_ROWS} of ${count(rows.length, "row")}.`,
-    !summary.runs[0].attributes && "The runs are too large to be shown one by one here. Give haizea-report one data file for its timeline.",
+    !summary.runs[0].attributes
+      && "The runs are too large to be shown one by one here. Give haizea-report one data file for its timeline.",
   ].filter(Boolean).join(" ");
 }
 
@@ -130,7 +137,8 @@ export function showSweep(summary) {
       {measure: form.elements.measure.value, along: chosen("along"), series: chosen("series"), field: field()});
     byId("charts").replaceChildren(...charts.slice(0, MOST_CHARTS).map(draw => figure(draw())));
     byId("more-charts").textContent = !charts.length ? "No run has these values and this measure."
-      : charts.length > MOST_CHARTS ? `${count(charts.length - MOST_CHARTS, "more chart")} left out: choose a measure or a value.` : "";
+      : charts.length <= MOST_CHARTS ? ""
+      : `${count(charts.length - MOST_CHARTS, "more chart")} left out: choose a measure or a value.`;
     drawTable(summary, settings(), field(), order);
   }
 

@@ -101,5 +101,6 @@ class SweepIT {
 
         assertThat(run((Object[]) command).out())
                 .startsWith("60 runs: " + (60 - kept) + " done, " + kept + " up to date, 0 failed.");
+        assertThat(folder.resolve("results").toFile().list()).hasSize(2 * 60);
     }
 }

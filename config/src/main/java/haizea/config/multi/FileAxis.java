@@ -35,7 +35,7 @@ record FileAxis(String word, String attribute, String separator, Option<Path> op
 
     /** The files that {@code [multi]} lists, if it does. */
     Optional<Variation> listed(MultiSection multi) {
-        String folder = multi.find(word + "dir").map(dir -> dir.text() + "/").orElse("");
+        String folder = multi.read(word + "dir", dir -> dir + "/").orElse("");
         return multi.find(word + "files").map(list -> {
             List<String> files = new ArrayList<>();
             if (!option.equals(Options.TRACEFILE) && !multi.isYes("skip-no-" + word)) {

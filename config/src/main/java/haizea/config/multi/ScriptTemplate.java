@@ -35,7 +35,7 @@ public final class ScriptTemplate {
 
     private ScriptTemplate(String source, String text) {
         this.source = source;
-        lines = text.lines().toList();
+        lines = text.replace('\u00a0', ' ').lines().toList();
         quoting = new Quoting(text);
     }
 
@@ -79,7 +79,7 @@ public final class ScriptTemplate {
     }
 
     private String control(int at) {
-        return lines.get(at).replace('\u00a0', ' ').strip();
+        return lines.get(at).strip();
     }
 
     private int endOfLoop(int start) {

@@ -55,7 +55,7 @@ class MultiConfigurationTest {
                 injectionfiles: i.lwf
                 annotationfiles: n.lwfa
                 skip-no-annotation: yes
-                datadir: /data
+                datadir: "/data"
                 [common:scheduling]
                 backfilling: off
                 suspend-rate: 7

@@ -40,7 +40,7 @@ class ScriptTemplateTest {
 
     @Test
     void followsMakosLines() throws IOException {
-        String template = "\ufeff## note\r\ncd ${ etcdir } $HOME\r\n  %for (n,f) in configs :\r\n"
+        String template = "\ufeff## note\r\ncd\u00a0${ etcdir } $HOME\r\n  %for (n,f) in configs :\r\n"
                 + "${loop.index} ${n} \\\r\n${f}\r\n%endfor\r\n%% done";
 
         assertThat(render(template, "a+b", "c"))
@@ -86,6 +86,8 @@ class ScriptTemplateTest {
                         "t:2: this loop has no '% endfor'",
                         "% if x:",
                         "t:1: cannot follow '% if x:'",
+                        " \n",
+                        "t: the template is empty",
                         "${etcdri}",
                         "did you mean 'etcdir'?",
                         "${HOME}",

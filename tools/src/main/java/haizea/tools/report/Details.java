@@ -39,6 +39,7 @@ final class Details {
     private @Nullable Nodes hosts;
     private int hostsSeen;
     private boolean hasSchedule;
+    private long firstArrival = Long.MAX_VALUE;
     private long lastId;
     private long lastSubmit;
 
@@ -74,6 +75,7 @@ final class Details {
 
     /** It follows its steps. */
     void lease(LeaseRow lease) {
+        firstArrival = Math.min(firstArrival, lease.submit());
         List<Slot> slots = Slot.of(steps);
         if (!slots.isEmpty()) {
             numbers(lease.id() - lastId, lease.submit() - lastSubmit, lease.vms());
@@ -115,6 +117,7 @@ final class Details {
     String pack(RunDescription run, long end, Series utilization, Series queue) {
         try (out) {
             out.writeEndArray();
+            out.writeNumberField("firstArrival", Math.min(firstArrival, end));
             out.writeNumberField("end", end);
             field("words", List.copyOf(words.keySet()));
             field("options", run.options());

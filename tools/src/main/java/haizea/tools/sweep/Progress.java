@@ -9,13 +9,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Tells how a sweep is going: in one line on a terminal, and otherwise in a line for each run. */
-final class Progress {
+final class Progress implements AutoCloseable {
     private static final String ERASE_LINE = "\r\u001b[K";
 
     private final Console console;
     private final int total;
     private final long began = System.nanoTime();
     private final Set<String> warnings = new HashSet<>();
+    private final Thread onSignal = new Thread(this::interrupted);
+    private boolean isInterrupted;
     private int finished;
     private int failed;
 
@@ -24,7 +26,28 @@ final class Progress {
         this.total = total;
     }
 
+    void begin() {
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        show();
+    }
+
+    private synchronized void interrupted() {
+        isInterrupted = true;
+        say("Interrupted after " + finished + " of " + total + " runs; the same command goes on from there.");
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!isInterrupted) {
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+        }
+    }
+
     synchronized void finished(Run run, Optional<String> failure) {
+        if (isInterrupted) {
+            // The runs that are cut off by the exit have not failed.
+            return;
+        }
         finished++;
         failed += failure.isPresent() ? 1 : 0;
         if (failure.isPresent() || !console.isTerminal()) {
@@ -42,7 +65,7 @@ final class Progress {
         }
     }
 
-    synchronized void show() {
+    private synchronized void show() {
         if (console.isTerminal()) {
             long seconds = (System.nanoTime() - began) / 1_000_000_000;
             String left = finished == 0

@@ -3,17 +3,22 @@ package haizea.tools.sweep;
 import static java.util.stream.Collectors.toSet;
 
 import haizea.config.Console;
+import haizea.config.InputException;
+import haizea.config.WholeFile;
 import haizea.config.Words;
 import haizea.config.data.DataFileReader;
 import haizea.config.multi.Quoting;
 import haizea.config.multi.Run;
 import haizea.tools.Table;
 import haizea.tools.Workers;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Brings the results of some runs up to date. The data files are its only memory, so it can be stopped at any time. */
@@ -57,13 +62,12 @@ final class Sweep {
 
     int runHere() {
         List<Run> due = due();
-        Progress progress = new Progress(console, due.size());
-        progress.show();
-        workers.map(due, run -> {
-            progress.finished(run, runner.run(run, progress::warn));
-            return run;
-        });
-        return conclude(due.size(), progress.failed());
+        return follow(
+                due,
+                progress -> workers.map(due, run -> {
+                    progress.finished(run, runner.run(run, progress::warn));
+                    return run;
+                }));
     }
 
     int runOnSlurm(int mostTasks, List<String> sbatchOptions, boolean wait) {
@@ -88,10 +92,15 @@ final class Sweep {
         if (!wait) {
             return 0;
         }
-        Progress progress = new Progress(console, due.size());
-        progress.show();
-        slurm.follow(due, tasks, progress);
-        return conclude(due.size(), progress.failed());
+        return follow(due, progress -> slurm.follow(due, tasks, progress));
+    }
+
+    private int follow(List<Run> due, Consumer<Progress> work) {
+        try (Progress progress = new Progress(console, due.size())) {
+            progress.begin();
+            work.accept(progress);
+            return conclude(due.size(), progress.failed());
+        }
     }
 
     private List<Boolean> current() {
@@ -104,7 +113,17 @@ final class Sweep {
                 .filter(i -> !current.get(i))
                 .mapToObj(runs::get)
                 .toList();
-        due.forEach(run -> RunFiles.of(run).setAside());
+        Set<String> fileNames = new HashSet<>();
+        for (Run run : due) {
+            RunFiles files = RunFiles.of(run);
+            files.setAside();
+            fileNames.add(String.valueOf(files.data().getFileName()));
+        }
+        try {
+            WholeFile.removeLeftovers(Files.isDirectory(folder) ? folder : Files.createDirectories(folder), fileNames);
+        } catch (IOException e) {
+            throw InputException.cannot("use the folder", folder, e);
+        }
         return due;
     }
 
