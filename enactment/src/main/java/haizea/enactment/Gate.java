@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseType;
+import haizea.core.lease.Slot;
 import haizea.core.scheduling.HostCondition;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -79,7 +80,9 @@ final class Gate {
     /** Some VMs cannot be made to leave, and then the host is as good as closed. */
     private void waitForLeavers(
             Tenancy tenancy, Set<String> vacating, Map<String, Capacity> wanted, Occupancy occupancy) {
-        if (hasWaited(tenancy, 1) && tenancy.lease().type() != LeaseType.BEST_EFFORT) {
+        Slot slot = tenancy.lease().slot();
+        boolean hasLostHalf = shop.now() - Math.max(1000, 500 * slot.runSeconds()) >= tenancy.waitingSince;
+        if ((hasWaited(tenancy, 1) || hasLostHalf) && tenancy.lease().type() != LeaseType.BEST_EFFORT) {
             vacating.forEach(host -> evict(host, requireNonNull(wanted.get(host)), tenancy, occupancy));
         }
         boolean hasHadItsChance = isLate(tenancy.lease())

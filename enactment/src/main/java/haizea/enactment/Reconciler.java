@@ -45,7 +45,13 @@ final class Reconciler {
             return true;
         }
         if (present.isEmpty()) {
-            absent(vm, any(all, Sighting.Status.POWERED_OFF));
+            // A host that it has left since may still report an earlier power-off.
+            absent(
+                    vm,
+                    all.stream()
+                            .anyMatch(seen -> seen.status() == Sighting.Status.POWERED_OFF
+                                    && (seen.host().equals(vm.host)
+                                            || seen.host().equals(vm.target))));
             return true;
         }
         return vm.mayBeUp() ? present(vm, present) : unexpected(vm, present.get(0));
@@ -130,8 +136,8 @@ final class Reconciler {
             mishaps.crashed(vm);
         } else if (was == Vm.Phase.UP) {
             letGo(vm, "was taken off its host by its owner");
-        } else if (was == Vm.Phase.STARTING && vm.tenancy.isFinished()) {
-            shop.incident(vm.tenancy, vm + " was not seen to start on " + vm.host + " before the lease ended");
+        } else if (was == Vm.Phase.STARTING && vm.goal() == Goal.OFF && !vm.lastStartFailed) {
+            shop.incident(vm.tenancy, vm + " was not seen to start on " + vm.host + " before its run ended");
         }
     }
 

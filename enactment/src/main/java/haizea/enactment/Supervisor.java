@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class Supervisor {
     private static final long LOAD_REPORT_MILLIS = 10_000;
 
+    /** A shorter run might never see its VMs up, however often it was tried. */
+    private static final long USUAL_BOOT_SECONDS = 10;
+
     private final Workshop shop;
     private final Supplier<String> passwords;
     private final Watch watch;
@@ -44,7 +47,7 @@ public final class Supervisor {
     /** Until steering begins: the VMs whose start was stored, and that their hosts do not have. */
     private volatile Set<String> neverArrived = Set.of();
 
-    private boolean isSteering;
+    private volatile boolean isSteering;
     private boolean hasLooked;
     private long loadsDueAt = Long.MIN_VALUE;
 
@@ -104,7 +107,16 @@ public final class Supervisor {
         return !shop.hypervisor().hasVms(lease.request())
                 || (note != null
                         && Json.read(Stored.Vms.class, note).vms().stream()
-                                .anyMatch(vm -> Vm.cameUp(vm) && !neverArrived.contains(vm.name())));
+                                .anyMatch(vm -> Vm.cameUp(vm)
+                                        && !neverArrived.contains(vm.name())
+                                        && !isStillBooting(vm, lease)));
+    }
+
+    private boolean isStillBooting(Stored.Vm vm, Lease lease) {
+        return isSteering
+                && Vm.Phase.valueOf(vm.phase()) == Vm.Phase.STARTING
+                && !vm.hasRun()
+                && lease.slot().runSeconds() >= USUAL_BOOT_SECONDS;
     }
 
     public void lookAgain(String source) {

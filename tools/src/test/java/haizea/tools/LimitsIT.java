@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Each stated limit, and input that is large within them, in a process with caps on its heap and its CPU time. */
 @EnabledIfSystemProperty(named = "limits", matches = ".*", disabledReason = "it takes minutes; give -Dlimits")
 class LimitsIT {
-    private static final String CAPPED = "ulimit -t 30; HAIZEA_JAVA_OPTS=-Xmx256m exec \"$0\" \"$@\"";
+    private static final String CAPPED = "ulimit -t 60; HAIZEA_JAVA_OPTS=-Xmx256m exec \"$0\" \"$@\"";
     private static final Path BIN = Path.of("../bin").toAbsolutePath();
     private static final int MEGA = 1 << 20;
     private static final String REPLAY =

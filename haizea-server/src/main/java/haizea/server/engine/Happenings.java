@@ -33,6 +33,8 @@ final class Happenings {
             all.add(new Happening(change(before.request(), after.request()), Event.Type.CHANGED));
         } else if (LiveMove.runsElsewhere(before, after)) {
             all.add(new Happening("Moved to " + hosts(after), null));
+        } else if (isCutShort(before, after)) {
+            all.add(new Happening("Cut short for maintenance", Event.Type.CHANGED));
         }
         if (before.stage() != after.stage() && (before.stage() != Stage.SUBMITTED || after.stage() == Stage.FINISHED)) {
             Happening entered = entered(before, after);
@@ -41,6 +43,14 @@ final class Happenings {
             }
         }
         return all;
+    }
+
+    private static boolean isCutShort(Lease before, Lease after) {
+        return before.stage() == Stage.RUNNING
+                && after.stage() == Stage.RUNNING
+                && after.slot().ending() == Slot.Ending.FINISH
+                && after.slot().runSeconds() < Math.min(before.slot().runSeconds(), after.remainingSeconds())
+                && after.slot().runStart() == before.slot().runStart();
     }
 
     private static @Nullable Happening entered(Lease before, Lease lease) {

@@ -1,6 +1,7 @@
 package haizea.server.store;
 
 import haizea.config.InputException;
+import haizea.config.WholeFile;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import java.io.IOException;
@@ -180,6 +181,7 @@ public final class DiskStore implements LeaseStore {
         problems.accept("A new journal could not be begun: " + InputException.describe(cause));
         try {
             Files.deleteIfExists(folder.journal(firstRecord));
+            WholeFile.syncFolder(folder.path);
         } catch (IOException e) {
             throw new UncheckedIOException("a journal that was half begun could not be removed", e);
         }

@@ -33,7 +33,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -133,11 +132,14 @@ final class Life implements Orders {
 
     private void checkpoint(Runnable work) {
         checkpoints.add(work);
-        later(10 * world.delay.getAsLong(), this::finishCheckpoint);
+        later(50 * world.delay.getAsLong(), this::finishCheckpoint);
     }
 
     private void finishCheckpoint() {
-        Optional.ofNullable(checkpoints.poll()).ifPresent(Runnable::run);
+        if (!checkpoints.isEmpty()) {
+            world.beforeCheckpoint.run();
+            checkpoints.remove().run();
+        }
     }
 
     private void offload(Runnable work) {

@@ -139,6 +139,6 @@ final class PromisesKept extends Checker {
                 || isNamedInLog(lease)
                 || world.log.getBuffer().indexOf("The clock has jumped", account.logFrom) >= 0
                 || lease.history().entries().stream()
-                        .anyMatch(entry -> entry.text().matches("Stopped, to start over|Started .* late"));
+                        .anyMatch(entry -> entry.text().matches("Stopped, to start over|Started .* late|Cut short.*"));
     }
 }

@@ -58,6 +58,7 @@ final class Saboteur {
         world.slowness = any -> world.time.millis() < lateUntil && random.nextInt(12) == 0 ? random.nextInt(60_000) : 0;
         world.hosts.trouble = (action, host, isDone) -> world.time.millis() < failingUntil && random.nextInt(4) == 0;
         world.onDeath = this::afterDeath;
+        world.beforeCheckpoint = this::aimAtCheckpoint;
     }
 
     /** Whether a fault has been at work since that many milliseconds into the run. */
@@ -83,7 +84,10 @@ final class Saboteur {
     }
 
     void strike() {
-        Fault fault = kinds.get(random.nextInt(kinds.size()));
+        strike(kinds.get(random.nextInt(kinds.size())));
+    }
+
+    private void strike(Fault fault) {
         FakeHypervisor.Host host =
                 List.copyOf(world.hosts.hosts.values()).get(random.nextInt(world.hosts.hosts.size()));
         int seconds = 1 + random.nextInt(40);
@@ -92,7 +96,7 @@ final class Saboteur {
         troubleFor(0);
         switch (fault) {
             case KILL -> world.kill();
-            case DEATH_IN_A_WRITE, POWER_LOSS -> disk.callsUntilDeath = random.nextInt(40);
+            case DEATH_IN_A_WRITE, POWER_LOSS -> disk.callsUntilDeath = random.nextInt(24);
             case FULL_DISK -> {
                 disk.room = random.nextInt(3000);
                 lasting(seconds, () -> disk.room += 1L << 40);
@@ -125,6 +129,15 @@ final class Saboteur {
                 troubleFor(seconds);
             }
             default -> reconfigure(fault);
+        }
+    }
+
+    /** Checkpoints are few among the writes, and have the most steps to get right. */
+    private void aimAtCheckpoint() {
+        Fault fault = List.of(Fault.DEATH_IN_A_WRITE, Fault.POWER_LOSS, Fault.DISK_ERROR, Fault.FULL_DISK)
+                .get(random.nextInt(4));
+        if (isActive && kinds.contains(fault)) {
+            strike(fault);
         }
     }
 

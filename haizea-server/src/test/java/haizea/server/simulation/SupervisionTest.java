@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.core.lease.LeaseState;
+import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -208,6 +209,44 @@ class SupervisionTest {
         assertThat(world.lease(1).state()).isEqualTo(LeaseState.FAIL);
         assertThat(world.lease(2).state()).isEqualTo(LeaseState.DONE);
         assertThat(actions()).filteredOn(action -> action.startsWith("boot")).containsExactly("boot 2-1 a");
+    }
+
+    @Test
+    void aLeaseWhoseBootOutlastsItsRunGetsAnother() {
+        site(1, "").slowness = supervisor -> supervisor.reception().view(1).vms().stream()
+                        .anyMatch(vm -> vm.state().equals("starting"))
+                ? 25_000
+                : 0;
+        world.bestEffort(1, 20);
+        runFor(20);
+        world.slowness = supervisor -> 0;
+
+        assertThat(world.lease(1).outcome()).isNull();
+        assertThat(world.lease(1).progress().ranSeconds()).isZero();
+        runFor(100);
+        assertThat(world.lease(1).state()).isEqualTo(LeaseState.DONE);
+    }
+
+    @Test
+    void anEarlierPowerOffOnAnotherHostDoesNotEndASavedVm() {
+        site(2, "").bestEffort(1, 200);
+        world.hosts.hosts.get("b").poweredOff.add("1-1");
+        world.reserve(2, 60, 20);
+        runFor(120);
+
+        assertThat(world.hosts.hostOf("1-1")).contains("a");
+    }
+
+    @Test
+    void aShortReservationDoesNotWaitOutItsWholeTime() {
+        site(2, "shutdown-time: 60").hosts.guestsObey = false;
+        world.bestEffort(2, 200);
+        runFor(5);
+        world.ask(change -> change.scheduler().change(1, was -> was.with(was.timing(), Nodes.of(1, World.VM))));
+        world.reserve(1, 2, 10);
+        runFor(8);
+
+        assertThat(world.hosts.hostOf("2-1")).contains("b");
     }
 
     @Test

@@ -52,6 +52,7 @@ final class World {
     UnaryOperator<Hypervisor> hypervisors = UnaryOperator.identity();
 
     Runnable onDeath = () -> {};
+    Runnable beforeCheckpoint = () -> {};
     long tickMillis = 250;
 
     /** How long the next piece of work waits for its thread, and then takes to report. */
