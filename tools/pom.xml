@@ -131,7 +131,7 @@
                 <argument>-Xlog:cds=off,cds+dynamic=off</argument>
                 <argument>-cp</argument>
                 <argument>${project.build.directory}/haizea.jar</argument>
-                <argument>haizea.tools.Rehearsal</argument>
+                <argument>haizea.tools.packaging.Rehearsal</argument>
                 <argument>${maven.multiModuleProjectDirectory}/config/samples</argument>
                 <argument>${project.build.directory}</argument>
                 <argument>${project.build.directory}</argument>
@@ -187,7 +187,7 @@
                   <arguments>
                     <argument>-cp</argument>
                     <argument>${project.build.directory}/haizea.jar</argument>
-                    <argument>haizea.tools.Completion</argument>
+                    <argument>haizea.tools.packaging.Completion</argument>
                     <argument>${maven.multiModuleProjectDirectory}/bin</argument>
                   </arguments>
                 </configuration>

@@ -1,4 +1,4 @@
-/** What all readers of users' files share: errors with a place, times, and text. */
+/** What users type and what they are told: values, times, errors with a place, and the console. */
 @NullMarked
 package haizea.config;
 

@@ -3,8 +3,8 @@ package haizea.libvirt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
-import haizea.config.Xml;
+import haizea.config.io.InputFiles;
+import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;

@@ -1,6 +1,6 @@
 package haizea.libvirt;
 
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.enactment.Guest;
 import haizea.enactment.Hypervisor;
 import java.io.IOException;

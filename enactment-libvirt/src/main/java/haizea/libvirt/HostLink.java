@@ -2,7 +2,7 @@ package haizea.libvirt;
 
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtHost;
 import haizea.config.options.LibvirtOptions;

@@ -1,7 +1,7 @@
 package haizea.libvirt;
 
 import haizea.config.Words;
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.EnactmentOptions;
 import haizea.config.options.LibvirtHost;

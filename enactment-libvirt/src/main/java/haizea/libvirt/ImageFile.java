@@ -2,7 +2,7 @@ package haizea.libvirt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.InputFiles;
+import haizea.config.io.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -44,8 +44,7 @@ record ImageFile(String id, Path path, String format, long fileBytes, long diskB
         if (file.size() == 0) {
             throw new IOException("it is empty");
         }
-        byte[] digest = InputFiles.newSha256()
-                .digest((id + "\n" + file.size() + "\n" + file.lastModifiedTime()).getBytes(UTF_8));
+        byte[] digest = Sha256.of((id + "\n" + file.size() + "\n" + file.lastModifiedTime()).getBytes(UTF_8));
         return new ImageFile(
                 id,
                 path,

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.InputException;
-import haizea.config.WholeFile;
 import haizea.config.Words;
+import haizea.config.io.WholeFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

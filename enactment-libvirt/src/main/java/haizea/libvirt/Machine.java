@@ -1,6 +1,6 @@
 package haizea.libvirt;
 
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.config.options.LibvirtOptions;
 import java.io.IOException;
 import java.util.List;

@@ -3,7 +3,7 @@ package haizea.libvirt;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import haizea.enactment.Extras;
 import haizea.enactment.Guest;
 import java.nio.ByteBuffer;

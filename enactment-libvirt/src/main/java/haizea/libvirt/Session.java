@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.enactment.Hypervisor;
 import java.io.IOException;
 import java.net.URI;

@@ -2,7 +2,7 @@ package haizea.libvirt;
 
 import haizea.config.InputException;
 import haizea.config.Words;
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;

@@ -3,7 +3,7 @@ package haizea.opennebula;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputFiles;
+import haizea.config.io.Sha256;
 import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
 import haizea.core.lease.Lease;
@@ -119,12 +119,7 @@ final class Intake {
 
     private static String note(int lease, OneVm vm) {
         return lease + " "
-                + HexFormat.of()
-                        .formatHex(
-                                InputFiles.newSha256()
-                                        .digest(vm.attributes().toString().getBytes(UTF_8)),
-                                0,
-                                8);
+                + HexFormat.of().formatHex(Sha256.of(vm.attributes().toString().getBytes(UTF_8)), 0, 8);
     }
 
     private void submit(Application application) {

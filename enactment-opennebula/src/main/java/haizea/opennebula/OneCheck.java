@@ -2,7 +2,7 @@ package haizea.opennebula;
 
 import haizea.config.InputException;
 import haizea.config.Words;
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.enactment.Finding;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package haizea.opennebula;
 
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.HostCondition;
 import haizea.enactment.Survey;

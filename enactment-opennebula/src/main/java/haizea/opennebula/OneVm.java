@@ -1,6 +1,6 @@
 package haizea.opennebula;
 
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.config.template.HaizeaAttribute;
 import haizea.core.lease.Capacity;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package haizea.opennebula;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Values;
 import haizea.config.Words;
-import haizea.config.Xml;
+import haizea.config.io.InputFiles;
+import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.xmlrpc.Fault;

@@ -1,6 +1,6 @@
 package haizea.opennebula;
 
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package haizea.enactment;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import haizea.core.lease.Capacity;
 import java.util.ArrayList;
 import java.util.BitSet;

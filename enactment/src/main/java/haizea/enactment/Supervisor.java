@@ -1,6 +1,6 @@
 package haizea.enactment;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;

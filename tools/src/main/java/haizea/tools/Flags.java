@@ -40,7 +40,7 @@ public final class Flags {
         return value(letter, name, placeholder, help);
     }
 
-    Collection<org.apache.commons.cli.Option> declared() {
+    public Collection<org.apache.commons.cli.Option> declared() {
         return options.getOptions();
     }
 

@@ -2,6 +2,7 @@ package haizea.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import haizea.tools.packaging.Completion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ class ManualTest {
 
     @BeforeAll
     static void findTheCommands() throws IOException {
-        Completion.commands(ROOT.resolve("bin")).forEach(name -> COMMANDS.put(name, Main.command(name)));
+        Completion.commands(ROOT.resolve("bin")).forEach(name -> COMMANDS.put(name, Commands.named(name)));
     }
 
     static List<Path> pages() throws IOException {
@@ -57,7 +58,9 @@ class ManualTest {
 
     @Test
     void everyCommandHasALauncherAndALineInTheOverview() throws IOException {
-        assertThat(matches("case \"(haizea.*)\" ->", Files.readString(Path.of("src/main/java/haizea/tools/Main.java"))))
+        assertThat(matches(
+                        "case \"(haizea.*)\" ->",
+                        Files.readString(Path.of("src/main/java/haizea/tools/Commands.java"))))
                 .containsExactlyInAnyOrderElementsOf(COMMANDS.keySet());
         String overview = Files.readString(ROOT.resolve("docs/commands.md")).split("\n## ", 2)[0];
         assertThat(matches("`(haizea[a-z0-9-]*)`", overview)).containsExactlyInAnyOrderElementsOf(COMMANDS.keySet());

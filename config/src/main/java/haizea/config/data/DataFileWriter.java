@@ -3,7 +3,7 @@ package haizea.config.data;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import haizea.config.InputException;
-import haizea.config.WholeFile;
+import haizea.config.io.WholeFile;
 import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Ledger;
 import haizea.core.accounting.Step;

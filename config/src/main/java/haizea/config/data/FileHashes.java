@@ -1,6 +1,6 @@
 package haizea.config.data;
 
-import haizea.config.InputFiles;
+import haizea.config.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ public final class FileHashes {
             String edition = Files.getLastModifiedTime(file).toMillis() + " " + Files.size(file) + " " + file;
             String hash = known.get(edition);
             if (hash == null) {
-                hash = InputFiles.sha256(file);
+                hash = Sha256.ofFile(file);
                 known.put(edition, hash);
             }
             hashes.put(named.getKey(), hash);

@@ -2,7 +2,8 @@ package haizea.config.multi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.InputFiles;
+import haizea.config.io.InputFiles;
+import haizea.config.io.Sha256;
 import haizea.config.options.IniFile;
 import haizea.config.xml.FileAttributes;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ public final class Recipes {
     Drawn draw(Path recipe, Optional<String> seed) {
         byte[] text = InputFiles.wholeText(recipe, "recipe", 1 << 20).getBytes(UTF_8);
         String name = String.valueOf(recipe.getFileName()).replaceFirst("\\.\\w+$", "") + "-"
-                + HexFormat.of().formatHex(InputFiles.newSha256().digest(text), 0, 4)
+                + HexFormat.of().formatHex(Sha256.of(text), 0, 4)
                 + seed.map(value -> "-seed" + value).orElse("");
         return drawn.computeIfAbsent(folder.resolve(name + ".lwf"), trace -> {
             generator.draw(recipe, seed.or(() -> repeatableSeed(recipe)), trace);

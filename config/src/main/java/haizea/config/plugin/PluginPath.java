@@ -1,7 +1,7 @@
 package haizea.config.plugin;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
+import haizea.config.io.InputFiles;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -1,10 +1,10 @@
 package haizea.config.trace;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Place;
 import haizea.config.Times;
 import haizea.config.Words;
+import haizea.config.io.InputFiles;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;

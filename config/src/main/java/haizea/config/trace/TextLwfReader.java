@@ -1,11 +1,11 @@
 package haizea.config.trace;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Place;
 import haizea.config.Times;
 import haizea.config.Values;
 import haizea.config.Words;
+import haizea.config.io.InputFiles;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;

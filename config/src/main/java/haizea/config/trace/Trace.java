@@ -1,6 +1,6 @@
 package haizea.config.trace;
 
-import haizea.config.InputFiles;
+import haizea.config.io.InputFiles;
 import haizea.core.lease.Site;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Place;
 import haizea.config.Words;
+import haizea.config.io.InputFiles;
 import haizea.core.lease.Nodes;
 import jakarta.xml.bind.annotation.XmlRootElement;
 import java.io.IOException;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
-import haizea.config.WholeFile;
 import haizea.config.Words;
+import haizea.config.io.Sha256;
+import haizea.config.io.WholeFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -113,7 +113,7 @@ public final class TokenFile {
     }
 
     static String hash(String secret) {
-        return HexFormat.of().formatHex(InputFiles.newSha256().digest(secret.getBytes(UTF_8)));
+        return HexFormat.of().formatHex(Sha256.of(secret.getBytes(UTF_8)));
     }
 
     private static String newSecret() {

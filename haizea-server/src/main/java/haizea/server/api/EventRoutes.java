@@ -2,7 +2,7 @@ package haizea.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import haizea.server.engine.Event;
 import haizea.server.engine.EventLog;
 import haizea.server.http.Reply;

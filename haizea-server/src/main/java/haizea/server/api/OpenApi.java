@@ -2,7 +2,7 @@ package haizea.server.api;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

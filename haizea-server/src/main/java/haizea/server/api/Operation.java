@@ -1,7 +1,7 @@
 package haizea.server.api;
 
 import haizea.config.InputException;
-import haizea.config.Json;
+import haizea.config.io.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package haizea.server.engine;
 
-import haizea.config.Json;
 import haizea.config.WallClockTimes;
+import haizea.config.io.Json;
 import haizea.core.lease.Lease;
 import haizea.server.store.LeaseStore;
 import java.time.ZoneId;

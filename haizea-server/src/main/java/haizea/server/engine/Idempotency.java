@@ -1,8 +1,8 @@
 package haizea.server.engine;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
-import haizea.config.Json;
+import haizea.config.io.Json;
+import haizea.config.io.Sha256;
 import haizea.server.access.Caller;
 import java.util.HexFormat;
 import java.util.List;
@@ -32,10 +32,7 @@ public record Idempotency(String key, String digest) {
         if (key != null && !KEY.matcher(key).matches()) {
             throw new InputException("an Idempotency-Key has 1 to 128 visible ASCII characters");
         }
-        return key == null
-                ? NONE
-                : new Idempotency(
-                        key, HexFormat.of().formatHex(InputFiles.newSha256().digest(request), 0, 16));
+        return key == null ? NONE : new Idempotency(key, HexFormat.of().formatHex(Sha256.of(request), 0, 16));
     }
 
     /** The ids from the first time, or else those that the submission gives now, which follow each other. */

@@ -1,8 +1,8 @@
 package haizea.server.engine;
 
 import haizea.config.InputException;
-import haizea.config.Json;
 import haizea.config.WallClockTimes;
+import haizea.config.io.Json;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Outcome;

@@ -1,6 +1,6 @@
 package haizea.server.engine;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import haizea.core.lease.Maintenance;
 import haizea.server.store.Snapshot;
 import java.util.BitSet;

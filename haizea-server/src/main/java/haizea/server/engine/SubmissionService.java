@@ -3,8 +3,8 @@ package haizea.server.engine;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.InputException;
-import haizea.config.Json;
 import haizea.config.WallClockTimes;
+import haizea.config.io.Json;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Forecaster;

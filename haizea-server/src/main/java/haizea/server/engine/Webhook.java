@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
+import haizea.config.io.InputFiles;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.io.InputStream;

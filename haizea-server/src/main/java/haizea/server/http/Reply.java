@@ -2,7 +2,7 @@ package haizea.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Map;
 import java.util.TreeMap;

@@ -2,7 +2,7 @@ package haizea.server.store;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.WholeFile;
+import haizea.config.io.WholeFile;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;

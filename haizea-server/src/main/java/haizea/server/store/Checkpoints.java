@@ -1,7 +1,7 @@
 package haizea.server.store;
 
 import haizea.config.InputException;
-import haizea.config.WholeFile;
+import haizea.config.io.WholeFile;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import java.io.IOException;

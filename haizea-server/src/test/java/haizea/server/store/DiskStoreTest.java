@@ -3,7 +3,8 @@ package haizea.server.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import haizea.config.InputFiles;
+import haizea.config.io.InputFiles;
+import haizea.config.io.Sha256;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
@@ -107,7 +108,7 @@ class DiskStoreTest {
     private Map<String, String> files() throws IOException {
         Map<String, String> files = new TreeMap<>();
         for (File file : folder().toFile().listFiles()) {
-            files.put(file.getName(), InputFiles.sha256(file.toPath()));
+            files.put(file.getName(), Sha256.ofFile(file.toPath()));
         }
         return files;
     }

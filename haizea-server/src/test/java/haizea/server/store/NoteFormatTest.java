@@ -2,7 +2,7 @@ package haizea.server.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import haizea.enactment.Stored;
 import haizea.server.engine.Idempotency;
 import haizea.server.engine.MaintenanceNotes;

@@ -2,7 +2,7 @@ package haizea.tools.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.Json;
+import haizea.config.io.Json;
 import haizea.config.xml.LeaseOrder;
 import haizea.core.lease.Capacity;
 import haizea.xmlrpc.HttpEndpoint;

@@ -3,7 +3,7 @@ package haizea.tools.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.tools.Main;
+import haizea.tools.Jvm;
 import haizea.xmlrpc.XmlRpcClient;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -54,7 +54,7 @@ public final class ServerUnderTest implements AutoCloseable {
                 token-file: no-tokens
                 """ + options);
         return new ServerUnderTest(
-                new ProcessBuilder(Main.commandLine(jvmOptions, "haizea", "--fg", "--conf", file.toString()))
+                new ProcessBuilder(Jvm.commandLine(jvmOptions, "haizea", "--fg", "--conf", file.toString()))
                         .directory(folder.toFile()));
     }
 

@@ -1,7 +1,7 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.Json;
+import haizea.config.io.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -2,9 +2,9 @@ package haizea.tools.client;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.Json;
 import haizea.config.Values;
 import haizea.config.Words;
+import haizea.config.io.Json;
 import haizea.core.lease.LeaseState;
 import haizea.tools.Command;
 import haizea.tools.Flags;

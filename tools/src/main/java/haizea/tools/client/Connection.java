@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.Json;
 import haizea.config.Values;
+import haizea.config.io.Json;
 import haizea.tools.Flags;
 import haizea.xmlrpc.Fault;
 import haizea.xmlrpc.HttpEndpoint;

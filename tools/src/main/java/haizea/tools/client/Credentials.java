@@ -1,9 +1,9 @@
 package haizea.tools.client;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Place;
 import haizea.config.Values;
+import haizea.config.io.InputFiles;
 import haizea.server.access.TokenFile;
 import java.io.BufferedReader;
 import java.io.IOException;

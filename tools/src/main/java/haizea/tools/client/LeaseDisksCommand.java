@@ -3,7 +3,7 @@ package haizea.tools.client;
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Values;
-import haizea.config.WholeFile;
+import haizea.config.io.WholeFile;
 import haizea.core.lease.Nodes;
 import haizea.tools.Command;
 import haizea.tools.Flags;

@@ -1,7 +1,7 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.Json;
+import haizea.config.io.Json;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import haizea.tools.Table;

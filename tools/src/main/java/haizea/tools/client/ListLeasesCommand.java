@@ -1,8 +1,8 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.Json;
 import haizea.config.Times;
+import haizea.config.io.Json;
 import haizea.core.lease.LeaseType;
 import haizea.tools.Command;
 import haizea.tools.Flags;

@@ -2,9 +2,9 @@ package haizea.tools.client;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Values;
 import haizea.config.WallClockTimes;
+import haizea.config.io.InputFiles;
 import haizea.config.xml.LeaseXml;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.LeaseState;

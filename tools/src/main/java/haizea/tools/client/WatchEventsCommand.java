@@ -3,8 +3,8 @@ package haizea.tools.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.Console;
-import haizea.config.Json;
 import haizea.config.Words;
+import haizea.config.io.Json;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import java.io.BufferedReader;

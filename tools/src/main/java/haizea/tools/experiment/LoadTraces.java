@@ -1,10 +1,10 @@
 package haizea.tools.experiment;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Place;
 import haizea.config.Values;
 import haizea.config.Words;
+import haizea.config.io.InputFiles;
 import haizea.core.lease.Workloads;
 import java.io.BufferedReader;
 import java.io.IOException;

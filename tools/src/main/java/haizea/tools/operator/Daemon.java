@@ -6,7 +6,7 @@ import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
-import haizea.tools.Main;
+import haizea.tools.Jvm;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class Daemon {
         List<String> command = new ArrayList<>();
         // In a session of its own, it survives the terminal and what is typed there.
         command.add(Files.isExecutable(Path.of("/usr/bin/setsid")) ? "/usr/bin/setsid" : "nohup");
-        command.addAll(Main.commandLine(
+        command.addAll(Jvm.commandLine(
                 List.of("-D" + PROPERTY + "=true"),
                 "haizea",
                 "--conf",

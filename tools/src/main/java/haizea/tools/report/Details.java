@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import haizea.config.Json;
 import haizea.config.data.RunDescription;
+import haizea.config.io.Json;
 import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Step;
 import haizea.core.lease.Capacity;

@@ -3,8 +3,8 @@ package haizea.tools.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import haizea.config.InputFiles;
-import haizea.config.Json;
+import haizea.config.io.Json;
+import haizea.config.io.Sha256;
 import haizea.server.http.WebPage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -75,8 +75,7 @@ final class Page {
     }
 
     private static String hash(String script) {
-        return "'sha256-"
-                + Base64.getEncoder().encodeToString(InputFiles.newSha256().digest(script.getBytes(UTF_8))) + "'";
+        return "'sha256-" + Base64.getEncoder().encodeToString(Sha256.of(script.getBytes(UTF_8))) + "'";
     }
 
     /** With the line ends that a browser hashes. */

@@ -3,7 +3,7 @@ package haizea.tools.sweep;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.InputException;
-import haizea.config.InputFiles;
+import haizea.config.io.Sha256;
 import haizea.config.multi.Quoting;
 import haizea.config.multi.Run;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class Slurm {
         } catch (IOException e) {
             throw InputException.cannot("make the folder", dataFolder, e);
         }
-        byte[] hash = InputFiles.newSha256().digest(folder.toString().getBytes(UTF_8));
+        byte[] hash = Sha256.of(folder.toString().getBytes(UTF_8));
         jobName = "haizea-sweep-" + HexFormat.of().formatHex(hash, 0, 6);
     }
 

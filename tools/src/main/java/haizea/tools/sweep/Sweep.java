@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.WholeFile;
 import haizea.config.Words;
 import haizea.config.data.DataFileReader;
+import haizea.config.io.WholeFile;
 import haizea.config.multi.Quoting;
 import haizea.config.multi.Run;
 import haizea.tools.Table;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.InputFiles;
 import haizea.config.Values;
-import haizea.config.WholeFile;
+import haizea.config.io.InputFiles;
+import haizea.config.io.WholeFile;
 import haizea.config.trace.TraceEntry;
 import haizea.config.xml.WorkloadWriter;
 import haizea.tools.Flags;

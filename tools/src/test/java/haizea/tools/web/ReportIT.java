@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.config.Console;
-import haizea.config.Xml;
+import haizea.config.io.Xml;
 import haizea.tools.Command;
 import haizea.tools.Waiting;
 import haizea.tools.operator.HaizeaCommand;

@@ -1,6 +1,7 @@
-package haizea.tools;
+package haizea.tools.packaging;
 
 import haizea.config.Console;
+import haizea.tools.Main;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;

@@ -1,4 +1,4 @@
-package haizea.config;
+package haizea.config.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

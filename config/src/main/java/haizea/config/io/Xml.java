@@ -1,4 +1,4 @@
-package haizea.config;
+package haizea.config.io;
 
 import java.io.IOException;
 import java.io.StringReader;

@@ -1,6 +1,7 @@
-package haizea.config;
+package haizea.config.io;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import haizea.config.InputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;

@@ -1,9 +1,10 @@
-package haizea.tools;
+package haizea.tools.packaging;
 
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.options.Configuration;
 import haizea.server.Server;
+import haizea.tools.Jvm;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -60,7 +61,7 @@ public final class Rehearsal {
         try (Server server =
                 Server.start(Configuration.read(file, quiet::warn), null, quiet, nowhere, Clock.systemUTC())) {
             ProcessBuilder clients = new ProcessBuilder(
-                    Main.java(),
+                    Jvm.java(),
                     "-XX:ArchiveClassesAtExit=" + archives.resolve("haizea-client.jsa"),
                     "-Xlog:disable",
                     "-cp",

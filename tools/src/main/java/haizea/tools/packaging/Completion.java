@@ -1,5 +1,7 @@
-package haizea.tools;
+package haizea.tools.packaging;
 
+import haizea.tools.Command;
+import haizea.tools.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,11 +44,11 @@ public final class Completion {
     public static void main(String[] arguments) throws IOException {
         List<String> names = commands(Path.of(arguments[0]));
         StringBuilder branches = new StringBuilder();
-        names.forEach(name -> branches.append(branch(name, Main.command(name))));
+        names.forEach(name -> branches.append(branch(name, Commands.named(name))));
         System.out.print(SCRIPT.formatted(branches, String.join(" ", names)));
     }
 
-    static List<String> commands(Path launchers) throws IOException {
+    public static List<String> commands(Path launchers) throws IOException {
         try (Stream<Path> files = Files.list(launchers)) {
             return files.map(file -> String.valueOf(file.getFileName()))
                     .filter(name -> name.matches("haizea[a-z0-9-]*"))
