@@ -2,14 +2,19 @@ package haizea.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import haizea.config.data.DataFileReader;
+import haizea.config.data.DataVisitor;
+import haizea.core.lease.Nodes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -194,6 +199,20 @@ class ReplayTest {
         assertThat(Terminal.lines("haizea-convert-data", "-t", "per-run", sample)
                         .get(1))
                 .startsWith("6,5,1,0,");
+
+        Map<String, Long> cpu = new HashMap<>();
+        DataFileReader.read(sample, new DataVisitor() {
+            @Override
+            public void hosts(Nodes hosts) {
+                cpu.put("site", hosts.totalCpu());
+            }
+
+            @Override
+            public void vms(int lease, Nodes vms) {
+                cpu.put("lease " + lease, vms.totalCpu());
+            }
+        });
+        assertThat(cpu).containsEntry("site", 1600L).containsEntry("lease 2", 1400L);
     }
 
     @Test

@@ -6,7 +6,7 @@ package haizea.config.data;
  */
 final class DataFormat {
     static final String SIGNATURE = "haizea-data";
-    static final int VERSION = 2;
+    static final int VERSION = 1;
 
     /** Name, whether time-weighted. Counters are numbered in the order of these records. */
     static final int COUNTER = 0;
@@ -35,10 +35,10 @@ final class DataFormat {
     /** The product's version, then maps of attributes, options and input hashes. */
     static final int DESCRIPTION = 8;
 
-    /** Since version 2. An array with the count and the CPU of each set of hosts. */
+    /** An array with the count and the CPU of each set of hosts. */
     static final int HOSTS = 9;
 
-    /** Since version 2. Lease, then its VMs in the form of {@link #HOSTS}. Left out if each VM has one core. */
+    /** Lease, then its VMs in the form of {@link #HOSTS}. Left out if each VM has one core. */
     static final int VMS = 10;
 
     static final long ONE_CORE = 100;

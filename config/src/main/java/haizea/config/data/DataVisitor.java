@@ -22,7 +22,7 @@ public interface DataVisitor {
 
     default void recordsSchedule() {}
 
-    /** With their CPU alone. The first format has no such record. */
+    /** With their CPU alone, in a file that records the schedule. */
     default void hosts(Nodes hosts) {}
 
     /** With their CPU alone, before the lease's steps. A lease without this record has VMs of one core. */

@@ -37,8 +37,6 @@ final class Details {
     private final List<Step> steps = new ArrayList<>();
     private @Nullable Nodes vms;
     private @Nullable Nodes hosts;
-    private int hostsSeen;
-    private boolean hasSchedule;
     private long firstArrival = Long.MAX_VALUE;
     private long lastId;
     private long lastSubmit;
@@ -55,10 +53,6 @@ final class Details {
         }
     }
 
-    void recordsSchedule() {
-        hasSchedule = true;
-    }
-
     /** Of a server's changing sites, the largest is drawn. */
     void hosts(Nodes site) {
         hosts = hosts == null || site.count() >= hosts.count() ? site : hosts;
@@ -70,7 +64,6 @@ final class Details {
 
     void step(Step step) {
         steps.add(step);
-        hostsSeen = Math.max(hostsSeen, step.firstHost() + step.hosts());
     }
 
     /** It follows its steps. */
@@ -122,7 +115,7 @@ final class Details {
             field("words", List.copyOf(words.keySet()));
             field("options", run.options());
             field("hashes", run.inputHashes());
-            field("hosts", hasSchedule ? hostSets() : List.of());
+            field("hosts", hostSets());
             series("utilisation", utilization);
             series("queue", queue);
             out.writeEndObject();
@@ -134,10 +127,10 @@ final class Details {
         return packed.toString(US_ASCII);
     }
 
-    /** The first format of the data file has no sizes, so each host that it mentions gets one core. */
+    /** There are none if the run did not record its schedule. */
     private List<List<Long>> hostSets() {
         return hosts == null
-                ? List.of(List.of((long) Math.max(1, hostsSeen), ONE_CORE))
+                ? List.of()
                 : hosts.sets().stream()
                         .map(set -> List.of((long) set.count(), set.each().amount(Capacity.CPU)))
                         .toList();

@@ -58,13 +58,6 @@ final class RunReader implements DataVisitor {
     }
 
     @Override
-    public void recordsSchedule() {
-        if (details != null) {
-            details.recordsSchedule();
-        }
-    }
-
-    @Override
     public void hosts(Nodes hosts) {
         if (details != null) {
             details.hosts(hosts);
