@@ -82,6 +82,8 @@ class GeneratorsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             uniform;min: 100;max: 00:05:00                                  | 100 | 299  | 199.5 | 3
+            uniform;min: 1m40s;max: 5M                                      | 100 | 299  | 199.5 | 3
+            uniform;min: -1m;max: 1m                                        | 1   | 59   | 15.25 | 1
             uniform;min: 1;max: 4;discrete: true                            | 1   | 4    | 2.5   | 0.06
             uniform;values: 10 20 00:01:00                                  | 10  | 60   | 30    | 1.1
             normal;mu: 100;sigma: 20;min: 100;max: 120                      | 100 | 120  | 106.1 | 0.4

@@ -131,6 +131,21 @@ class ReportTest {
     }
 
     @Test
+    void saysWhatToGiveInsteadOfAFigureOrALog() throws IOException {
+        run.replay();
+        Path figure = folder.resolve("figure.SVG");
+        Path both = folder.resolve("both");
+
+        assertThat(Terminal.error("haizea-report", "-o", figure, run.data())).contains("is an HTML page");
+        assertThat(Terminal.error("haizea-report", "-o", both, "--csv", both, run.data()))
+                .contains("need a file each");
+        assertThat(List.of(figure, both)).noneMatch(Files::exists);
+        assertThat(report(run.data(), Files.writeString(folder.resolve("run.log"), "Started"))
+                        .err())
+                .contains("run.log: this is a log; give .dat files, or their folder");
+    }
+
+    @Test
     void replacesNothingButAnEarlierReport() throws IOException {
         run.replay();
         byte[] data = Files.readAllBytes(run.data());

@@ -7,6 +7,7 @@ import haizea.config.InputException;
 import haizea.config.Place;
 import haizea.config.Values;
 import haizea.config.data.DataFileReader;
+import haizea.config.io.InputFiles;
 import haizea.config.io.WholeFile;
 import haizea.tools.Command;
 import haizea.tools.Flags;
@@ -59,11 +60,15 @@ public final class ReportCommand implements Command {
     @Override
     public int run(CommandLine line, Console console) {
         WarmUp warmUp = Flags.read(line, "warm-up", "0", WarmUp::parse);
-        Path page = Flags.read(line, "out", "report.html", Values::path);
+        Path page = Flags.read(line, "out", "report.html", ReportCommand::pagePath);
         List<Path> files = dataFiles(line.getArgList());
         refuseToReplace(page, Page.MARK);
         if (line.hasOption("csv")) {
-            refuseToReplace(Flags.read(line, "csv", null, Values::path), Tables.CSV_COLUMNS);
+            Path table = Flags.read(line, "csv", null, Values::path);
+            if (table.toAbsolutePath().normalize().equals(page.toAbsolutePath().normalize())) {
+                throw new InputException("the page and --csv need a file each");
+            }
+            refuseToReplace(table, Tables.CSV_COLUMNS);
         }
         boolean withDetails = files.size() == 1
                 || (files.size() <= MOST_DETAILED_RUNS
@@ -87,6 +92,14 @@ public final class ReportCommand implements Command {
         return 0;
     }
 
+    private static Path pagePath(String text) {
+        if (text.matches("(?is).*\\.(svg|png|pdf|csv)")) {
+            throw new IllegalArgumentException(
+                    "the report is an HTML page; its charts have a button that saves SVG, and --csv writes its table");
+        }
+        return Values.path(text);
+    }
+
     /** A file that is named twice counts once, or it would pass for a second run. */
     private static List<Path> dataFiles(List<String> arguments) {
         if (arguments.isEmpty()) {
@@ -95,6 +108,9 @@ public final class ReportCommand implements Command {
         Map<Path, Path> files = new LinkedHashMap<>();
         for (String argument : arguments) {
             Path given = Values.path(argument);
+            if (InputFiles.lowerCaseName(given).endsWith(".log")) {
+                throw new InputException(new Place(given, 0), "this is a log; give .dat files, or their folder");
+            }
             List<Path> found = Files.isDirectory(given) ? DataFileReader.filesIn(given) : List.of(given);
             if (found.isEmpty()) {
                 throw new InputException(new Place(given, 0), "the folder has no .dat file");

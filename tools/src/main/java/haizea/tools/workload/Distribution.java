@@ -1,6 +1,5 @@
 package haizea.tools.workload;
 
-import haizea.config.Times;
 import haizea.config.Values;
 import haizea.config.Words;
 import java.util.Arrays;
@@ -63,7 +62,7 @@ final class Distribution {
         return of(section, Distribution::number);
     }
 
-    /** Its figures may also be written as {@code HH:MM:SS}. */
+    /** Its figures may also be written as {@code HH:MM:SS} or {@code 2h30m}. */
     static Distribution ofSeconds(Recipe.Section section) {
         return of(section, Distribution::seconds);
     }
@@ -93,10 +92,10 @@ final class Distribution {
     }
 
     private static double seconds(String text) {
-        if (!text.contains(":")) {
+        if (!text.matches("(?i).*[:dhms].*")) {
             return number(text);
         }
-        return (double) (text.startsWith("-") ? -Times.span(text.substring(1)) : Times.span(text));
+        return (double) (text.startsWith("-") ? -WorkloadFlags.span(text.substring(1)) : WorkloadFlags.span(text));
     }
 
     private double bound(String option, double unbounded) {
