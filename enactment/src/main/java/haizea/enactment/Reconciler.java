@@ -50,8 +50,7 @@ final class Reconciler {
                     vm,
                     all.stream()
                             .anyMatch(seen -> seen.status() == Sighting.Status.POWERED_OFF
-                                    && (seen.host().equals(vm.host)
-                                            || seen.host().equals(vm.target))));
+                                    && seen.host().equals(vm.host)));
             return true;
         }
         return vm.mayBeUp() ? present(vm, present) : unexpected(vm, present.get(0));
@@ -124,6 +123,7 @@ final class Reconciler {
             return;
         }
         Vm.Phase was = vm.phase;
+        spareTheDiskAtItsTarget(vm);
         vm.target = "";
         vm.askedToStopAt = NEVER;
         vm.phase = poweredOff && was != Vm.Phase.STOPPING ? Vm.Phase.POWERED_OFF : Vm.Phase.AWAY;
@@ -138,6 +138,19 @@ final class Reconciler {
             letGo(vm, "was taken off its host by its owner");
         } else if (was == Vm.Phase.STARTING && vm.goal() == Goal.OFF && !vm.lastStartFailed) {
             shop.incident(vm.tenancy, vm + " was not seen to start on " + vm.host + " before its run ended");
+        }
+    }
+
+    /** A VM that is gone from both ends of a live migration may have arrived, and written there. Nobody can tell. */
+    private void spareTheDiskAtItsTarget(Vm vm) {
+        Disks disks = shop.hypervisor().disks().orElse(null);
+        if (disks != null && !vm.target.isEmpty() && !disks.areShared(vm.host, vm.target)) {
+            vm.leftOn.remove(vm.target);
+            vm.lostOn.add(vm.target);
+            shop.incident(
+                    vm.tenancy,
+                    vm + " ended during or after a live migration, so a newer disk may be on " + vm.target + ", as "
+                            + vm.name + "; that one stays there");
         }
     }
 

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.core.lease.LeaseState;
+import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
+import haizea.core.scheduling.Evacuator;
+import haizea.server.access.Caller;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
@@ -247,6 +251,27 @@ class SupervisionTest {
         runFor(8);
 
         assertThat(world.hosts.hostOf("2-1")).contains("b");
+    }
+
+    @Test
+    void aVmThatEndsUnseenAfterALiveMigrationKeepsItsNewerDisk() {
+        site(2, "migration: yes").bestEffort(1, 200);
+        world.hosts.onAction = action -> {
+            if (action.startsWith("migrate")) {
+                world.time.after(0, world::kill);
+            }
+        };
+        BitSet first = new BitSet();
+        first.set(0);
+        world.life.maintenance.close(
+                Caller.ANONYMOUS, now -> new Maintenance(0, first, now, now + 1000, ""), Evacuator.Mode.FORCED);
+        runFor(300);
+        world.hosts.end("1-1", false);
+        world.start();
+        runFor(20);
+
+        assertThat(world.hosts.hosts.get("b").disks).containsEntry("1-1", 2);
+        assertThat(world.log.toString()).contains("a newer disk may be on b");
     }
 
     @Test
