@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
+import org.apache.commons.lang3.StringUtils;
 
 /** Days of CPU use, one for each VM, as values of the extra {@code cpu-load}. */
 record LoadTraces(List<String> series) {
@@ -28,8 +29,10 @@ record LoadTraces(List<String> series) {
             int number = 0;
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 number++;
-                if (!line.isBlank()) {
-                    series.add(samples(Workloads.loadWords(line), new Place(file, number)));
+                // A spreadsheet pads short and blank rows with separators.
+                String row = StringUtils.stripEnd(line, ",; \t");
+                if (!row.isBlank()) {
+                    series.add(samples(Workloads.loadWords(row), new Place(file, number)));
                 }
             }
         } catch (IOException e) {
