@@ -19,12 +19,14 @@ import org.w3c.dom.Element;
 final class Domains {
     private static final int XML_MIGRATABLE = 8;
 
+    private final HostLinks links;
     private final Storage storage;
     private final DomainXml xml;
     private final String site;
     private final boolean encryptsMigrations;
 
-    Domains(Storage storage, DomainXml xml, String site, boolean encryptsMigrations) {
+    Domains(HostLinks links, Storage storage, DomainXml xml, String site, boolean encryptsMigrations) {
+        this.links = links;
         this.storage = storage;
         this.xml = xml;
         this.site = site;
@@ -33,7 +35,7 @@ final class Domains {
 
     /** Saved memory is deleted before the guest runs again, so it is never restored over a disk that has moved on. */
     void start(Guest guest, String host) throws IOException {
-        HostLink link = storage.link(host);
+        HostLink link = links.to(host);
         String memory = Names.memory(guest.name());
         whileBusy(link, guest.name(), () -> {
             Session session = link.session();
@@ -59,18 +61,18 @@ final class Domains {
     }
 
     private void boot(Guest guest, HostLink link, DomainXml.Files files) throws LibvirtException, IOException {
-        List<String> devices = link.claim(guest.size());
+        List<String> devices = link.devices.claim(guest.size(), link.session());
         try {
             link.session()
                     .domainCreateXML(xml.build(guest, site, link.machine().orElseThrow(), files, devices), 0)
                     .free();
         } finally {
-            link.unclaim(devices);
+            link.devices.unclaim(devices);
         }
     }
 
     long save(Guest guest, String host) throws IOException {
-        HostLink link = storage.link(host);
+        HostLink link = links.to(host);
         String memory = Names.memory(guest.name());
         whileBusy(link, guest.name(), () -> {
             Pool pool = link.pool().refreshed();
@@ -84,8 +86,8 @@ final class Domains {
     }
 
     void migrate(Guest guest, String from, String to) throws IOException {
-        HostLink source = storage.link(from);
-        HostLink target = storage.link(to);
+        HostLink source = links.to(from);
+        HostLink target = links.to(to);
         whileBusy(
                 source,
                 guest.name(),
@@ -126,7 +128,7 @@ final class Domains {
 
     /** A domain that has gone meanwhile needs no order. */
     void ifRunning(String name, String host, Order order) throws IOException {
-        Session session = storage.link(host).session();
+        Session session = links.to(host).session();
         Session.tell(() -> {
             Optional<Domain> domain = ours(session, name);
             try {

@@ -2,16 +2,11 @@ package haizea.libvirt;
 
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtHost;
 import haizea.config.options.LibvirtOptions;
-import haizea.core.lease.Capacity;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,6 +28,7 @@ import org.libvirt.event.StoppedDetail;
 /** The connection to one host, and what has been learnt of it. Only surveys connect, so no action hangs on that. */
 final class HostLink {
     final LibvirtHost host;
+    final Devices devices;
 
     /** The domains that an action is working on. */
     final Set<String> busy = ConcurrentHashMap.newKeySet();
@@ -45,7 +41,6 @@ final class HostLink {
     private final Runnable onEvent;
     private final LifecycleListener listener = this::lifecycleChanged;
     private final Map<Set<String>, Boolean> runsProcessor = new ConcurrentHashMap<>();
-    private final Set<String> claimedFunctions = new HashSet<>();
     private volatile @Nullable Session session;
     private volatile @Nullable Machine machine;
     private volatile Set<String> poolMarks = Set.of();
@@ -53,6 +48,7 @@ final class HostLink {
     HostLink(LibvirtHost host, Configuration config, Runnable onEvent) {
         this.host = host;
         this.onEvent = onEvent;
+        devices = new Devices(host);
         virtualization = config.get(LibvirtOptions.VIRTUALIZATION);
         poolName = config.get(LibvirtOptions.POOL);
     }
@@ -164,34 +160,6 @@ final class HostLink {
     int knowledge() {
         return runsProcessor.size()
                 + Objects.hashCode(machine().map(Machine::features).orElse(null));
-    }
-
-    /** Picks devices that no domain has. They are held until {@link #unclaim}, by when the new domain has them. */
-    synchronized List<String> claim(Capacity size) throws LibvirtException, IOException {
-        List<String> chosen = new ArrayList<>();
-        if (host.devices().keySet().stream().allMatch(resource -> size.amount(resource) == 0)) {
-            return chosen;
-        }
-        Set<String> taken = new HashSet<>(claimedFunctions);
-        for (Domain domain : session().listAllDomains(HostSurvey.ACTIVE)) {
-            taken.addAll(DomainXml.pciFunctions(Xml.parse(domain.getXMLDesc(0))));
-        }
-        for (Map.Entry<String, List<List<String>>> kind : host.devices().entrySet()) {
-            List<List<String>> free = kind.getValue().stream()
-                    .filter(device -> Collections.disjoint(device, taken))
-                    .limit(size.amount(kind.getKey()))
-                    .toList();
-            if (free.size() < size.amount(kind.getKey())) {
-                throw new IOException("too few of its " + kind.getKey() + " devices are free");
-            }
-            free.forEach(chosen::addAll);
-        }
-        claimedFunctions.addAll(chosen);
-        return chosen;
-    }
-
-    synchronized void unclaim(List<String> functions) {
-        functions.forEach(claimedFunctions::remove);
     }
 
     /** A destroyed domain reports a shutdown too, so only the detail of its stop is trusted. */

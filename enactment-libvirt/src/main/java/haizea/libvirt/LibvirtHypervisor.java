@@ -18,8 +18,6 @@ import haizea.enactment.Finding;
 import haizea.enactment.Guest;
 import haizea.enactment.Hypervisor;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +45,8 @@ public final class LibvirtHypervisor implements Hypervisor {
 
     public LibvirtHypervisor(Configuration config) {
         this.config = config;
-        Path imageDir = config.get(LibvirtOptions.IMAGE_DIR);
         images = new ImageFolders(
-                Files.exists(imageDir) ? imageDir : config.file().resolveSibling(imageDir),
+                config.hereOrBeside(config.get(LibvirtOptions.IMAGE_DIR)),
                 config.get(LibvirtOptions.PRIVATE_IMAGE_DIR),
                 config.get(LibvirtOptions.MIN_FREE_SPACE) << 20);
         xml = new DomainXml(config);
@@ -68,9 +65,12 @@ public final class LibvirtHypervisor implements Hypervisor {
             throw config.problem(LibvirtOptions.IMAGE_DIR, "image-dir cannot be read: " + InputException.describe(e));
         }
         Names names = new Names(desk.siteId());
-        Storage storage = new Storage(links, images, names, config);
+        HostLinks hosts = new HostLinks(links);
+        Storage storage = new Storage(hosts, images, names, config);
         parts = new Parts(
-                names, storage, new Domains(storage, xml, names.site(), config.get(LibvirtOptions.MIGRATION_TLS)));
+                names,
+                storage,
+                new Domains(hosts, storage, xml, names.site(), config.get(LibvirtOptions.MIGRATION_TLS)));
         lookAgain = desk::lookAgain;
         List<HostLink> all = List.copyOf(links.values());
         return all.stream()

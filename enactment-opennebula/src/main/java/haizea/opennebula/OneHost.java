@@ -1,5 +1,8 @@
 package haizea.opennebula;
 
+import static haizea.opennebula.Numbers.amount;
+import static haizea.opennebula.Numbers.number;
+
 import haizea.config.io.Xml;
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.HostCondition;
@@ -57,15 +60,12 @@ record OneHost(
                 .flatMap(List::stream)
                 .forEach(parent -> leaves(parent, "", new HashMap<>()).forEach(facts::putIfAbsent));
         return new OneHost(
-                (int) OneVm.number(host, -1, "ID"),
+                (int) number(host, -1, "ID"),
                 Xml.text(host, "NAME"),
-                (int) OneVm.number(host, 0, "STATE"),
+                (int) number(host, 0, "STATE"),
+                Capacity.of(amount(number(share, 0, "MAX_CPU")), amount(number(share, 0, "MAX_MEM") / 1024)),
                 Capacity.of(
-                        OneVm.amount(OneVm.number(share, 0, "MAX_CPU")),
-                        OneVm.amount(OneVm.number(share, 0, "MAX_MEM") / 1024)),
-                Capacity.of(
-                        OneVm.amount(OneVm.number(share, 0, "CPU_USAGE")),
-                        OneVm.amount(Math.ceil(OneVm.number(share, 0, "MEM_USAGE") / 1024))),
+                        amount(number(share, 0, "CPU_USAGE")), amount(Math.ceil(number(share, 0, "MEM_USAGE") / 1024))),
                 vms.stream().map(id -> NumberUtils.toInt(id, -1)).collect(Collectors.toSet()),
                 facts);
     }

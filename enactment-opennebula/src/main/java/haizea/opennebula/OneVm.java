@@ -1,5 +1,8 @@
 package haizea.opennebula;
 
+import static haizea.opennebula.Numbers.amount;
+import static haizea.opennebula.Numbers.number;
+
 import haizea.config.io.Xml;
 import haizea.config.template.HaizeaAttribute;
 import haizea.core.lease.Capacity;
@@ -10,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.w3c.dom.Element;
 
 /**
@@ -97,15 +99,6 @@ record OneVm(
         Map<String, String> values = new TreeMap<>();
         Xml.all(attribute, "*").forEach(value -> values.put(value.getTagName(), value.getTextContent()));
         return values.isEmpty() ? Map.of("", attribute.getTextContent()) : values;
-    }
-
-    /** One VM's odd value must not keep the others from being read. */
-    static double number(Element parent, double otherwise, String... path) {
-        return NumberUtils.toDouble(Xml.text(parent, path), otherwise);
-    }
-
-    static long amount(double value) {
-        return Math.max(0, Math.min(Capacity.MAX_AMOUNT, (long) value));
     }
 
     boolean waits() {

@@ -1,5 +1,7 @@
 package haizea.opennebula;
 
+import static haizea.opennebula.Numbers.number;
+
 import haizea.config.io.Xml;
 import java.io.IOException;
 import java.util.HashMap;
@@ -31,7 +33,7 @@ final class Pools {
                         Xml.all(pool, "CLUSTER").forEach(cluster -> clusters.put(Xml.text(cluster, "ID"), cluster)));
         SortedMap<Integer, OneHost> byId = new TreeMap<>();
         for (Element listed : Xml.all(oned.document("hostpool.info"), "HOST")) {
-            int id = (int) OneVm.number(listed, -1, "ID");
+            int id = (int) number(listed, -1, "ID");
             byId.put(
                     id,
                     OneHost.of(
@@ -76,8 +78,7 @@ final class Pools {
         Map<Integer, Double> loads = new HashMap<>();
         oned.optionalDocument("vmpool.monitoring", EVERYONE, 0)
                 .ifPresent(data -> Xml.all(data, "MONITORING")
-                        .forEach(record ->
-                                loads.put((int) OneVm.number(record, -1, "ID"), OneVm.number(record, -1, "CPU"))));
+                        .forEach(record -> loads.put((int) number(record, -1, "ID"), number(record, -1, "CPU"))));
         return loads;
     }
 }

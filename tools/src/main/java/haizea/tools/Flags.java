@@ -1,6 +1,7 @@
 package haizea.tools;
 
 import haizea.config.InputException;
+import haizea.config.Values;
 import haizea.config.Words;
 import java.io.PrintWriter;
 import java.util.Collection;
@@ -80,6 +81,11 @@ public final class Flags {
             throw new InputException(
                     "unexpected argument " + Words.quote(line.getArgList().get(0)) + "; see --help");
         }
+    }
+
+    /** As {@link #read}, for a whole number. */
+    public static long whole(CommandLine line, String flag, @Nullable String byDefault, long least, long most) {
+        return read(line, flag, byDefault, text -> Values.whole(text, least, most));
     }
 
     /** A flag's value, as the parser reads it. Without a default, the flag is required. */

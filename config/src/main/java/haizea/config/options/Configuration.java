@@ -1,7 +1,5 @@
 package haizea.config.options;
 
-import static java.util.Objects.requireNonNull;
-
 import haizea.config.InputException;
 import haizea.config.Place;
 import haizea.config.Words;
@@ -28,7 +26,7 @@ public final class Configuration {
     private final List<Option<?>> declared;
     private final Map<String, Setting> settings = new HashMap<>();
 
-    private Configuration(Path file, Layer layer, Consumer<String> warnings) {
+    private Configuration(Path file, Layer layer) {
         this.file = file;
         subsections = layer.subsections();
         declared = new ArrayList<>(Options.all());
@@ -49,38 +47,6 @@ public final class Configuration {
         if (hasRealHosts() && !isGiven(Options.SHUTDOWN_TIME)) {
             set(Options.SHUTDOWN_TIME, REAL_SHUTDOWN_SECONDS, new Place(file, 0), false);
         }
-        warnOfIdleOptions(warnings);
-    }
-
-    private void warnOfIdleOptions(Consumer<String> warnings) {
-        warnIfIdle(Options.REAL_CLOCK, !hasRealHosts(), "mode: simulated", warnings);
-        warnIfIdle(LibvirtOptions.HOSTS, get(Options.MODE) == Options.Mode.LIBVIRT, "mode: libvirt", warnings);
-        warnIfIdle(
-                Options.BACKFILLING_RESERVATIONS,
-                get(Options.BACKFILLING) == Options.Backfilling.INTERMEDIATE,
-                "backfilling: intermediate",
-                warnings);
-        warnIfIdle(
-                Options.STOP_WHEN_TIME, get(Options.STOP_WHEN) == Options.StopWhen.EXACT, "stop-when: exact", warnings);
-        for (Option<?> overhead : List.of(Options.RUNTIME_SLOWDOWN, Options.BOOT_OVERHEAD)) {
-            warnIfIdle(overhead, get(Options.ADD_OVERHEAD) != Options.AddOverhead.NONE, "add-overhead", warnings);
-        }
-        warnIfIdle(
-                PricingOptions.RATE,
-                get(Options.POLICY_PRICING).builtIn() != Options.Pricing.FREE,
-                "policy-pricing",
-                warnings);
-        warnIfIdle(
-                ImageOptions.IMAGE_CACHES, get(Options.TRANSFER_IMAGES), "lease-preparation: imagetransfer", warnings);
-        warnIfIdle(
-                Options.PROBES,
-                find(Options.DATAFILE).isPresent() || !namesClass(get(Options.PROBES)),
-                "datafile",
-                warnings);
-        Setting probes = requireNonNull(settings.get(Options.PROBES.fullName()));
-        if (List.of(probes.text.replace('\n', ' ').split(" ", -1)).contains("utilization")) {
-            warnings.accept(probes.place + ": the probe utilization is now called cpu-utilization");
-        }
     }
 
     public static Configuration read(Path file, Consumer<String> warnings) {
@@ -89,7 +55,9 @@ public final class Configuration {
 
     /** Input files are looked for beside {@code file}. */
     public static Configuration of(Path file, Layer layer, Consumer<String> warnings) {
-        return new Configuration(file, layer, warnings);
+        Configuration config = new Configuration(file, layer);
+        new OptionWarnings(config, warnings).give();
+        return config;
     }
 
     /** Every option at its default. */
@@ -100,13 +68,6 @@ public final class Configuration {
     /** From text that a program made. */
     public static Configuration of(String text) {
         return of(Path.of("defaults"), Layer.of(new IniFile("", text, warning -> {}), warning -> {}), warning -> {});
-    }
-
-    private void warnIfIdle(Option<?> option, boolean counts, String needed, Consumer<String> warnings) {
-        Setting setting = settings.get(option.fullName());
-        if (!counts && setting != null && !setting.text.equals(option.byDefault())) {
-            warnings.accept(setting.place + ": " + option.name() + " has no effect without " + needed);
-        }
     }
 
     private void set(Option<?> option, String text, Place place, boolean isGiven) {
@@ -127,6 +88,11 @@ public final class Configuration {
 
     public boolean hasRealHosts() {
         return get(Options.MODE) != Options.Mode.SIMULATED;
+    }
+
+    /** Otherwise it is a server's. */
+    public boolean isReplay() {
+        return !hasRealHosts() && !get(Options.REAL_CLOCK);
     }
 
     /** Such as {@code user ann}, for each section of limits that is not everyone's. */
@@ -161,6 +127,11 @@ public final class Configuration {
         return new InputException(place(option), problem);
     }
 
+    /** The value as it was written, or as the default is. */
+    Optional<String> text(Option<?> option) {
+        return Optional.ofNullable(settings.get(option.fullName())).map(Setting::text);
+    }
+
     Place place(Option<?> option) {
         Setting setting = settings.get(option.fullName());
         return setting == null ? new Place(file, 0) : setting.place;
@@ -181,17 +152,18 @@ public final class Configuration {
         return List.of();
     }
 
-    private static boolean namesClass(Object value) {
+    static boolean namesClass(Object value) {
         return value instanceof List<?> several
                 ? several.stream().anyMatch(Configuration::namesClass)
                 : value instanceof Pluggable<?> one && one.builtIn() == null;
     }
 
-    private Path hereOrBeside(Path written) {
+    /** From the working directory if it is there, or else beside the configuration. */
+    public Path hereOrBeside(Path written) {
         return Files.exists(written) ? written : file.resolveSibling(written);
     }
 
-    /** Finds a file that the option names: from the working directory, or else beside the configuration. */
+    /** Finds a plain file that the option names, {@link #hereOrBeside}. */
     public Path inputFile(Option<?> option, Path written) {
         Path found = hereOrBeside(written);
         if (!Files.isRegularFile(found)) {

@@ -2,7 +2,6 @@ package haizea.tools.client;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.Values;
 import haizea.config.Words;
 import haizea.config.io.Json;
 import haizea.core.lease.LeaseState;
@@ -26,7 +25,7 @@ public final class CancelLeaseCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.leaseFlags()
+        return ClientFlags.forLease()
                 .value(null, "series", "ID", "All occurrences of a series that have not begun, instead.");
     }
 
@@ -37,13 +36,9 @@ public final class CancelLeaseCommand implements Command {
             throw new InputException("give --lease or --series, not both");
         }
         if (line.hasOption("series")) {
-            Answer answer = new Connection(line, console)
-                    .ask(
-                            "DELETE",
-                            "series/"
-                                    + Flags.read(
-                                            line, "series", null, text -> Values.whole(text, 1, Integer.MAX_VALUE)),
-                            null);
+            Connection server = new Connection(line, console);
+            Answer answer =
+                    server.ask("DELETE", "series/" + Flags.whole(line, "series", null, 1, Integer.MAX_VALUE), null);
             return answer.print(
                     line,
                     console,
@@ -51,7 +46,7 @@ public final class CancelLeaseCommand implements Command {
                             .println("Cancelled "
                                     + Words.count(answer.texts("cancelled").size(), "occurrence") + "."));
         }
-        long id = Connection.leaseId(line);
+        long id = ClientFlags.leaseId(line);
         new Connection(line, console).call("cancel_lease", id);
         if (line.hasOption("json")) {
             console.out().println(Json.write(new TreeMap<>(Map.of("id", id, "state", LeaseState.CANCELLED.label()))));

@@ -2,13 +2,11 @@ package haizea.tools.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Values;
 import haizea.config.io.Json;
-import haizea.tools.Flags;
 import haizea.xmlrpc.Fault;
 import haizea.xmlrpc.HttpEndpoint;
 import haizea.xmlrpc.XmlRpcClient;
@@ -16,9 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.net.ConnectException;
-import java.net.HttpURLConnection;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,9 +28,7 @@ import org.apache.commons.cli.CommandLine;
 import org.jspecify.annotations.Nullable;
 
 /** The server that a command talks to, with the token for it. Every failure comes out as a plain message. */
-public final class Connection {
-    private static final String DEFAULT_SERVER = "http://localhost:42493";
-
+final class Connection {
     private static final int PAGE = 1000;
 
     private final URI server;
@@ -42,8 +36,7 @@ public final class Connection {
     private final @Nullable PrintWriter debug;
 
     Connection(CommandLine line, Console console) {
-        URI written =
-                uri(line.getOptionValue("server", requireNonNullElse(System.getenv("HAIZEA_SERVER"), DEFAULT_SERVER)));
+        URI written = ClientFlags.server(line);
         String path = written.getRawPath().isEmpty() ? "/RPC2" : written.getRawPath();
         server = URI.create(written.getScheme().toLowerCase(Locale.ROOT) + "://" + written.getHost()
                 + (written.getPort() < 0 ? "" : ":" + written.getPort()));
@@ -56,30 +49,6 @@ public final class Connection {
                         ? null
                         : Credentials.trusting(Values.path(authorities)),
                 XmlRpcClient.ANSWER_MILLIS);
-    }
-
-    static Flags flags() {
-        return new Flags()
-                .value("s", "server", "URI", "The server. Default: $HAIZEA_SERVER, or " + DEFAULT_SERVER + ".")
-                .value(
-                        null,
-                        "ca-file",
-                        "FILE",
-                        "The PEM certificates to trust for https. Default: $HAIZEA_CA_FILE, or the JDK's.")
-                .toggle(null, "json", "Print JSON.")
-                .toggle("D", "debug", "Show each call, and the details of a failure.");
-    }
-
-    static Flags leaseFlags() {
-        return flags().value("l", "lease", "ID", "The lease.");
-    }
-
-    static long leaseId(CommandLine line) {
-        return Flags.read(line, "lease", null, text -> Values.whole(text, 0, Integer.MAX_VALUE));
-    }
-
-    static String leasePath(CommandLine line) {
-        return "leases/" + leaseId(line);
     }
 
     @Nullable
@@ -171,7 +140,7 @@ public final class Connection {
         if (debug != null) {
             cause.printStackTrace(debug);
         }
-        return new InputException(explain(cause, mayHaveMadeALease));
+        return new InputException(Failures.explain(server, cause, mayHaveMadeALease));
     }
 
     <T> T call(Class<T> type, String method, Object... parameters) {
@@ -183,49 +152,5 @@ public final class Connection {
             throw new InputException(server + " does not answer as a Haizea server does");
         }
         return type.cast(requireNonNull(value));
-    }
-
-    private String explain(Exception failure, boolean mayHaveMadeALease) {
-        if (failure instanceof ConnectException || failure instanceof UnknownHostException) {
-            return "no server answers at " + server + "; start one with 'haizea', or name it with --server";
-        }
-        if (failure instanceof HttpEndpoint.StatusException http) {
-            if (http.status() != HttpURLConnection.HTTP_UNAUTHORIZED
-                    && http.explanation().endsWith("}")
-                    && http.explanation().startsWith("{\"error\":")) {
-                return new Answer(Json.object(http.explanation().getBytes(UTF_8))).text("error");
-            }
-            return server
-                    + (http.status() == HttpURLConnection.HTTP_UNAUTHORIZED
-                            ? " needs a valid token; put yours in ~/.haizea/token or $HAIZEA_TOKEN"
-                            : " answered " + http.getMessage());
-        }
-        if (failure instanceof SSLException) {
-            boolean untrusted = String.valueOf(failure.getMessage()).contains("PKIX");
-            return "no secure connection to " + server + ": "
-                    + (untrusted
-                            ? "its certificate is not trusted; name its authority with --ca-file"
-                            : failure.getMessage());
-        }
-        if (failure instanceof IOException) {
-            return "the connection to " + server + " broke (" + failure.getMessage() + ")"
-                    + (mayHaveMadeALease ? "; the lease may exist, so look with haizea-list-leases" : "");
-        }
-        return String.valueOf(failure.getMessage());
-    }
-
-    /** The text is not quoted in the error, because it may hold a token. */
-    private static URI uri(String text) {
-        String expected = "the server must be given as http://HOST:PORT or https://HOST:PORT";
-        try {
-            URI uri = new URI(text.contains("://") ? text : "http://" + text);
-            if (uri.getHost() == null
-                    || !List.of("http", "https").contains(uri.getScheme().toLowerCase(Locale.ROOT))) {
-                throw new InputException(expected);
-            }
-            return uri;
-        } catch (URISyntaxException e) {
-            throw new InputException(expected);
-        }
     }
 }

@@ -22,7 +22,7 @@ public final class DeleteImageCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.flags().value("i", "vmimage", "NAME", "The image.");
+        return ClientFlags.common().value("i", "vmimage", "NAME", "The image.");
     }
 
     @Override

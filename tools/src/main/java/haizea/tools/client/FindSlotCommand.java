@@ -16,7 +16,7 @@ public final class FindSlotCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.flags()
+        return ClientFlags.common()
                 .value("n", "numnodes", "N", "How many VMs. Default: 1.")
                 .value("c", "cpu", "CORES", "For each VM. Default: 1.")
                 .value("m", "mem", "MB", "For each VM. Default: 1024.")

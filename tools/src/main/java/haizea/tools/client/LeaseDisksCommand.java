@@ -31,7 +31,7 @@ public final class LeaseDisksCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.leaseFlags()
+        return ClientFlags.forLease()
                 .value(null, "vm", "N", "Whose disk, counted from 1. Default: 1.")
                 .value(null, "download", "FILE", "Write it to a new file, as qcow2.")
                 .value(null, "save-as", "NAME", "Make it an image that only you can boot, with --vmimage NAME.")
@@ -47,16 +47,16 @@ public final class LeaseDisksCommand implements Command {
         if (line.hasOption("delete") && line.hasOption("vm")) {
             throw new InputException("--delete takes all the lease's disks, so --vm cannot be given with it");
         }
-        long vm = Flags.read(line, "vm", "1", text -> Values.whole(text, 1, Nodes.MAX_COUNT));
+        long vm = Flags.whole(line, "vm", "1", 1, Nodes.MAX_COUNT);
         Connection server = new Connection(line, console);
-        String disks = Connection.leasePath(line) + "/disks";
+        String disks = ClientFlags.leasePath(line) + "/disks";
         if (line.hasOption("delete")) {
             return server.ask("DELETE", disks, null)
                     .print(line, console, () -> console.out().println("The disks are being deleted."));
         }
         if (line.hasOption("save-as")) {
             String name = line.getOptionValue("save-as");
-            return server.ask("POST", "images", Map.of("lease", Connection.leaseId(line), "vm", vm, "name", name))
+            return server.ask("POST", "images", Map.of("lease", ClientFlags.leaseId(line), "vm", vm, "name", name))
                     .print(line, console, () -> console.out().println("Saved. Boot it with --vmimage " + name + "."));
         }
         Path file = Values.path(line.getOptionValue("download"));

@@ -72,14 +72,15 @@ final class LeaseFlags {
             throw new InputException("--vmimagesize needs --vmimage");
         }
         List<String> ownKeys = keys(line, "ssh-key-each");
-        int vms = (int) whole(line, "numnodes", Math.max(1, ownKeys.size()), 1, Nodes.MAX_COUNT);
+        int vms =
+                (int) Flags.whole(line, "numnodes", Integer.toString(Math.max(1, ownKeys.size())), 1, Nodes.MAX_COUNT);
         if (!ownKeys.isEmpty() && ownKeys.size() != vms) {
             throw new InputException(
                     "--ssh-key-each has " + Words.count(ownKeys.size(), "key") + " for " + vms + " VMs");
         }
         Map<String, Long> amounts = Flags.read(line, "res", "", LeaseFlags::resources);
         amounts.put(Capacity.CPU, Flags.read(line, "cpu", "1", Values::cores));
-        amounts.put(Capacity.MEMORY, whole(line, "mem", 1024, 1, Capacity.MAX_AMOUNT));
+        amounts.put(Capacity.MEMORY, Flags.whole(line, "mem", "1024", 1, Capacity.MAX_AMOUNT));
         return new LeaseOrder(
                 vms,
                 new Capacity(amounts),
@@ -91,7 +92,8 @@ final class LeaseFlags {
                 line.hasOption("preemptible"),
                 line.hasOption("vmimage")
                         ? new DiskImage(
-                                line.getOptionValue("vmimage"), whole(line, "vmimagesize", 0, 0, Capacity.MAX_AMOUNT))
+                                line.getOptionValue("vmimage"),
+                                Flags.whole(line, "vmimagesize", "0", 0, Capacity.MAX_AMOUNT))
                         : null,
                 extras(line, ownKeys));
     }
@@ -118,12 +120,8 @@ final class LeaseFlags {
             extras.put(Extras.NAME, line.getOptionValue("name"));
         }
         if (line.hasOption("from-lease")) {
-            extras.put(Extras.FROM_LEASE, Long.toString(whole(line, "from-lease", 0, 1, Integer.MAX_VALUE)));
+            extras.put(Extras.FROM_LEASE, Long.toString(Flags.whole(line, "from-lease", null, 1, Integer.MAX_VALUE)));
         }
         return extras;
-    }
-
-    private static long whole(CommandLine line, String flag, long byDefault, long least, long most) {
-        return Flags.read(line, flag, Long.toString(byDefault), number -> Values.whole(number, least, most));
     }
 }

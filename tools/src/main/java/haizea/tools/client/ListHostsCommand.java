@@ -18,7 +18,7 @@ public final class ListHostsCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.flags();
+        return ClientFlags.common();
     }
 
     @Override

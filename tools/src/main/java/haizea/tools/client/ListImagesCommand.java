@@ -15,7 +15,7 @@ public final class ListImagesCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.flags();
+        return ClientFlags.common();
     }
 
     @Override

@@ -28,8 +28,8 @@ public final class ListLeasesCommand implements Command {
     @Override
     public Flags flags() {
         return queueOnly
-                ? Connection.flags()
-                : Connection.flags()
+                ? ClientFlags.common()
+                : ClientFlags.common()
                         .toggle("a", "all", "With the finished ones.")
                         .value("u", "user", "NAME", "Only this user's.")
                         .value(null, "state", "STATE,...", "Only in these states, such as Active,Queued or Done.")

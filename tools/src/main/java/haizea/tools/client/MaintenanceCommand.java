@@ -2,7 +2,6 @@ package haizea.tools.client;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.Values;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import haizea.tools.Table;
@@ -27,7 +26,7 @@ public final class MaintenanceCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.flags()
+        return ClientFlags.common()
                 .value(null, "hosts", "HOSTS", "Numbers, ranges or names, such as 1-4,node7.")
                 .value("t", "start", "WHEN", "Default: as soon as their leases can leave.")
                 .value("d", "duration", "TIME", "Default: until --end.")
@@ -48,7 +47,7 @@ public final class MaintenanceCommand implements Command {
             throw new InputException("--end takes only the maintenance's id");
         }
         if (line.hasOption("end")) {
-            long id = Flags.read(line, "end", null, text -> Values.whole(text, 1, Integer.MAX_VALUE));
+            long id = Flags.whole(line, "end", null, 1, Integer.MAX_VALUE);
             return server.ask("DELETE", "maintenance/" + id, null)
                     .print(line, console, () -> console.out().println("Maintenance " + id + " has ended."));
         }

@@ -1,7 +1,6 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.Values;
 import haizea.core.lease.Nodes;
 import haizea.tools.Command;
 import haizea.tools.Flags;
@@ -23,7 +22,7 @@ public final class RebootLeaseCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.leaseFlags()
+        return ClientFlags.forLease()
                 .value(null, "vm", "N", "Only this VM, counted from 1.")
                 .toggle(null, "hard", "Reset it without asking the guest.");
     }
@@ -33,10 +32,10 @@ public final class RebootLeaseCommand implements Command {
         Flags.refuseArguments(line);
         Map<String, Object> body = new TreeMap<>(Map.of("hard", line.hasOption("hard")));
         if (line.hasOption("vm")) {
-            body.put("vm", Flags.read(line, "vm", null, text -> Values.whole(text, 1, Nodes.MAX_COUNT)));
+            body.put("vm", Flags.whole(line, "vm", null, 1, Nodes.MAX_COUNT));
         }
         return new Connection(line, console)
-                .ask("POST", Connection.leasePath(line) + "/reboot", body)
+                .ask("POST", ClientFlags.leasePath(line) + "/reboot", body)
                 .print(line, console, () -> console.out().println("The reboot has been asked for."));
     }
 }

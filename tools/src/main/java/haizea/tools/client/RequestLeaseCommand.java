@@ -43,7 +43,7 @@ public final class RequestLeaseCommand implements Command {
 
     @Override
     public Flags flags() {
-        return LeaseFlags.addTo(Connection.flags()
+        return LeaseFlags.addTo(ClientFlags.common()
                         .value(
                                 "f",
                                 "file",

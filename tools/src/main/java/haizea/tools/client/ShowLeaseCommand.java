@@ -26,13 +26,13 @@ public final class ShowLeaseCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.leaseFlags();
+        return ClientFlags.forLease();
     }
 
     @Override
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
-        Answer lease = new Connection(line, console).get(Connection.leasePath(line));
+        Answer lease = new Connection(line, console).get(ClientFlags.leasePath(line));
         return lease.print(line, console, () -> print(lease, console.out()));
     }
 

@@ -19,7 +19,7 @@ public final class UpdateLeaseCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.leaseFlags()
+        return ClientFlags.forLease()
                 .value("d", "duration", "TIME", "The new duration in all, or such as +30m or -30m.")
                 .value("t", "start", "WHEN", "The new start, if it has not begun: now, +2h, or a date and time.")
                 .value(null, "deadline", "WHEN", "The new deadline.")
@@ -35,7 +35,7 @@ public final class UpdateLeaseCommand implements Command {
                 .copyAs("numnodes", "vms")
                 .time("start", "start")
                 .time("deadline", "deadline");
-        Answer lease = new Connection(line, console).ask("POST", Connection.leasePath(line), form.body());
+        Answer lease = new Connection(line, console).ask("POST", ClientFlags.leasePath(line), form.body());
         return lease.print(
                 line,
                 console,

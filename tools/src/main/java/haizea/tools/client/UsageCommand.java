@@ -16,7 +16,7 @@ public final class UsageCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.flags()
+        return ClientFlags.common()
                 .value(null, "from", "DATE", "The first day.")
                 .value(null, "to", "DATE", "The last day.")
                 .value(null, "by", "PERIOD", "day, month (the default), year or total.")

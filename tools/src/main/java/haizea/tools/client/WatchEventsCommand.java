@@ -22,7 +22,7 @@ public final class WatchEventsCommand implements Command {
 
     @Override
     public Flags flags() {
-        return Connection.flags()
+        return ClientFlags.common()
                 .value(null, "after", "ID", "Begin after this event, as far as the server still has them.");
     }
 

@@ -58,7 +58,7 @@ final class BalancingExperiments {
                         POLICY + policy.replace(", bound", "\n[placement]\ngenetic-deviation:"),
                         seed,
                         4 * 3600);
-                record(results, policy, trial, FINAL_DEVIATION, MIGRATIONS);
+                results.addFigures(policy, trial, FINAL_DEVIATION, MIGRATIONS);
                 results.add(policy, "Share within 0.5", trial.figure(FINAL_DEVIATION) <= 0.5 ? 1 : 0);
                 results.add(policy, "Share at the optimum", trial.figure(FINAL_DEVIATION) < 0.2195 ? 1 : 0);
             }
@@ -83,8 +83,7 @@ final class BalancingExperiments {
             for (String policy : List.of(
                     "genetic", "reactive", "genetic, latest reading", "reactive, latest reading", "least-loaded")) {
                 String options = policy.replace(", latest reading", "\n[placement]\nload-window: 0");
-                record(
-                        results,
+                results.addFigures(
                         policy,
                         new Trial(site, leases, POLICY + options, seed, DAY - 1),
                         DEVIATION,
@@ -115,8 +114,7 @@ final class BalancingExperiments {
                 variants.put("threshold " + upper, "threshold\n[placement]\nthreshold-upper: " + upper);
             }
             for (Map.Entry<String, String> variant : variants.entrySet()) {
-                record(
-                        results,
+                results.addFigures(
                         variant.getKey(),
                         new Trial(site, leases, POLICY + variant.getValue(), seed, DAY),
                         ENERGY,
@@ -159,11 +157,5 @@ final class BalancingExperiments {
             results.add("1000 hosts, 10000 VMs", "Moves", moves);
         }
         return results;
-    }
-
-    static void record(Results results, String variant, Trial trial, String... figures) {
-        for (String figure : figures) {
-            results.add(variant, figure, trial.figure(figure));
-        }
     }
 }

@@ -46,15 +46,15 @@ public final class ExperimentCommand implements Command {
 
     @Override
     public int run(CommandLine line, Console console) {
-        int seeds = Flags.read(line, "seeds", "5", text -> (int) Values.whole(text, 1, 10_000));
+        int seeds = (int) Flags.whole(line, "seeds", "5", 1, 10_000);
         LoadTraces loads = line.hasOption("planetlab")
                 ? LoadTraces.read(Values.path(line.getOptionValue("planetlab")))
                 : LoadTraces.madeUp(MADE_UP_VMS);
         String name = String.join(" ", line.getArgList());
         if (name.equals("cpu-load")) {
             loads.writeAnnotations(
-                    Flags.read(line, "leases", Integer.toString(loads.series().size()), text ->
-                            (int) Values.whole(text, 1, Integer.MAX_VALUE)),
+                    (int) Flags.whole(
+                            line, "leases", Integer.toString(loads.series().size()), 1, Integer.MAX_VALUE),
                     console.out());
             return 0;
         }

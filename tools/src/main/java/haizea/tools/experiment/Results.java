@@ -36,6 +36,12 @@ final class Results {
                 .accept(value);
     }
 
+    void addFigures(String variant, Trial trial, String... figures) {
+        for (String figure : figures) {
+            add(variant, figure, trial.figure(figure));
+        }
+    }
+
     DoubleSummaryStatistics of(String variant, String measure) {
         return requireNonNull(requireNonNull(byMeasure.get(measure)).get(variant));
     }

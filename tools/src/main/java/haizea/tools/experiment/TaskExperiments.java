@@ -53,7 +53,7 @@ final class TaskExperiments {
                     Trial trial = new Trial(new Site(hosts, traits, null), tasks, options, seed, NEVER);
                     String variant = (faults ? "faults: " : "no faults: ") + policy;
                     results.add(variant, MAKESPAN, trial.figure("all-best-effort"));
-                    BalancingExperiments.record(results, variant, trial, FAILED_RUNS, "Mean waiting time");
+                    results.addFigures(variant, trial, FAILED_RUNS, "Mean waiting time");
                 }
             }
         }

@@ -53,7 +53,7 @@ public final class HaizeaCommand implements Command {
                 DryRun.play(config, System.getenv(), Clock.system(WallClockTimes.systemZone()), console);
                 return 0;
             }
-            if (!config.hasRealHosts() && !config.get(Options.REAL_CLOCK)) {
+            if (config.isReplay()) {
                 new Simulation(config, console).run();
                 return 0;
             }

@@ -3,7 +3,6 @@ package haizea.tools.operator;
 import haizea.config.Console;
 import haizea.config.Words;
 import haizea.config.options.Configuration;
-import haizea.config.options.Options;
 import haizea.enactment.Finding;
 import haizea.enactment.Hypervisor;
 import haizea.server.ServerSetup;
@@ -19,10 +18,10 @@ final class SetupReport {
     /** Returns the exit status. A mistake in the configuration itself is an {@link InputException}. */
     static int print(Configuration config, Console console) {
         List<Finding> findings = new ArrayList<>();
-        if (config.hasRealHosts() || config.get(Options.REAL_CLOCK)) {
-            findings.addAll(ServerSetup.check(config, console::warn));
-        } else {
+        if (config.isReplay()) {
             findings.add(Finding.ok(new Simulation(config, console).describe()));
+        } else {
+            findings.addAll(ServerSetup.check(config, console::warn));
         }
         try (Hypervisor hypervisor = Hypervisors.of(config)) {
             findings.addAll(hypervisor == null ? List.of() : hypervisor.check());
