@@ -21,11 +21,13 @@ public final class Placement {
     private final List<Run> footprint;
     private final Resources total;
     private final int vms;
+    private final boolean ascends;
 
     /** Takes the runs in VM order, and joins those that continue each other. */
     public Placement(List<Run> pieces) {
         runs = joined(pieces);
-        footprint = ascendsWithoutOverlap(runs) ? runs : sumByHost(runs);
+        ascends = ascendsWithoutOverlap(runs);
+        footprint = ascends ? runs : sumByHost(runs);
         long[] sum = new long[runs.get(0).shape().kinds()];
         int count = 0;
         for (Run run : runs) {
@@ -96,6 +98,11 @@ public final class Placement {
         int[] hostOfVm = hostOfEachVm();
         hostOfVm[vm] = host;
         return of(runs.stream().map(run -> new Group(run.vms(), run.shape())).toList(), hostOfVm);
+    }
+
+    /** True only if no host is in two runs. */
+    public boolean ascends() {
+        return ascends;
     }
 
     /** What is taken from each host, as runs in host order that share no host. */

@@ -139,6 +139,22 @@ public final class Overheads {
             ToDoubleFunction<HostCondition> measuredRate,
             Placement placement,
             Turns turns) {
+        boolean hostsAreApart = !rates.oneDisk() && rates.commandSeconds() == 0 && placement.ascends();
+        if (hostsAreApart && measured.isEmpty() && turns.equals(UNWATCHED)) {
+            long longest = 0;
+            for (Run run : placement.runs()) {
+                longest = Math.max(longest, run.vmsPerHost() * rates.seconds(rate, run.shape().amount(memoryKind)));
+            }
+            return longest;
+        }
+        return turnByTurn(rate, measuredRate, placement, turns);
+    }
+
+    private long turnByTurn(
+            OverheadRates.DiskRate rate,
+            ToDoubleFunction<HostCondition> measuredRate,
+            Placement placement,
+            Turns turns) {
         int firstVm = 0;
         long nextCommand = 0;
         long total = 0;

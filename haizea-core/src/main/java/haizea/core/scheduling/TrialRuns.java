@@ -13,6 +13,9 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import haizea.core.lease.Nodes;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -29,6 +32,9 @@ final class TrialRuns implements LeaseListener {
     /** A lease that starts this soon anyway is not worth a suspension. */
     private static final long SOON_SECONDS = 60;
 
+    /** VMs that found no room are not tried again for so long. */
+    private static final long RETRY_SECONDS = 30;
+
     private final SlotTable table;
     private final LeaseBook book;
     private final SlotPlanner planner;
@@ -42,8 +48,8 @@ final class TrialRuns implements LeaseListener {
             Comparator.comparingLong((Lease lease) -> lease.request().nodes().totalCpu())
                     .thenComparingInt(lease -> -lease.id()));
 
-    /** Those of them that may give way now; null until that is worked out. */
-    private @Nullable List<Lease> victims;
+    private final Map<Nodes, Long> failedAt = new HashMap<>();
+
 
     TrialRuns(SlotTable table, LeaseBook book, SlotPlanner planner, Quotas quotas, QueueOrder.Trials trials) {
         this.table = table;
@@ -90,11 +96,15 @@ final class TrialRuns implements LeaseListener {
     }
 
     void grant() {
-        victims = null;
-        for (int id : untried.isEmpty() ? List.<Integer>of() : List.copyOf(untried)) {
+        if (untried.isEmpty()) {
+            return;
+        }
+        failedAt.values().removeIf(time -> time + RETRY_SECONDS <= table.now());
+        for (int id : List.copyOf(untried)) {
             Lease lease = requireNonNull(book.find(id));
             boolean startsSoon = lease.stage() == Stage.PLANNED && lease.slot().start() <= table.now() + SOON_SECONDS;
             if (!startsSoon
+                    && !failedAt.containsKey(lease.request().nodes())
                     && (lease.remainingSeconds() <= trials.seconds()
                             || planner.hostStates().maySuspend(lease.request()))) {
                 tryToStart(lease);
@@ -103,17 +113,15 @@ final class TrialRuns implements LeaseListener {
     }
 
     private void tryToStart(Lease lease) {
-        if (victims == null) {
-            victims = running.stream().filter(this::mayGiveWay).toList();
-        }
-        if (victims.isEmpty() || quotas.crowdingAt(lease, table.now()) != null) {
+        if (quotas.crowdingAt(lease, table.now()) != null) {
             return;
         }
         Draft draft = book.draft();
         Lease lifted = lease.queued();
         draft.replace(lease, lifted);
         long[] start = {table.now()};
-        Iterator<Eviction.Victim> leaving = victims.stream()
+        Iterator<Eviction.Victim> leaving = running.stream()
+                .filter(this::mayGiveWay)
                 .map(victim -> {
                     long left = planner.soonestLeaving(victim);
                     start[0] = Math.max(start[0], left);
@@ -124,13 +132,15 @@ final class TrialRuns implements LeaseListener {
         Lease planned = Eviction.untilItFits(draft, leaving, () -> trial(lifted, start[0]));
         if (planned == null || quotas.crowding(planned) != null) {
             draft.discard();
+            if (planned == null) {
+                failedAt.put(lease.request().nodes(), table.now());
+            }
             return;
         }
         draft.replace(lifted, planned);
         book.commit(draft);
         untried.remove(lease.id());
         onTrial.add(lease.id());
-        victims = null;
     }
 
     private boolean mayGiveWay(Lease lease) {
