@@ -4,14 +4,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A longest stretch in which a range of hosts has room for the smallest shape. Whatever fits there lies within one. */
 final class Gap {
+    private static final int TENANTS_BIT = 38;
+
     /** {@link Long#MIN_VALUE} if it has begun. */
     final long start;
 
     final long end;
     final HostRange range;
 
-    /** The reservations that each host carries at the start, then the first host. */
-    private final long tenantsAndHost;
+    /** The reservations that each host carries at the start, the range's narrowness, and its first host. */
+    private final long tieBreak;
 
     /** The range's next gap. */
     @Nullable
@@ -23,11 +25,18 @@ final class Gap {
         this.start = start;
         this.end = end;
         this.range = range;
-        tenantsAndHost = (long) tenants << Integer.SIZE | range.first;
+        tieBreak = tieBreak(start, tenants, range);
     }
 
-    int tenants() {
-        return (int) (tenantsAndHost >> Integer.SIZE);
+    /** Taking wide ranges first keeps leases in few pieces, and lets narrow ones join their neighbours. */
+    private static long tieBreak(long start, int tenants, HostRange range) {
+        long narrowness = start == Long.MIN_VALUE ? Integer.numberOfLeadingZeros(range.size()) : 0;
+        return (long) tenants << TENANTS_BIT | narrowness << Integer.SIZE | range.first;
+    }
+
+    /** Whether a gap that was made now, of these figures, would be the same. */
+    boolean isStill(long newStart, long newEnd, int tenants) {
+        return start == newStart && end == newEnd && tieBreak == tieBreak(start, tenants, range);
     }
 
     long seconds() {
@@ -39,9 +48,9 @@ final class Gap {
         if (start != other.start) {
             return start < other.start;
         }
-        if (end != other.end && tenants() == other.tenants()) {
+        if (end != other.end && tieBreak >> TENANTS_BIT == other.tieBreak >> TENANTS_BIT) {
             return end > other.end;
         }
-        return tenantsAndHost > other.tenantsAndHost;
+        return tieBreak > other.tieBreak;
     }
 }

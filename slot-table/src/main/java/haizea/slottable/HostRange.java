@@ -39,7 +39,7 @@ final class HostRange {
             int tenants = timeline.tenants(row);
             Gap gap = null;
             for (; old != null && old.start <= start; old = old.later) {
-                if (old.start == start && old.end == until && old.tenants() == tenants) {
+                if (old.isStill(start, until, tenants)) {
                     gap = old;
                 } else {
                     index.remove(old);

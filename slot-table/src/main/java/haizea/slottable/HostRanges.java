@@ -138,7 +138,19 @@ final class HostRanges {
     }
 
     private void changed(HostRange range) {
-        firstChanges.set(range.first, range.size() == 0 ? NEVER : range.timeline.firstChange());
+        firstChanges.set(range.first, range.timeline.firstChange());
+        markStale(range);
+    }
+
+    private void resize(HostRange range, int end) {
+        int size = range.size();
+        range.end = end;
+        if (Integer.highestOneBit(size) != Integer.highestOneBit(range.size())) {
+            markStale(range);
+        }
+    }
+
+    private void markStale(HostRange range) {
         if (!range.isStale) {
             range.isStale = true;
             stale.add(range);
@@ -149,7 +161,7 @@ final class HostRanges {
         if (host < hosts && byFirstHost[host] == null) {
             HostRange range = of(host);
             add(new HostRange(host, range.end, new Timeline(timeline(range))), range);
-            range.end = host;
+            resize(range, host);
         }
     }
 
@@ -157,12 +169,12 @@ final class HostRanges {
         HostRange range = byFirstHost[first];
         HostRange previous = range == null ? null : range.previous;
         if (range != null && previous != null && timeline(previous).sameAs(range.timeline)) {
-            previous.end = range.end;
+            resize(previous, range.end);
             link(previous);
             byFirstHost[first] = null;
             firsts.clear(first);
             range.end = first;
-            changed(range);
+            firstChanges.set(first, NEVER);
             // Its key may be taken by a new range before the next search.
             range.forgetGaps(gaps);
         }
