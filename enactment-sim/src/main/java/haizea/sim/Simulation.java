@@ -90,26 +90,27 @@ public final class Simulation {
         }
         Options.StopWhen condition = config.get(Options.STOP_WHEN);
         long stopTime = condition == Options.StopWhen.EXACT ? config.get(Options.STOP_WHEN_TIME) : NEVER;
-        Replay replay = new Replay(
-                workload,
-                settings,
-                SchedulingOptions.faults(config),
-                new StopRule(condition, stopTime, workload.entries()),
-                probes);
-        try {
+        try (Recorder recorder = new Recorder(probes)) {
+            Replay replay = new Replay(
+                    workload,
+                    settings,
+                    SchedulingOptions.faults(config),
+                    new StopRule(condition, stopTime, workload.entries()),
+                    List.of(recorder));
             log.write(LogLevel.STATUS, 0, "CLOCK", "Starting simulated clock");
-            playToTheEnd(replay, totals, workload.entries().size());
+            playToTheEnd(replay, recorder, totals, workload.entries().size());
+            recorder.catchUp();
             log.write(LogLevel.STATUS, replay.scheduler().now(), "CLOCK", "Simulated clock has stopped");
             StatusLog.write(log, replay.scheduler(), totals);
+            replay.end();
         } finally {
             log.flush();
         }
-        replay.end();
         save.run();
         summary.print(workload, console.out());
     }
 
-    private void playToTheEnd(Replay replay, RunTotals totals, int leases) {
+    private void playToTheEnd(Replay replay, Recorder recorder, RunTotals totals, int leases) {
         long statusSeconds = 60 * config.find(Options.STATUS_INTERVAL).orElse(0L);
         long nextStatus = statusSeconds == 0 ? NEVER : statusSeconds;
         long nextProgress = System.nanoTime() + PROGRESS_NANOS;
@@ -118,12 +119,14 @@ public final class Simulation {
                 replay.play(now);
                 now = Math.min(replay.nextInstant(), replay.scheduler().unfinishedCount() > 0 ? nextStatus : NEVER)) {
             if (now >= nextStatus) {
+                recorder.catchUp();
                 StatusLog.write(log, replay.scheduler(), totals);
                 nextStatus = (now / statusSeconds + 1) * statusSeconds;
             }
             if (console.isTerminal()
                     && ++instants % INSTANTS_BETWEEN_GLANCES == 0
                     && System.nanoTime() > nextProgress) {
+                recorder.catchUp();
                 long finished = totals.timesEntered(Stage.FINISHED);
                 log.progress(100 * finished / Math.max(1, leases) + "%  " + finished + " of " + leases
                         + " leases finished, " + replay.scheduler().queueLength() + " queued, at " + log.date(now));

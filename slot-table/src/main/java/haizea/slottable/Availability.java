@@ -175,7 +175,7 @@ public final class Availability {
 
     /** The first time from {@code from} up to {@code latest} at which the VMs fit somewhere, or never. */
     public long earliestFit(Group vms, long from, long latest, long seconds) {
-        return new FitSweep(ranges, vms, seconds).earliest(from, latest);
+        return new FitSweep(ranges, vms, latest, seconds).earliest(from);
     }
 
     /** When the load of any host next changes, or never. */

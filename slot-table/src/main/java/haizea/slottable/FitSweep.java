@@ -21,16 +21,18 @@ final class FitSweep {
     private final Resources shape;
     private final long seconds;
     private final PriorityQueue<Share> shares = new PriorityQueue<>();
+    private final long latest;
     private long missing;
 
-    FitSweep(HostRanges ranges, Group vms, long seconds) {
+    FitSweep(HostRanges ranges, Group vms, long latest, long seconds) {
+        this.latest = latest;
         this.ranges = ranges;
         this.shape = vms.each();
         this.seconds = Math.max(1, seconds);
         missing = vms.count();
     }
 
-    long earliest(long from, long latest) {
+    long earliest(long from) {
         GapIndex.Cursor gaps = ranges.gapsFor(shape).lasting(seconds);
         for (long start = from;
                 start <= latest && start != NEVER;
@@ -67,7 +69,7 @@ final class FitSweep {
         }
         long vms = (long) room * gap.range.size();
         missing -= vms;
-        if (until != NEVER) {
+        if (until != NEVER && until <= latest) {
             shares.add(new Share(gap, vms, until));
         }
     }

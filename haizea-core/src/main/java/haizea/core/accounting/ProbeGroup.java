@@ -6,10 +6,10 @@ import java.util.Collection;
 import java.util.List;
 
 /** Tells several probes everything, in order. */
-class ProbeGroup implements Probe {
+public class ProbeGroup implements Probe {
     private final Probe[] probes;
 
-    ProbeGroup(List<? extends Probe> probes) {
+    public ProbeGroup(List<? extends Probe> probes) {
         this.probes = probes.toArray(new Probe[0]);
     }
 

@@ -11,6 +11,7 @@ final class Agenda {
     /** A live lease. The keys are copied so that the heap's comparisons stay within one object. */
     static final class Entry {
         Lease lease;
+        int amongPreemptible;
         private long time;
         private long tieBreak;
         private int position = ABSENT;

@@ -7,11 +7,9 @@ import haizea.core.lease.Stage;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +24,12 @@ final class LeaseBook {
     private final Agenda agenda = new Agenda();
     private final Map<Integer, Agenda.Entry> live = new HashMap<>();
 
-    private final Set<Agenda.Entry> preemptible = new LinkedHashSet<>();
+    private final List<Agenda.Entry> preemptible = new ArrayList<>();
     private final NavigableMap<Long, Lease> deadlineLeases = new TreeMap<>();
+
+    /** One lease is usually looked up several times in a row. */
+    private Agenda.@Nullable Entry recent;
+
     private int futureReservations;
     private int plannedBestEffort;
 
@@ -41,8 +43,15 @@ final class LeaseBook {
 
     @Nullable
     Lease find(int id) {
-        Agenda.Entry entry = live.get(id);
+        Agenda.Entry entry = entryOf(id);
         return entry == null ? null : entry.lease;
+    }
+
+    private Agenda.@Nullable Entry entryOf(int id) {
+        if (recent == null || recent.lease.id() != id) {
+            recent = live.get(id);
+        }
+        return recent;
     }
 
     /** The engine's own parts that keep a view of the leases. Unlike the listener, they hear of adopted ones too. */
@@ -135,7 +144,7 @@ final class LeaseBook {
     }
 
     private void enter(Lease before, Lease after) {
-        Agenda.Entry entry = live.get(after.id());
+        Agenda.Entry entry = entryOf(after.id());
         if (entry == null) {
             entry = new Agenda.Entry(before);
             live.put(after.id(), entry);
@@ -156,9 +165,13 @@ final class LeaseBook {
             queue.add(after);
         }
         if (isPreemptible(after) && !isPreemptible(before)) {
+            entry.amongPreemptible = preemptible.size();
             preemptible.add(entry);
         } else if (isPreemptible(before) && !isPreemptible(after)) {
-            preemptible.remove(entry);
+            Agenda.Entry last = preemptible.get(preemptible.size() - 1);
+            last.amongPreemptible = entry.amongPreemptible;
+            preemptible.set(last.amongPreemptible, last);
+            preemptible.remove(preemptible.size() - 1);
         }
         recount(before, after);
     }
@@ -172,6 +185,7 @@ final class LeaseBook {
         futureReservations += (holdsFutureReservation(after) ? 1 : 0) - (holdsFutureReservation(before) ? 1 : 0);
         if (after.stage() == Stage.FINISHED) {
             live.remove(after.id());
+            recent = null;
         }
     }
 

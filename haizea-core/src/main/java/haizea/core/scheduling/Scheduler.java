@@ -11,7 +11,9 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.SiteLoad;
+import haizea.core.policy.Limits;
 import haizea.core.policy.Policies;
+import haizea.core.policy.QueueOrder;
 import haizea.slottable.SlotTable;
 import java.util.Collection;
 import java.util.Comparator;
@@ -97,13 +99,20 @@ public final class Scheduler {
         amender = new Amender(table, book, planner, preemptor, decider, deadlinePlanner, quotas);
         forecaster = new Forecaster(table, book, queue, planner, preemptor, decider, quotas);
         evacuator = new Evacuator(table, book, planner, preemptor, relocator, deadlinePlanner);
-        book.followers().addAll(List.of(improver, caches, policies.order(), quotas));
-        if (module.watchesLoad() || tasks.isInUse()) {
-            book.followers().addAll(List.of(load, module, tasks, balancer));
-        }
+        book.followers().add(improver);
+        follow(settings.images().transferred(), caches);
+        follow(!policies.order().equals(QueueOrder.FCFS), policies.order());
+        follow(!policies.limits().equals(Limits.NONE), quotas);
+        follow(module.watchesLoad() || tasks.isInUse(), load, module, tasks, balancer);
         this.listener = listener;
         till = new Till(policies.pricing(), overheads);
         recovery = new Recovery(table, book, gangs, reservationPlanner, deadlinePlanner, listener);
+    }
+
+    private void follow(boolean areInUse, LeaseListener... parts) {
+        if (areInUse) {
+            book.followers().addAll(List.of(parts));
+        }
     }
 
     /**
