@@ -1,7 +1,6 @@
 package haizea.slottable;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -47,14 +46,25 @@ public final class Placement {
         for (Group group : groups) {
             int end = vm + group.count();
             while (vm < end) {
-                int first = vm;
-                while (vm < end && hostOfVm[vm] == hostOfVm[first]) {
-                    vm++;
-                }
-                append(pieces, new Run(hostOfVm[first], 1, vm - first, group.each()));
+                int firstHost = hostOfVm[vm];
+                int each = vmsOnItsHost(hostOfVm, vm, end);
+                int hosts = 0;
+                do {
+                    vm += each;
+                    hosts++;
+                } while (vm < end && hostOfVm[vm] == firstHost + hosts && vmsOnItsHost(hostOfVm, vm, end) == each);
+                pieces.add(new Run(firstHost, hosts, each, group.each()));
             }
         }
         return new Placement(pieces);
+    }
+
+    private static int vmsOnItsHost(int[] hostOfVm, int first, int end) {
+        int vm = first + 1;
+        while (vm < end && hostOfVm[vm] == hostOfVm[first]) {
+            vm++;
+        }
+        return vm - first;
     }
 
     public List<Run> runs() {
@@ -73,10 +83,8 @@ public final class Placement {
         int[] hostOfVm = new int[vms];
         int vm = 0;
         for (Run run : runs) {
-            for (int host = run.firstHost(); host < run.endHost(); host++) {
-                Arrays.fill(hostOfVm, vm, vm + run.vmsPerHost(), host);
-                vm += run.vmsPerHost();
-            }
+            run.number(hostOfVm, vm, run.vmsPerHost());
+            vm += run.vms();
         }
         return hostOfVm;
     }

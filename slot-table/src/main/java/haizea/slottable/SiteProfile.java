@@ -21,6 +21,7 @@ public final class SiteProfile {
     private final long[] freeNow;
     private @Nullable Step root;
     private long now;
+    private long searches;
 
     private static final class Step {
         final long time;
@@ -44,6 +45,10 @@ public final class SiteProfile {
     SiteProfile(Resources capacity, long now) {
         this.freeNow = capacity.amounts.clone();
         this.now = now;
+    }
+
+    long searches() {
+        return searches;
     }
 
     public boolean hasNow(Resources total) {
@@ -208,6 +213,7 @@ public final class SiteProfile {
 
     /** The first time from {@code from} at which the kind is short of the need, or is not. */
     private long first(int kind, long from, long need, boolean lacking) {
+        searches++;
         int at = kind * FIGURES;
         long level = freeNow[kind];
         Step step = from > now ? root : null;

@@ -40,9 +40,9 @@ public final class SlotTable {
         return now;
     }
 
-    /** How often a range of hosts has been looked at: a measure of effort that is the same in every run. */
+    /** How often a range of hosts or the site has been looked at: a measure of effort that is the same in every run. */
     public long steps() {
-        return ranges.steps();
+        return ranges.steps() + site.searches();
     }
 
     int kinds() {

@@ -6,8 +6,8 @@ import haizea.config.Times;
 import haizea.config.xml.LeaseXml;
 import haizea.config.xml.WorkloadXml;
 import haizea.config.xml.XmlBinder;
+import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads Haizea's Lease Workload Format, one request at a time. */
 final class LwfReader {
     private final Consumer<TraceEntry> leases;
-    private final Map<Nodes, Nodes> distinctNodes = new HashMap<>();
+    private final Map<Object, Object> distinct = new HashMap<>();
     private int[] givenIds = new int[64];
     private int given;
     private int count;
@@ -52,9 +52,16 @@ final class LwfReader {
         OptionalInt id = lease.id();
         count++;
         LeaseRequest request = lease.toRequest(id.orElse(count), xml.arrival(), Times::span);
-        Nodes shared = requireNonNullElse(distinctNodes.putIfAbsent(request.nodes(), request.nodes()), request.nodes());
+        DiskImage image = request.image();
         TraceEntry entry = new TraceEntry(
-                request.with(request.timing(), shared),
+                new LeaseRequest(
+                        request.id(),
+                        request.timing(),
+                        shared(request.nodes()),
+                        request.preemptible(),
+                        shared(request.user()),
+                        image == null ? null : shared(image),
+                        request.extras()),
                 xml.realSeconds(),
                 lease.place().line());
         if (id.isPresent()) {
@@ -68,6 +75,12 @@ final class LwfReader {
         } else {
             held.add(entry);
         }
+    }
+
+    /** A long trace has few different sizes, users and images, and one object of each saves memory and time. */
+    @SuppressWarnings("unchecked") // Equal values are of one class.
+    private <T> T shared(T value) {
+        return (T) requireNonNullElse(distinct.putIfAbsent(value, value), value);
     }
 
     /** A lease without an id has its position in the file, or the next free number if another lease claims that. */

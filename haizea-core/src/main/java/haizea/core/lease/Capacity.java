@@ -22,6 +22,8 @@ public final class Capacity {
 
     private final SortedMap<String, Long> amounts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final int hash;
+    private final long cpu;
+    private final long memory;
 
     public Capacity(Map<String, Long> amounts) {
         this.amounts.putAll(amounts);
@@ -33,10 +35,20 @@ public final class Capacity {
             sum = 31 * sum + Long.hashCode(amount);
         }
         hash = sum;
+        cpu = amount(CPU);
+        memory = amount(MEMORY);
     }
 
     public static Capacity of(long cpuPercent, long memoryMegabytes) {
         return new Capacity(Map.of(CPU, cpuPercent, MEMORY, memoryMegabytes));
+    }
+
+    public long cpu() {
+        return cpu;
+    }
+
+    public long memory() {
+        return memory;
     }
 
     public long amount(String resource) {

@@ -10,8 +10,8 @@ public record LoadLimit(double upper, double cpuWeight) {
     private static final double PARTS = 1e9;
 
     public double share(double cpu, double memory, Capacity host) {
-        return cpuWeight * cpu / (double) Math.max(1, host.amount(Capacity.CPU))
-                + (1 - cpuWeight) * memory / (double) Math.max(1, host.amount(Capacity.MEMORY));
+        return cpuWeight * cpu / (double) Math.max(1, host.cpu())
+                + (1 - cpuWeight) * memory / (double) Math.max(1, host.memory());
     }
 
     long partsOfAHost() {
@@ -20,7 +20,7 @@ public record LoadLimit(double upper, double cpuWeight) {
 
     /** A VM that is too large takes them all, and so needs a host to itself. An exempt one may fill a host. */
     long partsOf(Capacity vm, Capacity host, boolean exempt) {
-        double share = share((double) vm.amount(Capacity.CPU), (double) vm.amount(Capacity.MEMORY), host);
+        double share = share((double) vm.cpu(), (double) vm.memory(), host);
         return Math.min(partsOfAHost(), (long) (share * PARTS * (exempt ? upper : 1) + 1e-3));
     }
 }

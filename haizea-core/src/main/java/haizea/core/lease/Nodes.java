@@ -19,7 +19,7 @@ public final class Nodes {
         long cpu = 0;
         for (NodeSet set : sets) {
             sum += set.count();
-            cpu += set.count() * set.each().amount(Capacity.CPU);
+            cpu += set.count() * set.each().cpu();
         }
         if (sum < 1 || sum > MAX_COUNT) {
             throw new IllegalArgumentException("there are " + sum + " nodes; give from 1 to " + MAX_COUNT);

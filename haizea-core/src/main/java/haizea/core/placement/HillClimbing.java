@@ -1,6 +1,5 @@
 package haizea.core.placement;
 
-import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
@@ -78,7 +77,7 @@ public final class HillClimbing implements PlacementModule {
     }
 
     private double fullWeight(int host) {
-        return Workloads.mips(site.capacity(host).amount(Capacity.CPU), site.traits(host));
+        return Workloads.mips(site.capacity(host).cpu(), site.traits(host));
     }
 
     private double share(int host) {

@@ -95,10 +95,10 @@ public final class SiteLoad implements LeaseListener {
         memoryKind = site.kindOf(Capacity.MEMORY);
         int hosts = site.hosts().count();
         cpuCapacity = IntStream.range(0, hosts)
-                .mapToLong(host -> Math.max(1, site.capacity(host).amount(Capacity.CPU)))
+                .mapToLong(host -> Math.max(1, site.capacity(host).cpu()))
                 .toArray();
         memoryCapacity = IntStream.range(0, hosts)
-                .mapToLong(host -> site.capacity(host).amount(Capacity.MEMORY))
+                .mapToLong(host -> site.capacity(host).memory())
                 .toArray();
         meanCpuCapacity = LongStream.of(cpuCapacity).average().orElseThrow();
         used = new double[hosts];

@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Accepts or rejects deadline leases at submission, and moves them up when room comes free. */
 final class DeadlinePlanner {
-    /** The effort for one decision, in steps of the slot table. */
+    /** The most effort for one decision, in steps of the slot table. */
     static final long STEPS = 400_000;
 
-    /** A refusal tries many deadlines, each with less effort. What less effort accepts, the full one does too. */
+    /** A refusal tries many deadlines, each with the least effort of a decision. What that accepts, more does too. */
     private static final long STEPS_FOR_EACH_TRY = STEPS / 32;
 
     private static final long STEPS_FOR_ADVICE = STEPS / 4;
 
-    private static final long STEPS_TO_MOVE_UP = STEPS / 4;
-
+    private final Ration movingUp = new Ration(500, STEPS / 4, 100 * STEPS);
+    private final Ration deciding = new Ration(2000, STEPS, 500 * STEPS);
     private final SlotTable table;
     private final LeaseBook book;
     private final SlotPlanner planner;
@@ -51,14 +51,17 @@ final class DeadlinePlanner {
 
     /** The lease rejected, or else planned in the draft with the leases that move for it. */
     Lease decide(Draft draft, Lease lease) {
-        Lease planned = plan(draft, lease, STEPS);
-        if (planned != null) {
-            return planned;
+        long before = table.steps();
+        long steps = Math.max(STEPS_FOR_EACH_TRY, deciding.nextRound());
+        Lease decided = plan(draft, lease, steps);
+        if (decided == null) {
+            String reason = isLongEnough(lease)
+                    ? "no way was found to end it by its deadline"
+                    : "its duration does not fit between its start and its deadline";
+            decided = lease.finished(new Outcome(LeaseState.REJECTED, reason, earliestAcceptable(draft, lease, steps)));
         }
-        String reason = isLongEnough(lease)
-                ? "no way was found to end it by its deadline"
-                : "its duration does not fit between its start and its deadline";
-        return lease.finished(new Outcome(LeaseState.REJECTED, reason, earliestAcceptable(draft, lease)));
+        deciding.spend(table.steps() - before);
+        return decided;
     }
 
     /** From the gentlest means to the harshest. Returns the lease, planned in the draft, or null with no effect. */
@@ -123,7 +126,7 @@ final class DeadlinePlanner {
     }
 
     /** By bisection, between the deadline that failed and the end that the lease would have with nobody moved. */
-    private long earliestAcceptable(Draft draft, Lease lease) {
+    private long earliestAcceptable(Draft draft, Lease lease, long steps) {
         Lease unhurried = chains.complete(lease, NEVER, maySplit);
         if (unhurried == null) {
             return NEVER;
@@ -131,7 +134,7 @@ final class DeadlinePlanner {
         Timing timing = lease.request().timing();
         long refused = Math.max(timing.deadline(), from(lease) + timing.duration() - 1);
         long accepted = SlotChains.end(unhurried);
-        long limit = table.steps() + STEPS_FOR_ADVICE;
+        long limit = table.steps() + (steps < STEPS ? 0 : STEPS_FOR_ADVICE);
         int mark = draft.mark();
         while (accepted - refused > 1 && table.steps() < limit) {
             long deadline = refused + (accepted - refused) / 2;
@@ -155,10 +158,12 @@ final class DeadlinePlanner {
 
     /** After room came free: each lease takes a plan that ends sooner, if there is one, the most urgent first. */
     void moveUp() {
-        if (!book.hasDeadlineLeases()) {
+        long steps = book.deadlineLeaseCount() == 0 ? 0 : movingUp.nextRound();
+        if (steps == 0) {
             return;
         }
-        long limit = table.steps() + STEPS_TO_MOVE_UP;
+        long before = table.steps();
+        long limit = before + steps;
         List<Lease> leases = book.deadlineLeases()
                 .filter(lease -> lease.plan().size() > 1
                         || (lease.stage() == Stage.PLANNED && lease.slot().start() > from(lease)))
@@ -171,6 +176,7 @@ final class DeadlinePlanner {
                 moveUp(lease);
             }
         }
+        movingUp.spend(table.steps() - before + book.deadlineLeaseCount());
     }
 
     private void moveUp(Lease lease) {

@@ -8,6 +8,7 @@ import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseType;
 import haizea.slottable.Placement;
+import haizea.slottable.Run;
 import haizea.slottable.SlotTable;
 import java.util.BitSet;
 import java.util.Map;
@@ -133,10 +134,19 @@ final class Deliveries {
         }
         BitSet cached = caches.hostsWith(image);
         BitSet served = new BitSet();
-        int[] hostOfVm = placement.hostOfEachVm();
-        for (int vm = 0; vm < hostOfVm.length; vm++) {
-            vms.set(vm, !cached.get(hostOfVm[vm]) && !served.get(hostOfVm[vm]));
-            served.set(hostOfVm[vm]);
+        int firstVm = 0;
+        for (Run run : placement.runs()) {
+            for (int host = cached.nextClearBit(run.firstHost());
+                    host < run.endHost();
+                    host = cached.nextClearBit(host + 1)) {
+                if (!served.get(host)) {
+                    vms.set(firstVm + (host - run.firstHost()) * run.vmsPerHost());
+                }
+            }
+            if (!placement.ascends()) {
+                served.set(run.firstHost(), run.endHost());
+            }
+            firstVm += run.vms();
         }
         return vms;
     }

@@ -91,6 +91,9 @@ final class HostPicker {
         if (!eachFitsAlone(groups, window)) {
             return null;
         }
+        if (allowed == null && table.hosts().freeUntil(home, window) == window.end()) {
+            return home;
+        }
         int mark = table.mark();
         int[] hostOfVm = keepThoseWithRoom(home, window);
         List<Group> movers = movers(groups, hostOfVm);
@@ -124,7 +127,9 @@ final class HostPicker {
 
     private boolean eachFitsAlone(List<Group> groups, Interval window) {
         for (Group group : groups) {
-            if (room(vacancies(group.each(), window)) < group.count()) {
+            List<Vacancy> some =
+                    allowed == null ? table.hosts().snugVacancies(group, window) : vacancies(group.each(), window);
+            if (room(some) < group.count()) {
                 return false;
             }
         }
@@ -140,10 +145,8 @@ final class HostPicker {
                 int staying = Math.min(vacancy.vmsPerHost(), run.vmsPerHost());
                 Run kept = new Run(vacancy.firstHost(), vacancy.hosts(), staying, run.shape());
                 table.reserve(new Placement(List.of(kept)), window);
-                for (int host = kept.firstHost(); host < kept.endHost(); host++) {
-                    int vm = firstVm + (host - run.firstHost()) * run.vmsPerHost();
-                    Arrays.fill(hostOfVm, vm, vm + staying, host);
-                }
+                kept.number(
+                        hostOfVm, firstVm + (kept.firstHost() - run.firstHost()) * run.vmsPerHost(), run.vmsPerHost());
             }
             firstVm += run.vms();
         }

@@ -33,7 +33,7 @@ public final class ImageCaches implements LeaseListener {
     private final long capacity;
 
     /** For each host: the images that it keeps or that leases need there, least recently used first. */
-    private final Map<Integer, List<Copy>> copies = new HashMap<>();
+    private final List<List<Copy>> copies = new ArrayList<>();
 
     private final Map<DiskImage, BitSet> hostsWith = new HashMap<>();
 
@@ -48,14 +48,12 @@ public final class ImageCaches implements LeaseListener {
 
     /** The images that the host keeps, or that leases need there. */
     public List<DiskImage> imagesOn(int host) {
-        return copies.getOrDefault(host, List.of()).stream()
-                .map(copy -> copy.image)
-                .toList();
+        return copiesOn(host).stream().map(copy -> copy.image).toList();
     }
 
     public long megabytesOn(int host) {
         long megabytes = 0;
-        for (Copy copy : copies.getOrDefault(host, List.of())) {
+        for (Copy copy : copiesOn(host)) {
             megabytes += copy.kept ? copy.image.megabytes() : 0;
         }
         return megabytes;
@@ -69,12 +67,21 @@ public final class ImageCaches implements LeaseListener {
         if (capacity == 0 || image == null || Objects.equals(was, is)) {
             return;
         }
-        if (is != null) {
-            forEachHost(is, host -> use(host, image, 1, is.status() == Delivery.Status.ARRIVED));
+        boolean stays = was != null && is != null && was.placement().equals(is.placement());
+        boolean arrived = is != null && is.status() == Delivery.Status.ARRIVED;
+        if (is != null && (arrived || !stays)) {
+            forEachHost(is, host -> use(host, image, stays ? 0 : 1, arrived));
         }
-        if (was != null) {
+        if (was != null && !stays) {
             forEachHost(was, host -> use(host, image, -1, false));
         }
+    }
+
+    private List<Copy> copiesOn(int host) {
+        while (copies.size() <= host) {
+            copies.add(new ArrayList<>());
+        }
+        return copies.get(host);
     }
 
     private static void forEachHost(Delivery delivery, IntConsumer action) {
@@ -86,7 +93,7 @@ public final class ImageCaches implements LeaseListener {
     }
 
     private void use(int host, DiskImage image, int leases, boolean arrived) {
-        List<Copy> onHost = copies.computeIfAbsent(host, unused -> new ArrayList<>());
+        List<Copy> onHost = copiesOn(host);
         int index = onHost.size() - 1;
         while (index >= 0 && !onHost.get(index).image.equals(image)) {
             index--;

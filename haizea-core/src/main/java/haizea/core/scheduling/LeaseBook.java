@@ -72,8 +72,8 @@ final class LeaseBook {
         return preemptible.stream().map(entry -> entry.lease);
     }
 
-    boolean hasDeadlineLeases() {
-        return !deadlineLeases.isEmpty();
+    int deadlineLeaseCount() {
+        return deadlineLeases.size();
     }
 
     /** Those with slots, in order of arrival. */

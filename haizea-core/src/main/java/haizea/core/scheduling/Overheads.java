@@ -75,7 +75,7 @@ public final class Overheads {
     }
 
     long migrate(LeaseRequest request, Placement from, Placement to) {
-        return migrationCopies ? migrate(request, from, to, UNWATCHED) : 0;
+        return migrationCopies && !from.equals(to) ? migrate(request, from, to, UNWATCHED) : 0;
     }
 
     /** Each host sends or receives one VM at a time. VMs that stay have no turn. */
@@ -86,7 +86,7 @@ public final class Overheads {
         for (Run run : to.runs()) {
             long seconds = copySeconds(request, run.shape());
             for (int i = 0; i < run.vms(); i++, vm++) {
-                int target = run.firstHost() + i / run.vmsPerHost();
+                int target = run.firstHost() + (run.vmsPerHost() == 1 ? i : i / run.vmsPerHost());
                 if (sources[vm] != target) {
                     long end = Math.max(busyUntil[sources[vm]], busyUntil[target]) + seconds;
                     busyUntil[sources[vm]] = end;
@@ -143,7 +143,9 @@ public final class Overheads {
         if (hostsAreApart && measured.isEmpty() && turns.equals(UNWATCHED)) {
             long longest = 0;
             for (Run run : placement.runs()) {
-                longest = Math.max(longest, run.vmsPerHost() * rates.seconds(rate, run.shape().amount(memoryKind)));
+                longest = Math.max(
+                        longest,
+                        run.vmsPerHost() * rates.seconds(rate, run.shape().amount(memoryKind)));
             }
             return longest;
         }

@@ -24,12 +24,6 @@ import org.jspecify.annotations.Nullable;
  * the effort is rationed. Those that it does not reach keep their reservations, and still start as soon as they fit.
  */
 final class SlotImprover implements LeaseListener {
-    /** Effort is in steps of the slot table. Each round earns some, and what is not spent is saved. */
-    private static final long STEPS_EARNED = 40;
-
-    private static final long MOST_STEPS_SAVED = 4_000_000;
-    private static final long MOST_STEPS_AT_ONCE = 200_000;
-    private static final long STEPS_FOR_A_LOOK_AT_THE_SITE = 10;
     private static final int MOST_UNRATIONED = 8;
 
     private final SlotTable table;
@@ -43,7 +37,7 @@ final class SlotImprover implements LeaseListener {
     private final Backfiller backfiller;
     private final Successors successors;
     private final List<Placement> vacated = new ArrayList<>();
-    private long savedSteps = MOST_STEPS_SAVED;
+    private final Ration ration = new Ration(40, 200_000, 4_000_000);
 
     /** Whether the last round ran out of effort. */
     private boolean isBehind;
@@ -104,18 +98,17 @@ final class SlotImprover implements LeaseListener {
 
     /** After room came free. */
     void improve() {
-        savedSteps = Math.min(MOST_STEPS_SAVED, savedSteps + STEPS_EARNED);
-        long leastSaved = Math.max(0, savedSteps - MOST_STEPS_AT_ONCE);
+        long limit = table.steps() + ration.nextRound();
         isBehind = false;
         for (Lease lease = after(-1); lease != null; lease = after(lease.arrival())) {
             if (lease.stage() != Stage.PLANNED) {
                 extend(lease);
             } else if (reserved.size() <= MOST_UNRATIONED) {
                 pullForward(lease, NEVER);
-            } else if (savedSteps > leastSaved) {
+            } else if (table.steps() < limit) {
                 long steps = table.steps();
                 pullForward(lease, NEVER);
-                savedSteps -= table.steps() - steps + STEPS_FOR_A_LOOK_AT_THE_SITE;
+                ration.spend(table.steps() - steps);
             } else {
                 isBehind = true;
             }

@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseType;
+import haizea.core.lease.Nodes;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.policy.QueueOrder;
 import haizea.slottable.SlotTable;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import haizea.core.lease.Nodes;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -49,7 +49,6 @@ final class TrialRuns implements LeaseListener {
                     .thenComparingInt(lease -> -lease.id()));
 
     private final Map<Nodes, Long> failedAt = new HashMap<>();
-
 
     TrialRuns(SlotTable table, LeaseBook book, SlotPlanner planner, Quotas quotas, QueueOrder.Trials trials) {
         this.table = table;

@@ -3,25 +3,30 @@ package haizea.tools.benchmark;
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Values;
+import haizea.config.trace.Trace;
+import haizea.core.lease.Nodes;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.io.FileUtils;
 
 /** {@code haizea-benchmark}. */
 public final class BenchmarkCommand implements Command {
+    private static final List<String> KINDS = List.of("server", "soak", "scaling", "deadlines");
+
     @Override
     public String synopsis() {
-        return "(server | soak | deadlines) [OPTION...]";
+        return "(" + String.join(" | ", KINDS) + ") [OPTION...]";
     }
 
     @Override
     public String purpose() {
-        return "Measures a server of its own, on loopback, flat out or over time; or deadline planning.";
+        return "Measures a server of its own, flat out or over time; replays under each option; or deadline planning.";
     }
 
     @Override
@@ -31,24 +36,31 @@ public final class BenchmarkCommand implements Command {
                         "d",
                         "dir",
                         "FOLDER",
-                        "Where to put the store; its disk is the one measured. Default: the working directory.")
+                        "Where to put its files; a store's disk is the one measured. Default: the working directory.")
                 .value(null, "live", "N", "Unfinished reservations to reach. Default: 100000.")
                 .value(null, "finished", "N", "Finished leases to restart with. Default: 1000000.")
                 .value(null, "minutes", "N", "For soak: how long. Default: 20.")
-                .value(null, "trace", "FILE", "For deadlines: an LWF trace to replay as deadline leases.");
+                .value(null, "leases", "N,...", "For scaling: the sizes of the drawn traces. Default: 20000,200000.")
+                .value(null, "cores", "N", "For scaling: the cores of the site. Default: 1000.")
+                .value(null, "cores-per-host", "N", "For scaling: how many VMs share a host. Default: 1.")
+                .value(null, "only", "NAME,...", "For scaling: the rows to run. Default: all.")
+                .value(
+                        null,
+                        "trace",
+                        "FILE",
+                        "For scaling, a trace in place of drawn ones. For deadlines, an LWF trace to give deadlines.");
     }
 
     @Override
     public int run(CommandLine line, Console console) {
-        boolean soaks = line.getArgList().equals(List.of("soak"));
-        boolean server = soaks || line.getArgList().equals(List.of("server"));
-        if (!server && !line.getArgList().equals(List.of("deadlines"))) {
+        String kind = String.join(" ", line.getArgList());
+        if (!KINDS.contains(kind)) {
             throw new InputException("expected " + synopsis());
         }
         int live = Flags.read(line, "live", "100000", text -> (int) Values.whole(text, 1000, 400_000));
         int finished = Flags.read(line, "finished", "1000000", text -> (int) Values.whole(text, 0, 100_000_000));
         int minutes = Flags.read(line, "minutes", "20", text -> (int) Values.whole(text, 1, 100_000));
-        if (!server) {
+        if (kind.equals("deadlines")) {
             deadlines(new DeadlineBenchmark(console.out()), line, console);
             return 0;
         }
@@ -56,10 +68,10 @@ public final class BenchmarkCommand implements Command {
         try {
             Path folder = Files.createTempDirectory(parent, "haizea-benchmark").toAbsolutePath();
             try {
-                if (soaks) {
-                    new Soak(folder, console.out()).run(minutes);
-                } else {
-                    new ServerBenchmark(folder, console.out()).run(live, finished);
+                switch (kind) {
+                    case "soak" -> new Soak(folder, console.out()).run(minutes);
+                    case "scaling" -> scaling(folder, line, console);
+                    default -> new ServerBenchmark(folder, console.out()).run(live, finished);
                 }
             } finally {
                 FileUtils.deleteDirectory(folder.toFile());
@@ -68,6 +80,28 @@ public final class BenchmarkCommand implements Command {
             throw InputException.cannot("run the benchmark", parent, e);
         }
         return 0;
+    }
+
+    private static void scaling(Path folder, CommandLine line, Console console) throws IOException {
+        int cores = Flags.read(line, "cores", "1000", text -> (int) Values.whole(text, 1, Nodes.MAX_COUNT));
+        int perHost = Flags.read(line, "cores-per-host", "1", text -> (int) Values.whole(text, 1, 1024));
+        List<Integer> sizes = Flags.read(
+                line,
+                "leases",
+                "20000,200000",
+                text -> Stream.of(text.split(",", -1))
+                        .map(size -> (int) Values.whole(size, 1, 10_000_000))
+                        .toList());
+        List<String> only =
+                line.hasOption("only") ? List.of(line.getOptionValue("only").split(",", -1)) : List.of();
+        new ScalingBenchmark(folder, console.out(), cores, perHost, only)
+                .run(
+                        line.hasOption("trace")
+                                ? List.of(Trace.read(Values.path(line.getOptionValue("trace")), console::warn)
+                                        .entries())
+                                : sizes.stream()
+                                        .map(size -> new MixedTrace().draw(size, cores))
+                                        .toList());
     }
 
     private static void deadlines(DeadlineBenchmark benchmark, CommandLine line, Console console) {

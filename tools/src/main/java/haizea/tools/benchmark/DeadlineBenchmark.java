@@ -1,6 +1,7 @@
 package haizea.tools.benchmark;
 
 import static haizea.slottable.Interval.NEVER;
+import static haizea.tools.benchmark.MixedTrace.VM;
 
 import haizea.config.Console;
 import haizea.config.InputException;
@@ -12,7 +13,6 @@ import haizea.config.trace.Trace;
 import haizea.config.trace.TraceEntry;
 import haizea.config.trace.Workload;
 import haizea.core.accounting.RunTotals;
-import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
@@ -36,7 +36,6 @@ final class DeadlineBenchmark {
     private static final int HOSTS = 1000;
     private static final int PLANNED = 2000;
     private static final int SAMPLES = 1000;
-    private static final Capacity VM = Capacity.of(100, 1024);
 
     private static final Configuration OPTIONS =
             Configuration.of("[scheduling]\npolicy-preemption: deadline\nmigration: yes");
@@ -114,9 +113,8 @@ final class DeadlineBenchmark {
                 totals.count(LeaseState.REJECTED));
     }
 
-    /** The window is 1.1 to 4 times the duration. */
     private Timing timing(long submit, long start, long seconds) {
-        return Timing.byDeadline(submit, start, seconds, start + (long) ((double) seconds * random.nextDouble(1.1, 4)));
+        return MixedTrace.byDeadline(submit, start, seconds, random);
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation would be the only use of another library.
