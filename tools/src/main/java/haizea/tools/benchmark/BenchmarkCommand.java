@@ -57,9 +57,9 @@ public final class BenchmarkCommand implements Command {
         if (!KINDS.contains(kind)) {
             throw new InputException("expected " + synopsis());
         }
-        int live = Flags.read(line, "live", "100000", text -> (int) Values.whole(text, 1000, 400_000));
-        int finished = Flags.read(line, "finished", "1000000", text -> (int) Values.whole(text, 0, 100_000_000));
-        int minutes = Flags.read(line, "minutes", "20", text -> (int) Values.whole(text, 1, 100_000));
+        int live = (int) Flags.whole(line, "live", "100000", 1000, 400_000);
+        int finished = (int) Flags.whole(line, "finished", "1000000", 0, 100_000_000);
+        int minutes = (int) Flags.whole(line, "minutes", "20", 1, 100_000);
         if (kind.equals("deadlines")) {
             deadlines(new DeadlineBenchmark(console.out()), line, console);
             return 0;
@@ -83,8 +83,8 @@ public final class BenchmarkCommand implements Command {
     }
 
     private static void scaling(Path folder, CommandLine line, Console console) throws IOException {
-        int cores = Flags.read(line, "cores", "1000", text -> (int) Values.whole(text, 1, Nodes.MAX_COUNT));
-        int perHost = Flags.read(line, "cores-per-host", "1", text -> (int) Values.whole(text, 1, 1024));
+        int cores = (int) Flags.whole(line, "cores", "1000", 1, Nodes.MAX_COUNT);
+        int perHost = (int) Flags.whole(line, "cores-per-host", "1", 1, 1024);
         List<Integer> sizes = Flags.read(
                 line,
                 "leases",

@@ -8,7 +8,7 @@ import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
-import haizea.tools.Main;
+import haizea.tools.Jvm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -143,7 +143,7 @@ final class ScalingBenchmark {
                         "[general]\nloglevel: status",
                         "[scheduling]\npolicy-preemption: deadline\n" + scheduling));
         long began = System.nanoTime();
-        Process replay = new ProcessBuilder(Main.commandLine(List.of(), "haizea", "-c", file.toString()))
+        Process replay = new ProcessBuilder(Jvm.commandLine(List.of(), "haizea", "-c", file.toString()))
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

@@ -69,7 +69,7 @@ public final class SweepCommand implements Command {
     }
 
     private static int count(CommandLine line, String flag, String byDefault) {
-        return Flags.read(line, flag, byDefault, text -> (int) Values.whole(text, 1, 100_000));
+        return (int) Flags.whole(line, flag, byDefault, 1, 100_000);
     }
 
     private static Sweep sweep(CommandLine line, Workers workers, Console console) {

@@ -47,7 +47,7 @@ public final class AnnotateCommand implements Command {
         Output output = new Output(line, console);
         Path file = output.sparing(WorkloadFlags.path(line, "conf"));
         Path trace = line.hasOption("in") ? output.sparing(WorkloadFlags.path(line, "in")) : null;
-        long count = Flags.read(line, "num-annotations", "1", text -> Values.whole(text, 1, Generator.MAX_LEASES));
+        long count = Flags.whole(line, "num-annotations", "1", 1, Generator.MAX_LEASES);
         Recipe recipe = new Recipe(file, line, console::warn);
         Terms terms = new Terms(recipe);
         if (terms.isEmpty()) {

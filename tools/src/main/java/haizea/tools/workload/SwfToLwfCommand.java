@@ -35,9 +35,9 @@ public final class SwfToLwfCommand implements Command {
 
         Reshaping(CommandLine line) {
             preemptible = Flags.read(line, "preemptible", "true", Values::yesOrNo);
-            scale = Flags.read(line, "scale", "1", text -> Values.whole(text, 1, Nodes.MAX_COUNT));
+            scale = Flags.whole(line, "scale", "1", 1, Nodes.MAX_COUNT);
             megabytes = line.hasOption("memory")
-                    ? Flags.read(line, "memory", null, text -> Values.whole(text, 0, Capacity.MAX_AMOUNT))
+                    ? Flags.whole(line, "memory", null, 0, Capacity.MAX_AMOUNT)
                     : -1;
         }
 
