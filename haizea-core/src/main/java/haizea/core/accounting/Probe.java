@@ -1,8 +1,8 @@
 package haizea.core.accounting;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.LeaseListener;
 import java.util.Collection;
 
 /** Collects one family of figures. */

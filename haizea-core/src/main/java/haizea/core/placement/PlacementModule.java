@@ -1,8 +1,8 @@
 package haizea.core.placement;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.scheduling.LeaseListener;
 import haizea.slottable.Vacancy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,11 @@ package haizea.core.placement;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Workloads;
-import haizea.core.scheduling.LeaseListener;
 import haizea.slottable.Run;
 import java.util.AbstractList;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package haizea.core.policy;
 
 import haizea.core.lease.Lease;
-import haizea.core.scheduling.LeaseListener;
+import haizea.core.lease.LeaseListener;
 import java.util.Optional;
 
 /** The order in which queued leases are served. It hears of every change to a lease. */

@@ -4,6 +4,7 @@ import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LiveMove;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;

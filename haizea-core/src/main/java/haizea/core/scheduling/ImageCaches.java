@@ -3,6 +3,7 @@ package haizea.core.scheduling;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.slottable.Run;
 import java.util.ArrayList;
 import java.util.BitSet;

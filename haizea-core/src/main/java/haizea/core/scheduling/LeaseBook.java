@@ -2,6 +2,7 @@ package haizea.core.scheduling;
 
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Stage;
 import haizea.slottable.SlotTable;

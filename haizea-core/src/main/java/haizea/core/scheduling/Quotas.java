@@ -3,6 +3,7 @@ package haizea.core.scheduling;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;

@@ -3,6 +3,7 @@ package haizea.core.scheduling;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Outcome;

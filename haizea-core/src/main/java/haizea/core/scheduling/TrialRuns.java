@@ -3,6 +3,7 @@ package haizea.core.scheduling;
 import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Slot;

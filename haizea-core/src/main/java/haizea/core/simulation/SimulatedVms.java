@@ -4,11 +4,11 @@ import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LiveMove;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Workloads;
-import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import haizea.slottable.Run;
 import java.util.HashMap;

@@ -4,9 +4,9 @@ import static haizea.slottable.Interval.NEVER;
 
 import haizea.config.InputException;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
-import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.SchedulerSettings;
 import haizea.server.store.LeaseStore;

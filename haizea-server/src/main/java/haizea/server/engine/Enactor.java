@@ -2,10 +2,10 @@ package haizea.server.engine;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Site;
 import haizea.core.scheduling.HostCondition;
 import haizea.core.scheduling.HostRules;
-import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import java.util.List;
 

@@ -4,10 +4,10 @@ import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Site;
 import haizea.core.scheduling.HostCondition;
 import haizea.core.scheduling.HostRules;
-import haizea.core.scheduling.LeaseListener;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.simulation.SimulatedHosts;
 import haizea.server.engine.Enactor;

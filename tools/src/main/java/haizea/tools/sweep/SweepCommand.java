@@ -3,7 +3,6 @@ package haizea.tools.sweep;
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Place;
-import haizea.config.Values;
 import haizea.config.multi.MultiConfiguration;
 import haizea.config.multi.Run;
 import haizea.config.options.Configuration;

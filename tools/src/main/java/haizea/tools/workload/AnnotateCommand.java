@@ -3,7 +3,6 @@ package haizea.tools.workload;
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Place;
-import haizea.config.Values;
 import haizea.config.Words;
 import haizea.config.xml.AnnotationsWriter;
 import haizea.tools.Command;

@@ -36,9 +36,7 @@ public final class SwfToLwfCommand implements Command {
         Reshaping(CommandLine line) {
             preemptible = Flags.read(line, "preemptible", "true", Values::yesOrNo);
             scale = Flags.whole(line, "scale", "1", 1, Nodes.MAX_COUNT);
-            megabytes = line.hasOption("memory")
-                    ? Flags.whole(line, "memory", null, 0, Capacity.MAX_AMOUNT)
-                    : -1;
+            megabytes = line.hasOption("memory") ? Flags.whole(line, "memory", null, 0, Capacity.MAX_AMOUNT) : -1;
         }
 
         @Override

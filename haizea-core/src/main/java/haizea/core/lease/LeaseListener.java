@@ -1,6 +1,4 @@
-package haizea.core.scheduling;
-
-import haizea.core.lease.Lease;
+package haizea.core.lease;
 
 /** Follows the scheduler. A change of stage is an action for an enactor; every change is one for a store. */
 public interface LeaseListener {
