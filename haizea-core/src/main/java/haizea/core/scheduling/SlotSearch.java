@@ -100,6 +100,10 @@ final class SlotSearch {
         if (!table.site().mayStartBefore(gang.total(), from, last, start, leastWindow)) {
             return false;
         }
+        if (pinnedTo == null && latest == NEVER) {
+            // Asking all hosts about all times costs about as much as the search that it might save.
+            return true;
+        }
         // A slot either reaches the old start, from which the lease's own room helps, or ends before it.
         return (last + leastWindow > start && firstFit(last, last, start - last) != NEVER)
                 || firstFit(from, Math.min(last, start - leastWindow), leastWindow) != NEVER;
