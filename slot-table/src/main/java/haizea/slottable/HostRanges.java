@@ -185,7 +185,7 @@ final class HostRanges {
             HostRange range = stale.get(i);
             range.isStale = false;
             if (range.size() > 0) {
-                steps++;
+                steps += range.timeline.rows();
                 range.indexGaps(smallest, gaps);
             }
         }

@@ -40,7 +40,7 @@ public final class SlotTable {
         return now;
     }
 
-    /** How often a range of hosts or the site has been looked at: a measure of effort that is the same in every run. */
+    /** Counts looks at the site and at ranges of hosts, and rows indexed: an effort that is the same in every run. */
     public long steps() {
         return ranges.steps() + site.searches();
     }

@@ -70,6 +70,10 @@ final class Timeline {
         return holds(tail - stride, shape, vms);
     }
 
+    int rows() {
+        return (tail - head) / stride;
+    }
+
     int firstRow() {
         return head;
     }
