@@ -6,6 +6,7 @@ import haizea.config.InputException;
 import haizea.config.Words;
 import haizea.server.access.Caller;
 import haizea.server.engine.Refusal;
+import haizea.server.http.JsonApi;
 import haizea.server.http.Reply;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -20,11 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the handler of a request under {@code /api/v1}, and turns refusals into JSON. */
-public final class Api {
-    public static final String ROOT = "/api/v1/";
-
-    public static final String DESCRIPTION = ROOT + "openapi.json";
-
+public final class Api implements JsonApi {
     private static final int METHOD_NOT_ALLOWED = 405;
 
     interface Handler {
@@ -42,10 +39,12 @@ public final class Api {
     }
 
     /** OpenAPI, from the same declarations that requests are checked against. */
+    @Override
     public Reply description() {
         return ok(OpenApi.describe(routes.stream().map(Route::operation).toList()));
     }
 
+    @Override
     public CompletableFuture<Reply> answer(Caller caller, HttpRequest request, byte[] body) {
         try {
             return dispatch(caller, request, body).exceptionally(Api::error);

@@ -36,6 +36,7 @@ public record Services(
         Api api = new Api();
         new LeaseRoutes(this).addTo(api);
         new ListRoutes(this).addTo(api);
+        new TimelineRoutes(this).addTo(api);
         new SiteRoutes(this).addTo(api);
         new MaintenanceRoutes(this).addTo(api);
         new EventRoutes(events).addTo(api);

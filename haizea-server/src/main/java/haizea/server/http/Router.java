@@ -3,7 +3,6 @@ package haizea.server.http;
 import haizea.config.InputException;
 import haizea.server.access.Authenticator;
 import haizea.server.access.Caller;
-import haizea.server.api.Api;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
@@ -21,7 +20,7 @@ public final class Router {
     private final ForgeryGuard guard;
     private final Authenticator authenticator;
     private final RpcMethods rpc;
-    private final Api api;
+    private final JsonApi api;
     private final Monitoring monitoring;
 
     /** What to do with a request's body, once its headers have passed. */
@@ -50,7 +49,7 @@ public final class Router {
         }
     }
 
-    public Router(ForgeryGuard guard, Authenticator authenticator, RpcMethods rpc, Api api, Monitoring monitoring) {
+    public Router(ForgeryGuard guard, Authenticator authenticator, RpcMethods rpc, JsonApi api, Monitoring monitoring) {
         this.guard = guard;
         this.authenticator = authenticator;
         this.rpc = rpc;
@@ -68,7 +67,7 @@ public final class Router {
             Route open = request.method().equals(HttpMethod.GET) ? withoutToken(path) : null;
             return open != null ? open : withToken(request, path, caller(request));
         } catch (Rejection rejection) {
-            rejection.isForApi = request.uri().startsWith(Api.ROOT);
+            rejection.isForApi = request.uri().startsWith(JsonApi.ROOT);
             throw rejection;
         }
     }
@@ -77,13 +76,13 @@ public final class Router {
         if (path.equals("/healthz")) {
             return body -> monitoring.health();
         }
-        Optional<Reply> file = path.equals(Api.DESCRIPTION) ? Optional.of(api.description()) : WebPage.find(path);
+        Optional<Reply> file = path.equals(JsonApi.DESCRIPTION) ? Optional.of(api.description()) : WebPage.find(path);
         return file.<Route>map(reply -> body -> CompletableFuture.completedFuture(reply))
                 .orElse(null);
     }
 
     private Route withToken(HttpRequest request, String path, Caller caller) throws Rejection {
-        if (path.startsWith(Api.ROOT)) {
+        if (path.startsWith(JsonApi.ROOT)) {
             return body -> api.answer(caller, request, body);
         }
         if (path.equals("/metrics") && request.method().equals(HttpMethod.GET)) {
@@ -91,7 +90,7 @@ public final class Router {
         }
         if (!path.equals("/RPC2") && !path.equals("/")) {
             throw new Rejection(
-                    HttpResponseStatus.NOT_FOUND, "the page is at /, XML-RPC at /RPC2, and JSON under " + Api.ROOT);
+                    HttpResponseStatus.NOT_FOUND, "the page is at /, XML-RPC at /RPC2, and JSON under " + JsonApi.ROOT);
         }
         if (!request.method().equals(HttpMethod.POST)) {
             throw new Rejection(HttpResponseStatus.METHOD_NOT_ALLOWED, "this is a Haizea server; POST XML-RPC to it");

@@ -31,6 +31,10 @@ record LoadTraces(List<String> series) {
                 number++;
                 // A spreadsheet pads short and blank rows with separators.
                 String row = StringUtils.stripEnd(line, ",; \t");
+                if (row.contains(";") || row.contains("\t")) {
+                    // Beside another separator, a comma between digits is a decimal one.
+                    row = row.replaceAll("(?<=\\d),(?=\\d)", ".");
+                }
                 if (!row.isBlank()) {
                     series.add(samples(Workloads.loadWords(row), new Place(file, number)));
                 }

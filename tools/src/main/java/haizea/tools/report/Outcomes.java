@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 /** What became of a run's leases, kept in columns until the end of the warm-up is known. */
 final class Outcomes {
     /** The figures of the leases that arrived from {@code warmUpEnd} on. */
-    record Counted(long warmUpEnd, Distribution waits, Distribution slowdowns, Map<Fate, Long> fates) {}
+    record Counted(long warmUpEnd, Spread waits, Spread slowdowns, Map<Fate, Long> fates) {}
 
     enum Fate {
         DONE("Leases done"),
@@ -88,9 +88,9 @@ final class Outcomes {
         return new Counted(start, from(start, served, waits), from(start, served, slowdowns), fates);
     }
 
-    private static Distribution from(long start, long[] arrivals, DoubleStream.Builder column) {
+    private static Spread from(long start, long[] arrivals, DoubleStream.Builder column) {
         double[] values = column.build().toArray();
-        return new Distribution(IntStream.range(0, values.length)
+        return new Spread(IntStream.range(0, values.length)
                 .filter(i -> arrivals[i] >= start)
                 .mapToDouble(i -> values[i])
                 .toArray());

@@ -28,7 +28,7 @@ final class PageData {
                 "cautions", comparison.cautions(),
                 "over", comparison.over,
                 "baseline", baseline.toString(),
-                "binsADecade", Distribution.BINS_A_DECADE,
+                "binsADecade", Spread.BINS_A_DECADE,
                 "attributes", comparison.varied.stream().map(data::attribute).toList(),
                 "measures", comparison.measures.stream().map(PageData::measure).toList(),
                 "settings", comparison.settings.stream().map(data::setting).toList(),

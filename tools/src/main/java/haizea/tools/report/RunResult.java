@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * What the report keeps of one data file.
  *
  * @param figures only those that are numbers
- * @param waits a {@link Distribution#histogram}, as are the slowdowns
+ * @param waits a {@link Spread#histogram}, as are the slowdowns
  * @param details the run's course, as {@link Details} packs it, or empty
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.

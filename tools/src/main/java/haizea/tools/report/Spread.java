@@ -3,12 +3,12 @@ package haizea.tools.report;
 import java.util.Arrays;
 
 /** One figure of many leases. Without leases, every statistic is not a number. */
-final class Distribution {
+final class Spread {
     static final int BINS_A_DECADE = 40;
 
     private final double[] sorted;
 
-    Distribution(double[] values) {
+    Spread(double[] values) {
         sorted = values;
         Arrays.sort(sorted);
     }

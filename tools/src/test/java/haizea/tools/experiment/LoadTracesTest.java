@@ -25,6 +25,12 @@ class LoadTracesTest {
         assertThat(read(text).series()).containsExactly("5 6 7", "8 9");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a;5,5;6\n", "a\t5,5\t6\n", "a,5.5,6\n"})
+    void aDecimalCommaIsNotASeparator(String text) throws IOException {
+        assertThat(read(text).series()).containsExactly("5.5 6");
+    }
+
     @Test
     void aRowWithOnlyANameIsRefused() {
         assertThatThrownBy(() -> read("a,5,6\nb,,\n"))
