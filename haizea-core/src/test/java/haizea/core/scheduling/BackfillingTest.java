@@ -6,6 +6,7 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
+import haizea.core.lease.Timing;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -45,22 +46,40 @@ class BackfillingTest {
     @Test
     void hostsStayBusyWhenThereAreTooManyReservationsToMoveThemAll() {
         lab.reservations = Integer.MAX_VALUE;
-        int leases = 3000;
+        int hosts = 100;
+        int rounds = 150;
+        lab.hosts = Nodes.of(hosts, Lab.VM);
         List<Long> promised = new ArrayList<>();
-        for (int i = 0; i < leases; i++) {
+        for (int i = 0; i < hosts * rounds; i++) {
             promised.add(lab.bestEffort(1, 10_000).slot().start());
         }
 
-        for (int round = 1; round <= leases / 4; round++) {
-            List<Lease> running = lab.at(100L * round).scheduler().unfinished().stream()
+        // The youngest ends each time, so the lease that is next on its host is ever further down the queue.
+        for (int round = 1; round < rounds; round++) {
+            List<Lease> running = lab.at(99L * round).scheduler().unfinished().stream()
                     .filter(lease -> lease.stage() == Stage.RUNNING)
                     .toList();
-            assertThat(running).hasSize(4);
-            running.forEach(lease -> lab.endEarly(lease.id()));
+            assertThat(running).hasSize(hosts);
+            lab.endEarly(running.get(hosts - 1).id());
         }
 
         assertThat(lab.starts())
                 .zipSatisfy(promised, (start, latest) -> assertThat(start).isLessThanOrEqualTo(latest));
+    }
+
+    @Test
+    void aSuspendedLeaseFarBackResumesAsSoonAsItsOwnHostIsFreed() {
+        lab.suspension = SchedulerSettings.Suspension.SERIAL_ONLY;
+        lab.migration = SchedulerSettings.Migration.NO;
+        lab.submit(Timing.immediate(0, 100_000), Nodes.of(3, Lab.VM), false);
+        lab.bestEffort(4, 1000);
+        lab.bestEffort(4, 1000);
+        int suspended = lab.bestEffort(1, 5000).id();
+        int reservation = lab.reserve(1, 100, 3000).id();
+
+        lab.at(500).cancel(reservation);
+
+        assertThat(lab.story(suspended)).contains("resume 500-532");
     }
 
     @Test
