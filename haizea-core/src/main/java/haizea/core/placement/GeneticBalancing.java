@@ -87,13 +87,10 @@ public final class GeneticBalancing implements PlacementModule {
             this.vmsByHost = vmsByHost;
             this.load = load;
             this.measure = measure;
-            double[] loads = new double[load.hosts()];
-            for (int host = 0; host < loads.length; host++) {
-                for (SiteLoad.Vm vm : vmsByHost.get(host)) {
-                    loads[host] += measure.applyAsDouble(vm);
-                }
-                loads[host] *= load.weight(host);
-            }
+            double[] loads = IntStream.range(0, load.hosts())
+                    .mapToDouble(host ->
+                            vmsByHost.get(host).stream().mapToDouble(measure).sum() * load.weight(host))
+                    .toArray();
             byLoad = IntStream.range(0, load.hosts())
                     .filter(load::isUp)
                     .boxed()
