@@ -116,7 +116,7 @@ final class SlotImprover implements LeaseListener {
         }
     }
 
-    /** At every event: starts the leases that the last round did not reach, if they fit now. */
+    /** Once hosts have been vacated: starts the leases that the last round did not reach, if they fit now. */
     void catchUp() {
         if (isBehind && !usesLanes) {
             usesLanes = true;
