@@ -2,7 +2,6 @@ package haizea.server;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.Values;
 import haizea.config.WallClockTimes;
 import haizea.config.Words;
 import haizea.config.data.DataFileReader;
@@ -12,17 +11,12 @@ import haizea.config.log.Log;
 import haizea.config.options.Configuration;
 import haizea.config.options.EventOptions;
 import haizea.config.options.Options;
-import haizea.config.options.PlacementOptions;
 import haizea.config.options.SchedulingOptions;
 import haizea.config.options.ServerOptions;
 import haizea.core.accounting.Accounting;
-import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.HostCondition;
 import haizea.enactment.Hypervisor;
-import haizea.server.access.Authenticator;
-import haizea.server.access.TokenFile;
 import haizea.server.api.Services;
 import haizea.server.engine.Chronicle;
 import haizea.server.engine.DurableScheduler;
@@ -38,9 +32,8 @@ import haizea.server.engine.Webhook;
 import haizea.server.hosts.MachineService;
 import haizea.server.hosts.ServerDesk;
 import haizea.server.hosts.SimulatedEnactor;
-import haizea.server.hosts.SupervisorThread;
+import haizea.server.http.AccessGuard;
 import haizea.server.http.Endpoint;
-import haizea.server.http.ForgeryGuard;
 import haizea.server.http.HttpFront;
 import haizea.server.http.Monitoring;
 import haizea.server.http.Router;
@@ -54,12 +47,10 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A running server. */
@@ -74,8 +65,7 @@ public final class Server implements AutoCloseable {
     /** Real hosts are not known until the store is open, and its leases are then put in their terms. */
     private final Site firstSite;
 
-    private @Nullable SupervisorThread supervisor;
-    private @Nullable ServerDesk desk;
+    private @Nullable RealHosts realHosts;
     private String url = "";
 
     private Server(Configuration config, Console console, PrintWriter logOutput, Clock clock) {
@@ -124,7 +114,7 @@ public final class Server implements AutoCloseable {
         LeaseStore store = openStore();
         parts.push(store);
         ServerSetup.refuseOtherMode(config, store.snapshot());
-        Authenticator authenticator = authenticator(endpoint);
+        AccessGuard guard = AccessSetup.guard(config, endpoint, console);
         Engine engine = new Engine(reporting, clock);
         Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, store);
         Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
@@ -135,8 +125,7 @@ public final class Server implements AutoCloseable {
         HttpFront front = listen(
                 endpoint,
                 new Router(
-                        new ForgeryGuard(endpoint.names(), endpoint.isLoopback()),
-                        authenticator,
+                        guard,
                         new RpcMethods(service, services.submissions(), enactor, clock.getZone()),
                         services.api(),
                         new Monitoring(engine, store, enactor, services.events())));
@@ -169,17 +158,17 @@ public final class Server implements AutoCloseable {
     }
 
     private void startEngine(Engine engine, Enactor enactor, LeaseStore store, Chronicle chronicle) {
-        if (desk != null) {
-            desk.handOverToEngine();
+        if (realHosts != null) {
+            realHosts.desk().handOverToEngine();
         }
         engine.start(new DurableScheduler(
                 enactor, site -> SchedulingOptions.settings(config, site), store, reporting, chronicle, now()));
         parts.push(engine);
         endWith(engine.stopped());
-        if (supervisor != null) {
+        if (realHosts != null) {
             // It stops before the engine, whose last changes wait in the store for the next start.
-            parts.push(supervisor);
-            supervisor.beginSteering();
+            parts.push(realHosts.supervisor());
+            realHosts.supervisor().beginSteering();
         }
     }
 
@@ -190,38 +179,18 @@ public final class Server implements AutoCloseable {
     }
 
     private Enactor realHosts(Hypervisor hypervisor, Engine engine, LeaseStore store) {
-        desk = new ServerDesk(engine, store, reporting, clock, this::stop);
-        try {
-            desk.claimStore(config.get(Options.MODE));
-        } catch (IOException e) {
-            throw new InputException("the store cannot be written: " + InputException.describe(e));
-        }
-        SupervisorThread thread = new SupervisorThread(hypervisor, desk, config, clock);
-        supervisor = thread;
-        parts.push(thread);
-        endWith(thread.stopped());
-        List<String> problems = thread.start();
-        if (!thread.hasCapacity()) {
-            throw new InputException("no host can run a VM"
-                    + problems.stream()
-                            .limit(1)
-                            .map(problem -> " (" + problem + ")")
-                            .collect(Collectors.joining()) + "; haizea --check says how to mend that");
-        }
-        Enactor enactor = thread.enactor(site -> PlacementOptions.site(config, site));
-        for (Enactor.Host host : enactor.hosts()) {
-            boolean isRetired = host.condition().status() == HostCondition.Status.CLOSED
-                    && host.capacity().equals(Capacity.NOTHING);
-            if (!host.problem().isEmpty() && !isRetired) {
-                console.warn(host.name() + ": " + host.problem());
-            }
-        }
-        return enactor;
+        RealHosts hosts =
+                RealHosts.of(hypervisor, new ServerDesk(engine, store, reporting, clock, this::stop), config, clock);
+        realHosts = hosts;
+        parts.push(hosts.supervisor());
+        endWith(hosts.supervisor().stopped());
+        return hosts.connect(config, console);
     }
 
     private Services services(Engine engine, LeaseStore store, Enactor enactor, EventLog events) {
         LeaseService leases = new LeaseService(engine, store, clock.getZone());
-        MachineService machines = supervisor == null ? null : new MachineService(supervisor, enactor, leases);
+        MachineService machines =
+                realHosts == null ? null : new MachineService(realHosts.supervisor(), enactor, leases);
         SubmissionService.Bounds bounds =
                 new SubmissionService.Bounds(config.get(ServerOptions.MAX_LEASES), config.get(ServerOptions.MAX_VMS));
         return new Services(
@@ -265,20 +234,6 @@ public final class Server implements AutoCloseable {
                     problem -> reporting.problem(now(), problem));
         } catch (IOException e) {
             throw InputException.cannot("open the store", folder, e);
-        }
-    }
-
-    private Authenticator authenticator(Endpoint endpoint) {
-        TokenFile tokens = new TokenFile(config.get(ServerOptions.TOKEN_FILE));
-        try {
-            if (!endpoint.isLoopback() && !tokens.exists()) {
-                console.err()
-                        .println("Requests need tokens. An admin token is in "
-                                + tokens.begin(Values.path(TokenFile.OWN_TOKEN)) + ".");
-            }
-            return new Authenticator(tokens);
-        } catch (IOException e) {
-            throw InputException.cannot("use the token file", tokens.path(), e);
         }
     }
 

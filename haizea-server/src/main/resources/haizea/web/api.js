@@ -35,8 +35,10 @@ async function send(method, path, body, headers, signal) {
   });
   if (response.ok) return response;
   const text = await response.text();
-  const isJson = response.headers.get("Content-Type")?.includes("json");
-  throw new ApiError(response.status, isJson ? JSON.parse(text).error : text.trim() || `error ${response.status}`);
+  const type = response.headers.get("Content-Type") ?? "";
+  // A proxy's own errors are whole pages.
+  const plain = type.includes("html") ? "" : text.trim();
+  throw new ApiError(response.status, type.includes("json") ? JSON.parse(text).error : plain || `error ${response.status}`);
 }
 
 /** Parameters that are null or undefined are left out. */

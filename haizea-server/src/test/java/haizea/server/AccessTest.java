@@ -92,6 +92,63 @@ class AccessTest {
         assertThat(exchange(post(headers, PING))).startsWith("HTTP/1.1 " + status);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "HTTP/1.1, Forwarded: for=192.0.2.1", "HTTP/1.1, X-Forwarded-For: ::1", "HTTP/1.1, x-forwarded-proto: http",
+        "HTTP/1.1, X-Real-IP: 192.0.2.1", "HTTP/1.1, Via: 1.1 proxy", "HTTP/1.0, Host: localhost"
+    })
+    void aRequestThroughAProxyNeedsAToken(String version, String header) throws IOException {
+        String headers = "Connection: close\r\n" + header;
+
+        assertThat(exchange(post(headers, PING).replace("HTTP/1.1", version)))
+                .startsWith(version + " 401")
+                .contains("haizea-token create");
+        String token = "\r\nAuthorization: Bearer " + server.tokens().create(new Caller("ann", false));
+        assertThat(exchange(post(headers + token, PING).replace("HTTP/1.1", version)))
+                .startsWith(version + " 200");
+    }
+
+    @Test
+    void aPasswordThatABrowserMayHaveAddedIsRefusedFromAnotherSite() throws IOException {
+        String secret = server.tokens().create(new Caller("ann", false));
+        String basic = "Basic " + Base64.getEncoder().encodeToString(("ann:" + secret).getBytes(UTF_8));
+        String headers = "Connection: close\r\nHost: localhost\r\nOrigin: https://other.example\r\nAuthorization: ";
+
+        assertThat(exchange(post(headers + basic, PING))).startsWith("HTTP/1.1 403");
+        assertThat(exchange(post(headers + "Bearer " + secret, PING))).startsWith("HTTP/1.1 200");
+        // A browser asks first whether another site's page may send that header.
+        assertThat(exchange("OPTIONS /RPC2 HTTP/1.1\r\nOrigin: https://other.example\r\n\r\n"))
+                .startsWith("HTTP/1.1 401")
+                .doesNotContainIgnoringCase("access-control");
+    }
+
+    @Test
+    void theStoreRemembersThatThereWereTokens() throws IOException {
+        server.tokens().create(new Caller("ann", false));
+        assertThatThrownBy(() -> server.call("get_leases")).hasMessageStartingWith("HTTP 401");
+        Files.delete(server.tokens().path());
+        Files.delete(Path.of(server.tokens().path() + ".lock"));
+
+        server.start();
+
+        assertThatThrownBy(() -> server.call("get_leases")).hasMessageStartingWith("HTTP 401");
+        assertThat(server.log.toString()).contains("is gone, so every request is refused");
+        assertThat(server.client("Bearer " + server.tokens().create(new Caller("ann", false)))
+                        .call("test_func"))
+                .isEqualTo(0L);
+    }
+
+    @Test
+    void aTokenThatTheServerNeverSawCountsAlsoWithoutAStore() throws IOException {
+        server.start("general.persistence-file: none");
+        server.tokens().create(new Caller("ann", false));
+        Files.delete(server.tokens().path());
+
+        assertThatThrownBy(() -> server.call("get_leases")).hasMessageStartingWith("HTTP 401");
+        server.start("general.persistence-file: none");
+        assertThatThrownBy(() -> server.call("get_leases")).hasMessageStartingWith("HTTP 401");
+    }
+
     @Test
     void anAddressThatOthersCanReachNeedsTls() {
         assertThatThrownBy(() -> server.start("server.bind: 0.0.0.0")).hasMessageContaining("so TLS is needed");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.config.io.Json;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -90,8 +91,23 @@ public final class RunningSite implements AutoCloseable {
     }
 
     private Object[] withServer(String command, Object... arguments) {
-        return Stream.concat(Stream.of("haizea-" + command, "-s", url), Stream.of(arguments))
+        return Stream.concat(
+                        Stream.of("haizea-" + command, "-s", url.replace("://", "://" + userInfo())),
+                        Stream.of(arguments))
                 .toArray();
+    }
+
+    /** The admin token that a server with real hosts makes at its first start. */
+    public String token() {
+        try {
+            return Files.readString(home.resolve(".haizea/token")).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private String userInfo() {
+        return Files.exists(home.resolve(".haizea/token")) ? "admin:" + token() + "@" : "";
     }
 
     public Map<String, Object> lease(int id) {

@@ -19,9 +19,12 @@ public final class ServerOptions {
             "host-names",
             Type.TEXT,
             null,
-            "Names that clients may call the server by, besides `localhost` and the certificate's.");
+            "Names that clients without a token may call the server by, besides `localhost` and the certificate's.");
     public static final Option<Path> TOKEN_FILE = SECTION.declare(
-            "token-file", Type.PATH, "~/.haizea/tokens", "The hashed tokens. Once it exists, every request needs one.");
+            "token-file",
+            Type.PATH,
+            "~/.haizea/tokens",
+            "The hashed tokens. With real hosts, or once it has existed, every request needs one.");
     public static final Option<Path> PID_FILE =
             SECTION.declare("pid-file", Type.PATH, "~/.haizea/haizea.pid", "Where the daemon writes its process id.");
     public static final Option<Long> MAX_CONNECTIONS = SECTION.declare(

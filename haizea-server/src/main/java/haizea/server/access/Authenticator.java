@@ -14,22 +14,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds who a request comes from. It follows the token file, so a new or revoked token counts at once. */
 public final class Authenticator {
+    private final TokenRequirement requirement;
     private final TokenFile file;
     private boolean required;
     private List<Object> version = List.of();
     private Map<String, Caller> callers = Map.of();
 
-    public Authenticator(TokenFile file) throws IOException {
-        this.file = file;
+    public Authenticator(TokenRequirement requirement) throws IOException {
+        this.requirement = requirement;
+        file = requirement.tokens();
         refresh();
+    }
+
+    /** Once they were, they stay so: deleting the file locks everyone out, and lets nobody in. */
+    public synchronized boolean requiresTokens() {
+        if (!required && requirement.applies()) {
+            required = true;
+            requirement.remember();
+        }
+        return required;
     }
 
     /** Takes the Authorization header: Bearer, or Basic with the token as the password. */
     public synchronized Optional<Caller> identify(@Nullable String authorization) throws IOException {
         refresh();
-        if (!required) {
-            return Optional.of(Caller.ANONYMOUS);
-        }
         return Optional.ofNullable(authorization == null ? null : callers.get(TokenFile.hash(secret(authorization))));
     }
 
@@ -46,11 +54,9 @@ public final class Authenticator {
         }
     }
 
-    /** Once tokens were required they stay so: deleting the file locks everyone out, and lets nobody in. */
     private void refresh() throws IOException {
         List<Object> current = List.of();
         if (file.exists()) {
-            required = true;
             BasicFileAttributes attributes = Files.readAttributes(file.path(), BasicFileAttributes.class);
             current = List.of(attributes.lastModifiedTime(), attributes.size(), String.valueOf(attributes.fileKey()));
         }

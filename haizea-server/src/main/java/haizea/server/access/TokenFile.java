@@ -54,6 +54,10 @@ public final class TokenFile {
         return path;
     }
 
+    Path lockPath() {
+        return Path.of(path + ".lock");
+    }
+
     public boolean exists() {
         return Files.exists(path);
     }
@@ -130,8 +134,7 @@ public final class TokenFile {
     /** Under a lock, so that a revocation is not undone by a command that ran at the same time. */
     private void change(Consumer<List<Entry>> change) throws IOException {
         Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
-        try (FileChannel lock =
-                FileChannel.open(Path.of(path + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        try (FileChannel lock = FileChannel.open(lockPath(), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             lock.lock();
             List<Entry> entries = read();
             change.accept(entries);

@@ -56,6 +56,8 @@ final class EventRoutes {
         long began = System.nanoTime();
         return Reply.of(HttpURLConnection.HTTP_OK, "text/event-stream", ("id: " + seen + "\n\n").getBytes(UTF_8))
                 .with("cache-control", "no-store")
+                // Or nginx holds the events back until its buffer is full.
+                .with("x-accel-buffering", "no")
                 .followedBy(() -> System.nanoTime() - began > STREAM_NANOS
                         ? CompletableFuture.completedFuture(new byte[0])
                         : events.await(seen.get(), KEEP_ALIVE_SECONDS).thenApplyAsync(found -> part(seen)));

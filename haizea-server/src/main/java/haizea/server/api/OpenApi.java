@@ -28,7 +28,8 @@ final class OpenApi {
             return new TreeMap<>(Map.of(
                     "openapi", "3.1.0",
                     "info", Map.of("title", "Haizea", "version", "1"),
-                    "servers", List.of(Map.of("url", Api.ROOT.substring(0, Api.ROOT.length() - 1))),
+                    // Relative to this document, so that it holds under a proxy's sub-path.
+                    "servers", List.of(Map.of("url", "../v1")),
                     "security", List.of(Map.of("token", List.of()), Map.of()),
                     "paths", paths,
                     "components",

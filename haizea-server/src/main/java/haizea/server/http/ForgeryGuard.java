@@ -26,11 +26,14 @@ public final class ForgeryGuard {
     }
 
     /** Why the request is refused, if it is. Only old clients send no Host, and never a browser. */
-    Optional<String> objection(HttpHeaders headers) {
+    Optional<String> foreignHost(HttpHeaders headers) {
+        return headers.getAll(HttpHeaderNames.HOST).stream().allMatch(this::isOwn)
+                ? Optional.empty()
+                : Optional.of("this server does not go by that name; see host-names in its [server] options");
+    }
+
+    Optional<String> foreignOrigin(HttpHeaders headers) {
         List<String> hosts = headers.getAll(HttpHeaderNames.HOST);
-        if (!hosts.stream().allMatch(this::isOwn)) {
-            return Optional.of("this server does not go by that name; see host-names in its [server] options");
-        }
         for (String origin : headers.getAll(HttpHeaderNames.ORIGIN)) {
             if (hosts.stream()
                     .noneMatch(host ->

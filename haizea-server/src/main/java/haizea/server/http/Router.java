@@ -1,13 +1,9 @@
 package haizea.server.http;
 
-import haizea.config.InputException;
-import haizea.server.access.Authenticator;
 import haizea.server.access.Caller;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -17,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Decides what becomes of a request. Only the page's files, the API's description and the health check need no token.
  */
 public final class Router {
-    private final ForgeryGuard guard;
-    private final Authenticator authenticator;
+    private final AccessGuard guard;
     private final RpcMethods rpc;
     private final JsonApi api;
     private final Monitoring monitoring;
@@ -49,9 +44,8 @@ public final class Router {
         }
     }
 
-    public Router(ForgeryGuard guard, Authenticator authenticator, RpcMethods rpc, JsonApi api, Monitoring monitoring) {
+    public Router(AccessGuard guard, RpcMethods rpc, JsonApi api, Monitoring monitoring) {
         this.guard = guard;
-        this.authenticator = authenticator;
         this.rpc = rpc;
         this.api = api;
         this.monitoring = monitoring;
@@ -59,13 +53,9 @@ public final class Router {
 
     Route route(HttpRequest request) throws Rejection {
         try {
-            Optional<String> forgery = guard.objection(request.headers());
-            if (forgery.isPresent()) {
-                throw new Rejection(HttpResponseStatus.FORBIDDEN, forgery.get());
-            }
             String path = request.uri().split("\\?", 2)[0];
             Route open = request.method().equals(HttpMethod.GET) ? withoutToken(path) : null;
-            return open != null ? open : withToken(request, path, caller(request));
+            return open != null ? open : withToken(request, path, guard.admit(request));
         } catch (Rejection rejection) {
             rejection.isForApi = request.uri().startsWith(JsonApi.ROOT);
             throw rejection;
@@ -96,17 +86,5 @@ public final class Router {
             throw new Rejection(HttpResponseStatus.METHOD_NOT_ALLOWED, "this is a Haizea server; POST XML-RPC to it");
         }
         return body -> rpc.answer(caller, body);
-    }
-
-    private Caller caller(HttpRequest request) throws Rejection {
-        try {
-            return authenticator
-                    .identify(request.headers().get(HttpHeaderNames.AUTHORIZATION))
-                    .orElseThrow(() -> new Rejection(HttpResponseStatus.UNAUTHORIZED, "a valid token is needed"));
-        } catch (IOException e) {
-            throw new Rejection(
-                    HttpResponseStatus.SERVICE_UNAVAILABLE,
-                    "the server cannot read its token file: " + InputException.describe(e));
-        }
     }
 }

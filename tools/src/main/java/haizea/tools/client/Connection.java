@@ -37,13 +37,14 @@ final class Connection {
 
     Connection(CommandLine line, Console console) {
         URI written = ClientFlags.server(line);
-        String path = written.getRawPath().isEmpty() ? "/RPC2" : written.getRawPath();
+        // What is left of the path is where a reverse proxy has put the server.
+        String subPath = written.getRawPath().replaceFirst("(/RPC2)?/*$", "");
         server = URI.create(written.getScheme().toLowerCase(Locale.ROOT) + "://" + written.getHost()
-                + (written.getPort() < 0 ? "" : ":" + written.getPort()));
+                + (written.getPort() < 0 ? "" : ":" + written.getPort()) + subPath);
         debug = line.hasOption("debug") ? console.err() : null;
         String authorities = line.getOptionValue("ca-file", System.getenv("HAIZEA_CA_FILE"));
         endpoint = new HttpEndpoint(
-                server.resolve(path),
+                URI.create(server + "/RPC2"),
                 Credentials.authorization(server, written.getUserInfo()),
                 authorities == null || !server.getScheme().equals("https")
                         ? null
@@ -95,11 +96,9 @@ final class Connection {
                         + Long.toHexString(ThreadLocalRandom.current().nextLong()));
         try {
             return answer(send("POST", "leases", key, body));
-        } catch (HttpEndpoint.StatusException
-                | ConnectException
-                | UnknownHostException
-                | SSLException
-                | IllegalArgumentException e) {
+        } catch (HttpEndpoint.StatusException e) {
+            throw failure(e, true);
+        } catch (ConnectException | UnknownHostException | SSLException | IllegalArgumentException e) {
             throw failure(e, false);
         } catch (IOException broken) {
             try {

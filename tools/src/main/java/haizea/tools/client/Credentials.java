@@ -44,25 +44,29 @@ final class Credentials {
         return "Bearer " + token.strip();
     }
 
-    /** A line is {@code URI TOKEN}, or only {@code TOKEN} for a server on this machine. */
+    /** A line is {@code URI TOKEN}, or only {@code TOKEN} for a server on this machine. The closest counts. */
     private static @Nullable String saved(URI server) {
         Path file = Values.path(TokenFile.OWN_TOKEN);
         if (!Files.exists(file)) {
             return null;
         }
         String local = null;
+        String ofItsHost = null;
         try (BufferedReader lines = new BufferedReader(InputFiles.text(file))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 String[] words = line.strip().split("/?\\s+", 2);
                 if (words.length == 2 && words[0].equalsIgnoreCase(server.toString())) {
                     return words[1];
                 }
+                if (words.length == 2 && server.resolve("/").toString().equalsIgnoreCase(words[0] + "/")) {
+                    ofItsHost = words[1];
+                }
                 local = words.length == 1 && !line.isBlank() ? words[0] : local;
             }
         } catch (IOException e) {
             throw InputException.cannot("read your token", file, e);
         }
-        return local != null && isThisMachine(server) ? local : null;
+        return ofItsHost == null && local != null && isThisMachine(server) ? local : ofItsHost;
     }
 
     private static boolean isThisMachine(URI server) {

@@ -20,6 +20,11 @@ final class Failures {
             return "no server answers at " + server + "; start one with 'haizea', or name it with --server";
         }
         if (failure instanceof HttpEndpoint.StatusException http) {
+            if (http.status() == HttpURLConnection.HTTP_BAD_GATEWAY
+                    || http.status() == HttpURLConnection.HTTP_GATEWAY_TIMEOUT) {
+                return "the proxy at " + server + " gets no answer from the server"
+                        + (mayHaveMadeALease ? "; the lease may exist, so look with haizea-list-leases" : "");
+            }
             if (http.status() != HttpURLConnection.HTTP_UNAUTHORIZED
                     && http.explanation().endsWith("}")
                     && http.explanation().startsWith("{\"error\":")) {

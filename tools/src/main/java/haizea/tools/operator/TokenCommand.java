@@ -4,9 +4,10 @@ import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Values;
 import haizea.config.Words;
-import haizea.config.options.ServerOptions;
+import haizea.server.AccessSetup;
 import haizea.server.access.Caller;
 import haizea.server.access.TokenFile;
+import haizea.server.access.TokenRequirement;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import haizea.tools.Table;
@@ -35,14 +36,14 @@ public final class TokenCommand implements Command {
 
     @Override
     public int run(CommandLine line, Console console) {
-        TokenFile tokens =
-                new TokenFile(ConfigurationFlag.orDefaults(line, console).get(ServerOptions.TOKEN_FILE));
+        TokenRequirement requirement = AccessSetup.tokenRequirement(ConfigurationFlag.orDefaults(line, console));
+        TokenFile tokens = requirement.tokens();
         List<String> words = line.getArgList();
         try {
             switch (words.isEmpty() ? "" : words.get(0) + "/" + (words.size() - 1)) {
                 case "create/1" ->
                     create(
-                            tokens,
+                            requirement,
                             new Caller(
                                     TokenFile.checkedUser(words.get(1)),
                                     Flags.read(line, "role", "user", TokenCommand::isAdmin)),
@@ -65,12 +66,14 @@ public final class TokenCommand implements Command {
     }
 
     /** Only the secret goes to standard output, for scripts. */
-    private static void create(TokenFile tokens, Caller caller, Console console) throws IOException {
+    private static void create(TokenRequirement requirement, Caller caller, Console console) throws IOException {
+        TokenFile tokens = requirement.tokens();
         if (!tokens.exists()) {
             Path saved = tokens.begin(Values.path(TokenFile.OWN_TOKEN));
             console.err()
                     .println("From now on every request needs a token. An admin token for you is in " + saved + ".");
         }
+        requirement.remember();
         console.out().println(tokens.create(caller));
         console.err()
                 .println(
