@@ -144,7 +144,19 @@ final class Balancer implements LeaseListener {
         } else if (after.stage() == Stage.FINISHED) {
             lastMoves.remove(after.id());
         }
+        if (after.request().nodes().count() < before.request().nodes().count()) {
+            forgetVms(after.id(), after.request().nodes().count());
+        }
         somethingChanged(now);
+    }
+
+    /** The lease has shrunk to this many VMs, so what is known or wanted of the others no longer holds. */
+    private void forgetVms(int lease, int vms) {
+        wanted.removeIf(move -> move.lease() == lease && move.vm() >= vms);
+        Map<Integer, LastMove> moves = lastMoves.get(lease);
+        if (moves != null) {
+            moves.keySet().removeIf(vm -> vm >= vms);
+        }
     }
 
     private void count(Lease lease, boolean begins) {

@@ -81,7 +81,10 @@ public final class Corrections {
     /** A running VM is on this host, whatever was planned. The plan follows it if there is room. */
     public boolean leaveOn(int id, int vm, int host) {
         Lease lease = book.find(id);
-        if (lease == null || lease.stage() != Stage.RUNNING) {
+        // The lease may have shrunk since the VM was seen.
+        if (lease == null
+                || lease.stage() != Stage.RUNNING
+                || vm >= lease.slot().placement().vms()) {
             return false;
         }
         Slot slot = lease.slot();

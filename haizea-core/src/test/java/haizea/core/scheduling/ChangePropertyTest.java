@@ -32,7 +32,7 @@ class ChangePropertyTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void aRefusalChangesNothingAndPromisesHoldThroughAnyChange(int seed) {
-        RandomLab driver = new RandomLab(seed);
+        RandomLab driver = seed % 2 == 0 ? new RandomLab(seed) : new RandomLab(seed).withAnyModule();
         Lab lab = driver.lab;
         Random random = new Random(seed * 13L);
         lab.order = site -> List.of(

@@ -85,6 +85,34 @@ class PlacementTest {
     }
 
     @Test
+    void theMovesThatWaitForVmsWhichAreGoneAreDropped() {
+        lab.hosts = Nodes.of(2, HOST);
+        lab.hostSelection = new PlacementModule() {
+            @Override
+            public void rank(Placing placing, List<Vacancy> vacancies, SiteLoad load) {}
+
+            @Override
+            public boolean movesVms() {
+                return true;
+            }
+
+            @Override
+            public List<Move> rebalance(List<List<SiteLoad.Vm>> vmsByHost, SiteLoad load) {
+                return vmsByHost.get(0).stream()
+                        .map(vm -> new Move(vm.lease(), vm.number(), 1))
+                        .toList();
+            }
+        };
+        lab.bestEffort(1, 9000);
+        lab.bestEffort(3, 9000);
+
+        lab.at(310).scheduler().change(2, request -> request.with(request.timing(), Nodes.of(1, Lab.VM)));
+
+        assertThat(hosts(lab.at(310).at(500).leases.get(2))).containsExactly(1);
+        assertThat(lab.scheduler().correct().leaveOn(2, 2, 0)).isFalse();
+    }
+
+    @Test
     void aReservationGetsTheHostThatIsLightestWhenItStarts() {
         lab.hosts = Nodes.of(2, HOST);
         lab.hostSelection = Baselines.leastLoaded();
