@@ -1,6 +1,7 @@
 package haizea.core.scheduling;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.LiveMove;
 import haizea.core.lease.Outcome;
@@ -114,15 +115,27 @@ final class Relocator {
         if (choosesAgain
                 && plain
                 && lease.slot().ending() == Slot.Ending.FINISH
+                && lease.slot().runSeconds() > 0
                 && lease.request().timing().submit() < table.now()) {
             Draft draft = book.draft();
             draft.replace(lease, lease.queued());
-            Lease again = planner.exactly(lease.queued(), table.now());
+            Lease again = onHostsChosenNow(lease);
             draft.replace(lease.queued(), Lifecycle.step(again == null ? lease : again));
             book.commit(draft);
             return false;
         }
         return true;
+    }
+
+    /** For the time that its slot gives it, which is less than it asked for if it starts late or was cut short. */
+    private @Nullable Lease onHostsChosenNow(Lease lease) {
+        LeaseRequest request = lease.request();
+        long lost = lease.remainingSeconds() - lease.slot().runSeconds();
+        LeaseRequest rest = lost > 0
+                ? request.with(request.timing().lasting(request.timing().duration() - lost), request.nodes())
+                : request;
+        Lease again = planner.exactly(lease.queued().asking(rest), table.now());
+        return again == null ? null : again.asking(request);
     }
 
     private boolean isHit(Lease lease) {
