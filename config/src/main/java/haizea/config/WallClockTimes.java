@@ -77,17 +77,6 @@ public final class WallClockTimes {
         return local.toEpochSecond(offsets.get(0));
     }
 
-    /** The JDK misreads a POSIX rule in $TZ, such as {@code GMT+3}, where the system's own tools do not. */
-    public static ZoneId systemZone() {
-        String zone = requireNonNullElse(System.getenv("TZ"), "");
-        if (zone.matches("[A-Za-z<][^/]*[1-9].*")
-                && !ZoneId.getAvailableZoneIds().contains(zone)) {
-            throw new InputException(
-                    "TZ is " + Words.quote(zone) + ", a rule that Java misreads; name a zone, such as Europe/Madrid");
-        }
-        return ZoneId.systemDefault();
-    }
-
     public static ZoneId zone(String name) {
         return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
                 .filter(name.strip()::equalsIgnoreCase)

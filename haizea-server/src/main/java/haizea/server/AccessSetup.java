@@ -41,7 +41,7 @@ public final class AccessSetup {
                 console.warn("the token file " + tokens.path() + " is gone, so every request is refused; "
                         + "put it back, or make new tokens with haizea-token create");
             }
-            return new AccessGuard(new ForgeryGuard(endpoint.names(), endpoint.isLoopback()), authenticator);
+            return new AccessGuard(new ForgeryGuard(endpoint::names, endpoint.isLoopback()), authenticator);
         } catch (IOException e) {
             throw InputException.cannot("use the token file", tokens.path(), e);
         }

@@ -1,5 +1,7 @@
 package haizea.server;
 
+import static java.util.Objects.requireNonNull;
+
 import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.WallClockTimes;
@@ -16,6 +18,7 @@ import haizea.config.options.ServerOptions;
 import haizea.core.accounting.Accounting;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Site;
+import haizea.core.policy.Limits;
 import haizea.enactment.Hypervisor;
 import haizea.server.api.Services;
 import haizea.server.engine.Chronicle;
@@ -25,7 +28,9 @@ import haizea.server.engine.Engine;
 import haizea.server.engine.EventLog;
 import haizea.server.engine.LeaseService;
 import haizea.server.engine.MaintenanceService;
+import haizea.server.engine.Order;
 import haizea.server.engine.Reporting;
+import haizea.server.engine.SchedulerSetup;
 import haizea.server.engine.SubmissionService;
 import haizea.server.engine.Usage;
 import haizea.server.engine.Webhook;
@@ -51,6 +56,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A running server. */
@@ -58,6 +66,8 @@ public final class Server implements AutoCloseable {
     private final Configuration config;
     private final Console console;
     private final Clock clock;
+    private final LongSupplier monotonicMillis;
+
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final Reporting reporting;
     private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
@@ -66,10 +76,14 @@ public final class Server implements AutoCloseable {
     private final Site firstSite;
 
     private @Nullable RealHosts realHosts;
+    private @Nullable Reloader reloader;
+
     private String url = "";
 
-    private Server(Configuration config, Console console, PrintWriter logOutput, Clock clock) {
+    private Server(
+            Configuration config, Console console, PrintWriter logOutput, Clock clock, LongSupplier monotonicMillis) {
         this.config = config;
+        this.monotonicMillis = monotonicMillis;
         this.console = console;
         this.clock = clock;
         firstSite = config.hasRealHosts() ? ServerSetup.NO_HOSTS : ServerSetup.site(config, console::warn);
@@ -89,7 +103,18 @@ public final class Server implements AutoCloseable {
             Console console,
             PrintWriter logOutput,
             Clock clock) {
-        Server server = new Server(config, console, logOutput, clock);
+        return start(
+                config, hypervisor, console, logOutput, clock, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+    }
+
+    static Server start(
+            Configuration config,
+            @Nullable Hypervisor hypervisor,
+            Console console,
+            PrintWriter logOutput,
+            Clock clock,
+            LongSupplier monotonicMillis) {
+        Server server = new Server(config, console, logOutput, clock, monotonicMillis);
         try {
             server.start(hypervisor);
             return server;
@@ -103,6 +128,10 @@ public final class Server implements AutoCloseable {
         return url;
     }
 
+    /** Reads the certificate, the limits and the groups again. The log says what came of it. */
+    public void reload() {
+        requireNonNull(reloader).reload();
+    }
     /** Completes when the server has ended or should: with the cause, if it could not go on. */
     public CompletableFuture<@Nullable Void> stopped() {
         return stopped;
@@ -115,7 +144,7 @@ public final class Server implements AutoCloseable {
         parts.push(store);
         ServerSetup.refuseOtherMode(config, store.snapshot());
         AccessGuard guard = AccessSetup.guard(config, endpoint, console);
-        Engine engine = new Engine(reporting, clock);
+        Engine engine = new Engine(reporting, clock, monotonicMillis);
         Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, store);
         Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
         Services services = services(engine, store, enactor, new EventLog(store, clock.getZone(), webhook.isPresent()));
@@ -131,21 +160,23 @@ public final class Server implements AutoCloseable {
                         new Monitoring(engine, store, enactor, services.events())));
         parts.push(front);
         config.find(Options.DATAFILE).ifPresent(file -> account(file, enactor.site()));
+        SchedulerSetup setup = new SchedulerSetup(config);
         startEngine(
                 engine,
+                setup,
                 enactor,
                 store,
                 new Chronicle(store, services.events(), services.usage(), config.get(EventOptions.END_NOTICE)));
         webhook.ifPresent(target -> parts.push(
                 new Webhook(target, store, engine, services.events(), problem -> reporting.problem(now(), problem))
                         .start()));
+        startReloader(endpoint, engine, setup);
         long failed = before.stream()
                 .filter(id -> !store.snapshot().live().containsKey(id))
                 .filter(id -> service.lease(id).state() == LeaseState.FAIL)
                 .count();
         if (failed > 0) {
-            console.warn(Words.count(failed, "lease")
-                    + " failed, through the outage or a change of the site; the log says why");
+            console.warn(Words.count(failed, "lease") + " failed at this start; the log says why");
         }
 
         front.open();
@@ -157,12 +188,22 @@ public final class Server implements AutoCloseable {
                         + Words.count(store.snapshot().live().size(), "unfinished lease"));
     }
 
-    private void startEngine(Engine engine, Enactor enactor, LeaseStore store, Chronicle chronicle) {
+    private void startReloader(Endpoint endpoint, Engine engine, SchedulerSetup setup) {
+        // Limits are not stored, so a full disk must not keep them out.
+        Function<Limits, CompletableFuture<?>> useLimits = limits -> engine.ask(Order.Kind.QUESTION, transaction -> {
+            setup.replaceLimits(limits, transaction.scheduler());
+            return true;
+        });
+        reloader = new Reloader(config, endpoint.tls(), useLimits, text -> reporting.problem(now(), text));
+        parts.push(reloader);
+    }
+
+    private void startEngine(
+            Engine engine, SchedulerSetup setup, Enactor enactor, LeaseStore store, Chronicle chronicle) {
         if (realHosts != null) {
             realHosts.desk().handOverToEngine();
         }
-        engine.start(new DurableScheduler(
-                enactor, site -> SchedulingOptions.settings(config, site), store, reporting, chronicle, now()));
+        engine.start(new DurableScheduler(enactor, setup, store, reporting, chronicle), setup);
         parts.push(engine);
         endWith(engine.stopped());
         if (realHosts != null) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.config.data.DataFileReader;
 import haizea.config.data.DataVisitor;
+import haizea.config.options.PlacementOptions;
 import haizea.core.lease.LeaseState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,12 +13,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RestartTest {
@@ -84,6 +87,34 @@ class RestartTest {
         assertThat(server.lease(3).decision().end()).isEqualTo("2027-03-01T11:20:00+01:00");
         assertThat(server.lease(4).decision().end()).isEqualTo("2027-03-01T12:30:00+01:00");
         assertThat(server.log.toString()).contains("Lease #3 starts 600 s late");
+    }
+
+    @Test
+    void aBusyEngineIsNoOutage() throws IOException {
+        server.submit(4, "+00:01:00", "00:01:00");
+        server.submit(4, "+00:03:00", "00:10:00");
+
+        server.stallUntil(300);
+
+        assertThat(states(2)).containsExactly(LeaseState.DONE, LeaseState.ACTIVE);
+        assertThat(server.log.toString()).doesNotContain("jumped", " s late");
+    }
+
+    @ParameterizedTest
+    @EnumSource(PlacementOptions.HostPolicy.class)
+    void aReservationThatStartsLateKeepsItsEnd(PlacementOptions.HostPolicy module) throws IOException {
+        String option = "scheduling.policy-host-selection: "
+                + module.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        String end = server.start(option)
+                .submit(2, "+00:01:00", "00:10:00")
+                .decision()
+                .end();
+        server.close();
+
+        server.setClock(300).start(option);
+
+        assertThat(states(1)).containsExactly(LeaseState.ACTIVE);
+        assertThat(server.lease(1).decision().end()).isEqualTo(end);
     }
 
     @Test

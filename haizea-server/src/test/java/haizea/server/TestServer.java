@@ -25,7 +25,13 @@ final class TestServer extends Clock implements AutoCloseable {
 
     final StringWriter log = new StringWriter();
     private final Path folder;
-    private volatile long seconds;
+    private volatile Clocks clocks = new Clocks(0, 0);
+
+    /** What a thread's last look at the time saw, so that the engine reads both clocks at one instant. */
+    private final ThreadLocal<Clocks> seen = new ThreadLocal<>();
+
+    private record Clocks(long seconds, long monotonicSeconds) {}
+
     private Server server;
 
     TestServer(Path folder) {
@@ -46,7 +52,8 @@ final class TestServer extends Clock implements AutoCloseable {
                 .toList();
         Configuration config = Configuration.read(Files.write(folder.resolve("server.conf"), lines), warning -> {});
         PrintWriter out = new PrintWriter(log);
-        server = Server.start(config, null, new Console(out, out, false), out, this);
+        server = Server.start(
+                config, null, new Console(out, out, false), out, this, () -> 1000 * seen.get().monotonicSeconds);
         return this;
     }
 
@@ -88,17 +95,29 @@ final class TestServer extends Clock implements AutoCloseable {
 
     /** Sets the clock. A running server has seen it on return, because it has refused a change since. */
     TestServer setClock(long secondsFromStart) {
-        seconds = secondsFromStart;
-        if (server != null) {
-            assertThatThrownBy(() -> call("create_lease", "<lease/>")).isInstanceOf(Fault.class);
+        return set(new Clocks(secondsFromStart, clocks.monotonicSeconds));
+    }
+
+    /** Lets that much time pass in one go, as if the engine had been busy. */
+    TestServer stallUntil(long secondsFromStart) {
+        return set(new Clocks(secondsFromStart, clocks.monotonicSeconds + secondsFromStart - clocks.seconds));
+    }
+
+    TestServer runUntil(long secondsFromStart) {
+        while (clocks.seconds < secondsFromStart) {
+            stallUntil(Math.min(secondsFromStart, clocks.seconds + 50));
         }
         return this;
     }
 
-    /** In steps too small to be taken for a jump. */
-    TestServer runUntil(long secondsFromStart) {
-        while (seconds < secondsFromStart) {
-            setClock(Math.min(secondsFromStart, seconds + 50));
+    void reload() {
+        server.reload();
+    }
+
+    private TestServer set(Clocks later) {
+        clocks = later;
+        if (server != null) {
+            assertThatThrownBy(() -> call("create_lease", "<lease/>")).isInstanceOf(Fault.class);
         }
         return this;
     }
@@ -113,7 +132,8 @@ final class TestServer extends Clock implements AutoCloseable {
 
     @Override
     public Instant instant() {
-        return START.plusSeconds(seconds);
+        seen.set(clocks);
+        return START.plusSeconds(seen.get().seconds);
     }
 
     @Override

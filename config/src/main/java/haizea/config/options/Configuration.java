@@ -1,5 +1,7 @@
 package haizea.config.options;
 
+import static java.util.Objects.requireNonNull;
+
 import haizea.config.InputException;
 import haizea.config.Place;
 import haizea.config.Words;
@@ -49,6 +51,13 @@ public final class Configuration {
         }
     }
 
+    private Configuration(Configuration original) {
+        file = original.file;
+        subsections = original.subsections;
+        declared = original.declared;
+        settings.putAll(original.settings);
+    }
+
     public static Configuration read(Path file, Consumer<String> warnings) {
         return of(file, Layer.of(IniFile.read(file, warnings), warnings), warnings);
     }
@@ -68,6 +77,13 @@ public final class Configuration {
     /** From text that a program made. */
     public static Configuration of(String text) {
         return of(Path.of("defaults"), Layer.of(new IniFile("", text, warning -> {}), warning -> {}), warning -> {});
+    }
+
+    /** A copy in which this option, which must have a default, was not given. */
+    Configuration withDefault(Option<?> option) {
+        Configuration copy = new Configuration(this);
+        copy.set(option, requireNonNull(option.byDefault()), new Place(file, 0), false);
+        return copy;
     }
 
     private void set(Option<?> option, String text, Place place, boolean isGiven) {

@@ -46,7 +46,7 @@ public final class LimitOptions {
     }
 
     /** Names are compared in lower case, as the file's sections are. */
-    static Limits limits(Configuration config) {
+    public static Limits limits(Configuration config) {
         if (config.isGiven(MEMBERS)) {
             throw config.problem(MEMBERS, "members belongs in a section such as [limits group lab]");
         }

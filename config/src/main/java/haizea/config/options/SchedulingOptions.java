@@ -1,10 +1,14 @@
 package haizea.config.options;
 
+import static java.util.Objects.requireNonNull;
+
 import haizea.config.plugin.Plugin;
 import haizea.core.accounting.Probe;
 import haizea.core.accounting.ProbeKind;
 import haizea.core.accounting.ProbeMaker;
 import haizea.core.lease.Site;
+import haizea.core.placement.PlacementModule;
+import haizea.core.placement.TaskMapper;
 import haizea.core.policy.AdaptivePricing;
 import haizea.core.policy.AdmissionPolicy;
 import haizea.core.policy.FairShare;
@@ -19,11 +23,25 @@ import haizea.core.scheduling.SchedulerSettings;
 import haizea.core.simulation.SimulatedHosts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /** Turns a configuration into the scheduler's settings. */
 public final class SchedulingOptions {
+    private static final Map<Class<?>, Option<?>> OPTION_OF_ROLE = Map.of(
+            AdmissionPolicy.class, Options.POLICY_ADMISSION,
+            PreemptionPolicy.class, Options.POLICY_PREEMPTION,
+            PricingPolicy.class, Options.POLICY_PRICING,
+            QueueOrder.class, Options.QUEUE_ORDER,
+            PlacementModule.class, Options.POLICY_HOST_SELECTION,
+            TaskMapper.class, Options.MAPPER);
+
     private SchedulingOptions() {}
+
+    /** With the default in place of the user's class in this role. */
+    public static Configuration withoutPlugin(Configuration config, Class<?> role) {
+        return config.withDefault(requireNonNull(OPTION_OF_ROLE.get(role)));
+    }
 
     public static SchedulerSettings settings(Configuration config, Site site) {
         return new SchedulerSettings(

@@ -1,6 +1,5 @@
 package haizea.config.plugin;
 
-import haizea.config.InputException;
 import haizea.config.Place;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -83,17 +82,17 @@ public final class Plugin<T> {
                 Proxy.newProxyInstance(Plugin.class.getClassLoader(), new Class<?>[] {face}, new Warden(this, target)));
     }
 
-    InputException problem(String problem) {
-        return new InputException(place, name + ": " + problem);
+    PluginException problem(String problem) {
+        return new PluginException(place, role, name, problem);
     }
 
-    InputException failure(String what, Throwable cause) {
+    PluginException failure(String what, Throwable cause) {
         String ownLine = Arrays.stream(cause.getStackTrace())
                 .filter(frame -> frame.getClassName().startsWith(name.substring(0, name.lastIndexOf('.') + 1)))
                 .findFirst()
                 .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
                 .orElse("");
-        InputException failure = problem(what + " failed" + ownLine + " with " + cause);
+        PluginException failure = problem(what + " failed" + ownLine + " with " + cause);
         failure.initCause(cause);
         return failure;
     }

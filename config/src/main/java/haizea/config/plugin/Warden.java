@@ -1,6 +1,7 @@
 package haizea.config.plugin;
 
 import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Stage;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.SiteLoad;
@@ -35,6 +36,29 @@ final class Warden implements InvocationHandler {
 
     @Override
     public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws IllegalAccessException {
+        try {
+            return checkedCall(proxy, method, arguments);
+        } catch (PluginException e) {
+            throw e.about(leaseOf(method, arguments));
+        } catch (RuntimeException e) {
+            // Such as a null in a list, which the checks trip over.
+            throw plugin.failure("the answer of " + method.getName(), e).about(leaseOf(method, arguments));
+        }
+    }
+
+    private static @Nullable Integer leaseOf(Method method, Object[] arguments) {
+        if (method.getParameterCount() == 0 || method.getDeclaringClass() == Comparator.class) {
+            return null;
+        }
+        Object subject = arguments[0] instanceof PlacementModule.Placing placing ? placing.request() : arguments[0];
+        if (subject instanceof Lease lease) {
+            return lease.id();
+        }
+        return subject instanceof LeaseRequest request ? request.id() : null;
+    }
+
+    private @Nullable Object checkedCall(Object proxy, Method method, Object[] arguments)
+            throws IllegalAccessException {
         Class<?> face = method.getDeclaringClass();
         if (face == PlacementModule.class && method.getName().equals("rank")) {
             List<?> offered = List.copyOf((List<?>) arguments[1]);

@@ -202,6 +202,14 @@ public record Lease(
         return new Lease(request, arrival, stage, plan, progress, delivery, move, price, newOutcome, history);
     }
 
+    /** Ended from any stage, with a run that is under way counted. One that was being cancelled stays so. */
+    public Lease failedAt(long now, String reason) {
+        Progress made = stage == Stage.RUNNING
+                ? progressAt(Math.max(slot().runStart(), Math.min(now, slot().runEnd())))
+                : progress;
+        return with(stage, plan, made).finished(outcome == null ? Outcome.failed(reason) : outcome);
+    }
+
     public Lease finished(Outcome newOutcome) {
         return new Lease(
                 request,

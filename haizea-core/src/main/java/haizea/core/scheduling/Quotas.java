@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds users and groups to their {@link Limits}. */
@@ -138,6 +139,12 @@ final class Quotas implements LeaseListener {
         }
     }
 
+    /** The limits may now put the leases in other accounts. */
+    void recount(Stream<Lease> leases, long now) {
+        ledgers.clear();
+        leases.forEach(lease -> leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
+        hasEased = true;
+    }
     /** Whether any booking has gone or changed since the last call. */
     boolean takeEasing() {
         boolean eased = hasEased;

@@ -47,6 +47,8 @@ public final class Scheduler {
     private final Forecaster forecaster;
     private final Evacuator evacuator;
     private final Till till;
+    private final Quotas quotas;
+
     private final TaskBindings tasks;
     private final Relocator relocator;
     private final Balancer balancer;
@@ -76,7 +78,7 @@ public final class Scheduler {
                 gangs,
                 tasks);
         Policies policies = settings.policies();
-        Quotas quotas = new Quotas(policies.limits());
+        quotas = new Quotas(policies.limits());
         queue = new WaitQueue(new Lanes(gangs, planner), policies.order());
         book = new LeaseBook(table, link, queue, listener);
         trials = policies.order()
@@ -259,6 +261,11 @@ public final class Scheduler {
         roomFreed = true;
     }
 
+    /** The settings' {@link Limits} give other answers from now on. Leases that were accepted stay so. */
+    public void limitsChanged() {
+        quotas.recount(book.leases(), now());
+        roomFreed = true;
+    }
     /** How each real host stands. Leases that have not begun leave the hosts that have closed. */
     public void reportHosts(List<HostCondition> latest) {
         boolean anyChanged = false;

@@ -52,6 +52,19 @@ public record SchedulerSettings(
         }
     }
 
+    public SchedulerSettings with(Policies others) {
+        return new SchedulerSettings(
+                futureReservations,
+                suspension,
+                gapThreshold,
+                migration,
+                deadlinePlanning,
+                rates,
+                images,
+                placement,
+                others);
+    }
+
     boolean splitsDeadlineLeases() {
         return deadlinePlanning == DeadlinePlanning.BACKFILL;
     }

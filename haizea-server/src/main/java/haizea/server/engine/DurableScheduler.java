@@ -1,6 +1,7 @@
 package haizea.server.engine;
 
 import static haizea.slottable.Interval.NEVER;
+import static java.util.Objects.requireNonNull;
 
 import haizea.config.InputException;
 import haizea.core.lease.Lease;
@@ -14,88 +15,119 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The scheduler on the real clock, with its store: nothing is answered or reported before it is stored. One thread. */
 public final class DurableScheduler {
     /** A smaller step back is waited out. */
     private static final long STEP_BACK_SECONDS = 2;
 
-    /** A longer gap between looks at the clock is an outage: a step forward, or a frozen process. */
+    /** A longer step forward, which the monotonic clock did not take, is an outage. */
     private static final long OUTAGE_SECONDS = 60;
 
     private final Enactor hosts;
-    private final Function<Site, SchedulerSettings> settings;
+    private final SchedulerSetup setup;
     private final LeaseStore store;
     private final Reporting reporting;
     private final Chronicle chronicle;
     private final List<Enactor.Change> unstored = new ArrayList<>();
+    /** What recovery did to leases, for the log once it is stored. */
+    private final SortedMap<Integer, String> remarks = new TreeMap<>();
+
+    /** The reasons of leases that are set aside, until that is stored. */
+    private final SortedMap<Integer, String> setAside = new TreeMap<>();
+
     private Site site;
-    private Scheduler scheduler;
-    private Transaction transaction;
+    private @Nullable Site reportedSite;
+
+    /** Null when the scheduler has yet to be built from the store. */
+    private @Nullable Transaction transaction;
+
+    private int nextId;
+
+    /** The last look at the clock that was acted on, which is where a new scheduler begins. */
+    private @Nullable ClockReading last;
+
+    /** The time that the stored leases go by. It differs from the last look while a jump is being settled. */
+    private long storedAt;
+
+    private boolean isTrial;
     private boolean complained;
 
-    /** Recovers the store's leases. */
+    /** The first {@link #advanceTo} recovers the store's leases. */
     public DurableScheduler(
-            Enactor hosts,
-            Function<Site, SchedulerSettings> settings,
-            LeaseStore store,
-            Reporting reporting,
-            Chronicle chronicle,
-            long now) {
+            Enactor hosts, SchedulerSetup setup, LeaseStore store, Reporting reporting, Chronicle chronicle) {
         this.chronicle = chronicle;
         this.hosts = hosts;
-        this.settings = settings;
+        this.setup = setup;
         this.store = store;
         this.reporting = reporting;
         site = hosts.site();
-
-        reporting.siteChanged(site, List.of(), now);
-        reporting.recovered(storedLeases(), now);
-        if (now < store.snapshot().time()) {
-            reportJump(store.snapshot().time(), now);
-        }
-        restore(now, store.snapshot().time(), store.snapshot().nextId());
-        advanceTo(now);
-    }
-
-    private List<Lease> storedLeases() {
-        return store.snapshot().live().values().stream()
-                .map(lease -> hosts.adapt(lease, site))
-                .toList();
+        nextId = store.snapshot().nextId();
+        storedAt = store.snapshot().time();
     }
 
     long nextEvent() {
-        return unstored.isEmpty() ? Math.min(scheduler.nextEvent(), hosts.nextEvent()) : NEVER;
+        return transaction != null && unstored.isEmpty() ? Math.min(scheduler().nextEvent(), hosts.nextEvent()) : NEVER;
     }
 
     /** Does what is due, and stores it. If the disk refuses, that waits for the next call, and so do all orders. */
-    public void advanceTo(long now) {
-        long last = scheduler.now();
-        if (now < last - STEP_BACK_SECONDS || now > last + OUTAGE_SECONDS) {
-            reportJump(last, now);
-            restore(now, last, transaction.nextId());
-        }
-        runUntil(now);
+    public void advanceTo(ClockReading clock) {
+        noticeJump(clock);
+        runUntil(clock.seconds());
         if (unstored.stream().anyMatch(this::endsARunThatNeverBegan)) {
+            moveOn(clock);
             rollBack();
-            runUntil(now);
+            runUntil(clock.seconds());
         }
         storeWhatIsOwed();
+        moveOn(clock);
         if (unstored.isEmpty() && !hosts.site().equals(site)) {
             site = hosts.site();
-            reporting.siteChanged(site, storedLeases(), scheduler.now());
             rollBack();
-            advanceTo(now);
+            advanceTo(clock);
         }
-        reporting.timePassed(scheduler);
+        reporting.timePassed(scheduler());
     }
 
-    private void reportJump(long last, long now) {
-        reporting.problem(now, "The clock has jumped by " + (now - last) + " s");
+    private void moveOn(ClockReading clock) {
+        storedAt = scheduler().now();
+        last = new ClockReading(storedAt, clock.monotonicMillis());
+    }
+
+    /** Time that the engine spent busy or frozen is no jump: what fell due in it happens as it was planned. */
+    private void noticeJump(ClockReading clock) {
+        long step = last == null ? Math.min(0, clock.seconds() - storedAt) : clock.stepSince(last);
+        boolean jumped = step > OUTAGE_SECONDS
+                || clock.seconds() < (last == null ? storedAt : last.seconds() - STEP_BACK_SECONDS);
+        if (jumped) {
+            reporting.problem(clock.seconds(), "The clock has jumped by " + step + " s");
+        }
+        if (jumped || last == null) {
+            last = clock;
+            rollBack();
+        }
+    }
+
+    /** Does what {@link #advanceTo} would if these leases were not there, and keeps nothing. It throws what that would. */
+    void tryWithout(Set<Integer> absent, long now) {
+        rollBack();
+        isTrial = true;
+        try {
+            transaction = restore(absent);
+            runUntil(now);
+            chronicle.compose(unstored, Map.of(), now);
+        } finally {
+            isTrial = false;
+            rollBack();
+        }
     }
 
     private void runUntil(long now) {
+        Scheduler scheduler = scheduler();
         for (long time = scheduler.now();
                 ;
                 time = Math.min(now, Math.max(time + 1, Math.min(hosts.nextEvent(), scheduler.nextEvent())))) {
@@ -120,7 +152,7 @@ public final class DurableScheduler {
 
     private void storeWhatIsOwed() {
         try {
-            flush(true);
+            flush(true, List.of());
         } catch (IOException e) {
             complain(e);
         }
@@ -131,17 +163,23 @@ public final class DurableScheduler {
         List<Order<?>> orders = new ArrayList<>();
         for (Order<?> order : batch) {
             if (order.kind() == Order.Kind.QUESTION) {
-                order.apply(transaction).run();
+                order.apply(transaction()).run();
             } else {
                 orders.add(order);
             }
         }
         if (!orders.isEmpty()) {
-            change(orders);
+            change(orders, true);
         }
     }
 
-    private void change(List<Order<?>> orders) {
+    /** Stores only what the order itself does. What that leads to is left to the next {@link #advanceTo}. */
+    void runWithoutSettling(Order<?> order) {
+        change(List.of(order), false);
+    }
+
+    private void change(List<Order<?>> orders, boolean settles) {
+        Transaction current = transaction();
         boolean blocked = !unstored.isEmpty();
         boolean hasRoom =
                 !blocked && orders.stream().anyMatch(order -> order.kind() == Order.Kind.NEW_WORK) && store.hasRoom();
@@ -153,16 +191,17 @@ public final class DurableScheduler {
                         .completeExceptionally(new Refusal(
                                 Refusal.Kind.UNAVAILABLE, "the server's disk is full or failing; nothing was changed"));
             } else {
-                answers.add(order.apply(transaction));
+                answers.add(order.apply(current));
             }
         }
         if (blocked) {
             return;
         }
-        scheduler.settle();
+        if (settles) {
+            current.scheduler().settle();
+        }
         try {
-            flush(!hasRoom);
-            answers.forEach(Runnable::run);
+            flush(!hasRoom, answers);
             complained &= !hasRoom;
         } catch (IOException e) {
             complain(e);
@@ -174,21 +213,86 @@ public final class DurableScheduler {
         }
     }
 
-    /** Returns to the last stored batch. */
+    /** Returns to the last stored batch. The scheduler is built anew when it is next needed. */
     void rollBack() {
-        restore(scheduler.now(), scheduler.now(), transaction.nextId());
+        if (transaction != null) {
+            nextId = transaction.nextId();
+        }
+        transaction = null;
+        unstored.clear();
+        remarks.clear();
+    }
+
+    /** The unfinished leases as stored, less those that are set aside. */
+    List<Lease> storedLeases() {
+        return store.snapshot().live().values().stream()
+                .filter(lease -> !setAside.containsKey(lease.id()))
+                .toList();
+    }
+
+    /** After a {@link #rollBack}: the lease fails with this reason, and no scheduler sees it again. */
+    void setAside(int id, String reason) {
+        setAside.put(id, reason);
+    }
+
+    /** Undoes {@link #setAside}, unless that is stored already. */
+    void takeBack(int id) {
+        setAside.remove(id);
     }
 
     void close() {
-        reporting.close(scheduler);
+        reporting.close(scheduler());
     }
 
-    private void restore(long now, long storedAt, int nextId) {
-        unstored.clear();
+    private Scheduler scheduler() {
+        return transaction().scheduler();
+    }
+
+    private Transaction transaction() {
+        if (transaction == null) {
+            transaction = restore(Set.of());
+        }
+        return transaction;
+    }
+
+    private Transaction restore(Set<Integer> absent) {
+        long now = requireNonNull(last).seconds();
+        List<Lease> leases = storedLeases().stream()
+                .filter(lease -> !absent.contains(lease.id()))
+                .map(lease -> hosts.adapt(lease, site))
+                .toList();
+        reportSite(leases, now);
         LeaseListener follower = hosts.begin(site, now);
-        SchedulerSettings current = settings.apply(site);
-        chronicle.recallUsage(current.policies().order());
-        Scheduler fresh = new Scheduler(site, current, now, new LeaseListener() {
+        SchedulerSettings settings = setup.settings(site);
+        chronicle.recallUsage(settings.policies().order());
+        Scheduler fresh = new Scheduler(site, settings, now, listener(follower));
+        fresh.obey(hosts.rules());
+        MaintenanceNotes.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
+        setAside.forEach((id, reason) -> {
+            Lease lease = requireNonNull(store.snapshot().live().get(id));
+            unstored.add(new Enactor.Change(lease, lease.failedAt(now, reason), now));
+            remarks.put(id, "has failed: " + reason);
+        });
+        // The store is further ahead if a step back of the clock could not be stored.
+        remarks.putAll(fresh.restore(leases, Math.max(storedAt, store.snapshot().time()), hosts::cameUp));
+        fresh.unfinished()
+                .forEach(lease -> follower.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
+        return new Transaction(fresh, store::snapshot, nextId);
+    }
+
+    private void reportSite(List<Lease> leases, long now) {
+        if (isTrial || site.equals(reportedSite)) {
+            return;
+        }
+        reporting.siteChanged(site, reportedSite == null ? List.of() : leases, now);
+        if (reportedSite == null) {
+            reporting.recovered(leases, now);
+        }
+        reportedSite = site;
+    }
+
+    private LeaseListener listener(LeaseListener follower) {
+        return new LeaseListener() {
             @Override
             public void leaseChanged(Lease before, Lease after, long time) {
                 unstored.add(new Enactor.Change(before, after, time));
@@ -197,46 +301,55 @@ public final class DurableScheduler {
 
             @Override
             public void loadReported(int lease, double[] percent, long time) {
-                reporting.loadReported(lease, percent, time);
+                if (!isTrial) {
+                    reporting.loadReported(lease, percent, time);
+                }
             }
 
             @Override
             public void hostChanged(int host, boolean isUp, long time) {
-                reporting.hostChanged(host, isUp, time);
+                if (!isTrial) {
+                    reporting.hostChanged(host, isUp, time);
+                }
             }
-        });
-        fresh.obey(hosts.rules());
-        MaintenanceNotes.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
-        // The store is further ahead if a step back of the clock could not be stored.
-        fresh.restore(storedLeases(), Math.max(storedAt, store.snapshot().time()), hosts::cameUp)
-                .forEach((id, what) -> reporting.problem(now, "Lease #" + id + " " + what));
-        fresh.unfinished()
-                .forEach(lease -> follower.leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
-        scheduler = fresh;
-        transaction = new Transaction(fresh, store::snapshot, nextId);
+        };
     }
 
-    private void flush(boolean owed) throws IOException {
-        Map<String, String> notes = transaction.unstoredNotes();
-        if (unstored.isEmpty() && notes.isEmpty() && !chronicle.isDue(scheduler.now())) {
+    private void flush(boolean owed, List<Runnable> answers) throws IOException {
+        long now = scheduler().now();
+        Map<String, String> notes = transaction().unstoredNotes();
+        if (unstored.isEmpty() && notes.isEmpty() && !chronicle.isDue(now)) {
+            answers.forEach(Runnable::run);
             return;
         }
-        Chronicle.Page page = chronicle.compose(unstored, notes, scheduler.now());
+        Chronicle.Page page = chronicle.compose(unstored, notes, now);
         if (!page.leases().isEmpty() || !page.notes().isEmpty()) {
-            store.append(page.leases().values(), page.notes(), scheduler.now(), owed);
+            store.append(page.leases().values(), page.notes(), now, owed);
         }
+        notes.clear();
+        setAside.clear();
+        try {
+            publish(page);
+        } finally {
+            // An order that is stored must never be run again, whatever goes wrong now.
+            answers.forEach(Runnable::run);
+        }
+    }
+
+    private void publish(Chronicle.Page page) {
         chronicle.stored(page);
+        remarks.forEach((id, what) -> reporting.problem(page.time(), "Lease #" + id + " " + what));
         unstored.forEach(change -> reporting.leaseChanged(change.before(), change.after(), change.time()));
         hosts.stored(List.copyOf(unstored));
         unstored.clear();
-        notes.clear();
+        remarks.clear();
         reporting.flush();
     }
 
     private void complain(IOException cause) {
         if (!complained) {
             reporting.problem(
-                    scheduler.now(),
+                    scheduler().now(),
                     "The store cannot be written, so new leases are refused: " + InputException.describe(cause));
             complained = true;
         }

@@ -2,7 +2,6 @@ package haizea.server.engine;
 
 import static haizea.slottable.Interval.NEVER;
 
-import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that schedules. It wakes for an order or the next event; orders that wait share one sync. */
@@ -24,18 +24,24 @@ public final class Engine implements Orders, AutoCloseable {
 
     private final Reporting reporting;
     private final InstantSource clock;
+    private final LongSupplier monotonicMillis;
+
     private final BlockingQueue<Order<?>> pending = new ArrayBlockingQueue<>(MOST_PENDING);
     private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
     private final Order<Integer> wakeUp = new Order<>(Order.Kind.QUESTION, any -> 0, new CompletableFuture<>());
     private boolean accepting = true;
 
-    public Engine(Reporting reporting, InstantSource clock) {
+    public Engine(Reporting reporting, InstantSource clock, LongSupplier monotonicMillis) {
         this.reporting = reporting;
+        this.monotonicMillis = monotonicMillis;
         this.clock = clock;
     }
 
-    public void start(DurableScheduler scheduler) {
-        new Thread(() -> run(scheduler), "engine").start();
+    /** Returns once the store's leases are recovered. */
+    public void start(DurableScheduler scheduler, SchedulerSetup setup) {
+        FaultBarrier barrier = new FaultBarrier(scheduler, setup, reporting);
+        barrier.advanceTo(readClock());
+        new Thread(() -> run(scheduler, barrier), "engine").start();
     }
 
     /** Completes when the thread has ended: with the cause, if it could not go on. */
@@ -68,10 +74,13 @@ public final class Engine implements Orders, AutoCloseable {
         return accepting || !pending.isEmpty();
     }
 
-    private void run(DurableScheduler scheduler) {
+    private void run(DurableScheduler scheduler, FaultBarrier barrier) {
         try {
             while (hasWork()) {
-                serve(scheduler, nextBatch(scheduler.nextEvent()));
+                List<Order<?>> batch = nextBatch(scheduler.nextEvent());
+                ClockReading now = readClock();
+                barrier.advanceTo(now);
+                barrier.run(batch, now);
             }
             scheduler.close();
             stopped.complete(null);
@@ -92,22 +101,7 @@ public final class Engine implements Orders, AutoCloseable {
         return batch;
     }
 
-    /**
-     * A fault in planning one request costs its batch. One in the clock's own work, or in the store, ends the server.
-     */
-    private void serve(DurableScheduler scheduler, List<Order<?>> batch) {
-        scheduler.advanceTo(clock.instant().getEpochSecond());
-        try {
-            scheduler.run(batch);
-        } catch (UncheckedIOException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            reporting.defect(clock.instant().getEpochSecond(), e);
-            scheduler.rollBack();
-            Refusal refusal = new Refusal(
-                    Refusal.Kind.INTERNAL,
-                    "the server met an internal error, which is in its log; nothing was changed");
-            batch.forEach(order -> order.answer().completeExceptionally(refusal));
-        }
+    private ClockReading readClock() {
+        return new ClockReading(clock.instant().getEpochSecond(), monotonicMillis.getAsLong());
     }
 }

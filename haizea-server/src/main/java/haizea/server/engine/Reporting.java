@@ -49,7 +49,7 @@ public final class Reporting implements LeaseListener {
     }
 
     void siteChanged(Site site, Collection<Lease> leases, long now) {
-        always.siteChanged(site, leases, now);
+        guarded(() -> always.siteChanged(site, leases, now));
         account(observers -> observers.siteChanged(site, leases, Math.max(latest, now)));
     }
 
@@ -63,7 +63,7 @@ public final class Reporting implements LeaseListener {
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
         latest = Math.max(latest, now);
-        always.leaseChanged(before, after, now);
+        guarded(() -> always.leaseChanged(before, after, now));
         account(observers -> observers.leaseChanged(before, after, latest));
     }
 
@@ -74,14 +74,14 @@ public final class Reporting implements LeaseListener {
 
     @Override
     public void hostChanged(int host, boolean isUp, long now) {
-        always.hostChanged(host, isUp, now);
+        guarded(() -> always.hostChanged(host, isUp, now));
         account(observers -> observers.hostChanged(host, isUp, Math.max(latest, now)));
         log.flush();
     }
 
     void timePassed(Scheduler scheduler) {
         if (scheduler.now() >= nextStatus) {
-            StatusLog.write(log, scheduler, totals);
+            guarded(() -> StatusLog.write(log, scheduler, totals));
             log.flush();
             nextStatus = scheduler.now() + statusSeconds;
         }
@@ -114,8 +114,16 @@ public final class Reporting implements LeaseListener {
             observers.endRun(scheduler.unfinished(), Math.max(latest, scheduler.now()));
             saveAccounting.run();
         });
-        StatusLog.write(log, scheduler, totals);
+        guarded(() -> StatusLog.write(log, scheduler, totals));
         log.flush();
+    }
+
+    private void guarded(Runnable logging) {
+        try {
+            logging.run();
+        } catch (RuntimeException e) {
+            defect(latest, e);
+        }
     }
 
     private void account(Consumer<Observers> step) {

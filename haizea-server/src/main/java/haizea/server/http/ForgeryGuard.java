@@ -4,24 +4,22 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Refuses what a web page in a user's browser could send: a request from another origin, or one to a name that the
  * page's owner has pointed at this server.
  */
 public final class ForgeryGuard {
-    private final Set<String> names = new HashSet<>(Set.of("localhost"));
+    private final Supplier<List<String>> ownNames;
     private final boolean loopbackOnly;
 
     /** A name may begin with {@code *.}, as in a certificate. */
-    public ForgeryGuard(Collection<String> ownNames, boolean loopbackOnly) {
-        ownNames.forEach(name -> names.add(name.toLowerCase(Locale.ROOT)));
+    public ForgeryGuard(Supplier<List<String>> ownNames, boolean loopbackOnly) {
+        this.ownNames = ownNames;
         this.loopbackOnly = loopbackOnly;
     }
 
@@ -48,7 +46,10 @@ public final class ForgeryGuard {
         int colon = hostAndPort.lastIndexOf(':');
         String name = (colon > hostAndPort.lastIndexOf(']') ? hostAndPort.substring(0, colon) : hostAndPort)
                 .toLowerCase(Locale.ROOT);
-        if (names.contains(name) || names.contains("*" + name.substring(Math.max(0, name.indexOf('.'))))) {
+        String wildcard = "*" + name.substring(Math.max(0, name.indexOf('.')));
+        if (name.equals("localhost")
+                || ownNames.get().stream()
+                        .anyMatch(own -> own.equalsIgnoreCase(name) || own.equalsIgnoreCase(wildcard))) {
             return true;
         }
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(name);

@@ -37,7 +37,7 @@ public final class HttpFront implements AutoCloseable {
                     @Override
                     protected void initChannel(SocketChannel channel) {
                         if (endpoint.tls() != null) {
-                            channel.pipeline().addLast(endpoint.tls().newHandler(channel.alloc()));
+                            channel.pipeline().addLast(endpoint.tls().context().newHandler(channel.alloc()));
                         }
                         channel.pipeline()
                                 .addLast(

@@ -7,7 +7,6 @@ import haizea.config.WallClockTimes;
 import haizea.config.log.Log;
 import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
-import haizea.config.options.SchedulingOptions;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
@@ -50,11 +49,15 @@ class FailedWriteTest implements LeaseStore {
         Log lines = new Log(new PrintWriter(log), LogLevel.INFO, time -> WallClockTimes.local(time, ZoneOffset.UTC));
         scheduler = new DurableScheduler(
                 new SimulatedEnactor(site, new SimulatedHosts.Faults(0, 1)),
-                same -> SchedulingOptions.settings(Configuration.read(file, warning -> {}), site),
+                new SchedulerSetup(Configuration.read(file, warning -> {})),
                 this,
                 new Reporting(lines, site, 0, 0),
-                new Chronicle(this, new EventLog(this, ZoneOffset.UTC, false), new Usage(this, ZoneOffset.UTC), 0),
-                0);
+                new Chronicle(this, new EventLog(this, ZoneOffset.UTC, false), new Usage(this, ZoneOffset.UTC), 0));
+        advanceTo(0);
+    }
+
+    private void advanceTo(long seconds) {
+        scheduler.advanceTo(new ClockReading(seconds, 0));
     }
 
     private CompletableFuture<Integer> submit(Timing timing) {
@@ -76,7 +79,7 @@ class FailedWriteTest implements LeaseStore {
         assertThatThrownBy(submit(Timing.reservation(0, 50, 10))::join)
                 .hasMessageContaining("cannot write to its disk (No space)");
         failing = false;
-        scheduler.advanceTo(55);
+        advanceTo(55);
 
         assertThat(stored.snapshot().live().values()).containsExactly(running);
         assertThat(log.toString()).doesNotContain("preempted");
@@ -88,13 +91,13 @@ class FailedWriteTest implements LeaseStore {
         submit(Timing.reservation(0, 10, 100));
 
         failing = true;
-        scheduler.advanceTo(20);
+        advanceTo(20);
 
         assertThat(submit(Timing.bestEffort(20, 10))).isCompletedExceptionally();
         assertThat(log.toString()).doesNotContain("Started VMs");
 
         failing = false;
-        scheduler.advanceTo(21);
+        advanceTo(21);
 
         assertThat(stored.find(1).orElseThrow().state()).isEqualTo(LeaseState.ACTIVE);
     }
@@ -103,11 +106,11 @@ class FailedWriteTest implements LeaseStore {
     void theClockMayGoBackWhileAnEndWaitsToBeStored() {
         submit(Timing.bestEffort(0, 10));
         failing = true;
-        scheduler.advanceTo(50);
+        advanceTo(50);
 
-        scheduler.advanceTo(45);
+        advanceTo(45);
         failing = false;
-        scheduler.advanceTo(46);
+        advanceTo(46);
 
         assertThat(stored.find(1).orElseThrow().state()).isEqualTo(LeaseState.DONE);
     }

@@ -11,6 +11,7 @@ import haizea.enactment.Patience;
 import haizea.enactment.Supervisor;
 import haizea.enactment.Workshop;
 import haizea.server.engine.Chronicle;
+import haizea.server.engine.ClockReading;
 import haizea.server.engine.DurableScheduler;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.EventLog;
@@ -19,6 +20,7 @@ import haizea.server.engine.MaintenanceService;
 import haizea.server.engine.Order;
 import haizea.server.engine.Orders;
 import haizea.server.engine.Reporting;
+import haizea.server.engine.SchedulerSetup;
 import haizea.server.engine.SubmissionService;
 import haizea.server.engine.Transaction;
 import haizea.server.engine.Usage;
@@ -185,11 +187,10 @@ final class Life implements Orders {
         enactor = world.enactors.apply(hosts);
         scheduler = new DurableScheduler(
                 enactor,
-                site -> SchedulingOptions.settings(config, site),
+                new SchedulerSetup(config),
                 store,
                 reporting,
-                new Chronicle(store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 20),
-                world.time.seconds());
+                new Chronicle(store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 20));
         leases = new LeaseService(this, store, ZoneOffset.UTC);
         submissions = new SubmissionService(this, new SubmissionService.Bounds(1000, 1000), null);
         maintenance = new MaintenanceService(this, store, enactor);
@@ -199,7 +200,7 @@ final class Life implements Orders {
         if (scheduler != null) {
             List<Order<?>> batch = List.copyOf(orders);
             orders.clear();
-            scheduler.advanceTo(world.time.seconds());
+            scheduler.advanceTo(new ClockReading(world.time.seconds(), world.time.millis()));
             scheduler.run(batch);
         }
     }

@@ -3,7 +3,7 @@ package haizea.tools.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.WallClockTimes;
+import haizea.config.SystemZone;
 import haizea.config.xml.LeaseOrder;
 import haizea.tools.Flags;
 import java.net.URLEncoder;
@@ -35,10 +35,7 @@ final class Form {
     /** A local time is in the user's zone. */
     Form time(String flag, String field) {
         return line.hasOption(flag)
-                ? put(
-                        field,
-                        Flags.read(
-                                line, flag, null, text -> LeaseOrder.startForServer(text, WallClockTimes.systemZone())))
+                ? put(field, Flags.read(line, flag, null, text -> LeaseOrder.startForServer(text, SystemZone.get())))
                 : this;
     }
 

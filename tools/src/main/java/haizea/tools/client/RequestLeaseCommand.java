@@ -2,6 +2,7 @@ package haizea.tools.client;
 
 import haizea.config.Console;
 import haizea.config.InputException;
+import haizea.config.SystemZone;
 import haizea.config.Values;
 import haizea.config.WallClockTimes;
 import haizea.config.io.InputFiles;
@@ -64,9 +65,7 @@ public final class RequestLeaseCommand implements Command {
         if (line.hasOption("wait") && line.hasOption("dry-run")) {
             throw new InputException("give --wait or --dry-run, not both");
         }
-        ZoneId zone = line.hasOption("zone")
-                ? Flags.read(line, "zone", null, WallClockTimes::zone)
-                : WallClockTimes.systemZone();
+        ZoneId zone = line.hasOption("zone") ? Flags.read(line, "zone", null, WallClockTimes::zone) : SystemZone.get();
         Form form = new Form(line)
                 .put(
                         "xml",

@@ -2,7 +2,7 @@ package haizea.tools.operator;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.WallClockTimes;
+import haizea.config.SystemZone;
 import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.config.options.Options;
@@ -50,7 +50,7 @@ public final class HaizeaCommand implements Command {
                 return SetupReport.print(config, console);
             }
             if (config.get(Options.MODE) == Options.Mode.OPENNEBULA && config.get(OpenNebulaOptions.DRY_RUN)) {
-                DryRun.play(config, System.getenv(), Clock.system(WallClockTimes.systemZone()), console);
+                DryRun.play(config, System.getenv(), Clock.system(SystemZone.get()), console);
                 return 0;
             }
             if (config.isReplay()) {

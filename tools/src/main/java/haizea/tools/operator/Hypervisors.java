@@ -1,6 +1,6 @@
 package haizea.tools.operator;
 
-import haizea.config.WallClockTimes;
+import haizea.config.SystemZone;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.enactment.Hypervisor;
@@ -17,7 +17,7 @@ final class Hypervisors {
         return switch (config.get(Options.MODE)) {
             case SIMULATED -> null;
             case LIBVIRT -> new LibvirtHypervisor(config);
-            case OPENNEBULA -> new OpenNebulaHypervisor(config, System.getenv(), WallClockTimes.systemZone());
+            case OPENNEBULA -> new OpenNebulaHypervisor(config, System.getenv(), SystemZone.get());
         };
     }
 }

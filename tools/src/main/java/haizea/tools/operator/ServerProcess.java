@@ -1,11 +1,10 @@
 package haizea.tools.operator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import haizea.config.Console;
 import haizea.config.InputException;
-import haizea.config.WallClockTimes;
+import haizea.config.SystemZone;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
@@ -15,15 +14,14 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Clock;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the server in this process until a signal stops it. */
+/** Runs the server in this process until a signal stops it. SIGHUP reloads it. */
 final class ServerProcess {
     private final Configuration config;
     private final Console console;
@@ -36,7 +34,7 @@ final class ServerProcess {
     }
 
     int runInForeground() {
-        return serve(console.err(), server -> {});
+        return serve(console.err(), () -> {}, server -> Systemd.notifyReady(console));
     }
 
     int runAsDaemon() {
@@ -47,21 +45,25 @@ final class ServerProcess {
             throw InputException.cannot("use the pid file", pidPath, e);
         }
         try {
-            PrintStream log = openLog(config.get(Options.LOGFILE));
-            return serve(new PrintWriter(new BufferedWriter(new OutputStreamWriter(log, UTF_8))), server -> {
-                System.setErr(log);
-                console.out().println(Daemon.READY + server.url());
-                console.out().flush();
-            });
+            LogFile file = new LogFile(config.get(Options.LOGFILE));
+            PrintStream log = new PrintStream(file, true, UTF_8);
+            return serve(
+                    new PrintWriter(new BufferedWriter(new OutputStreamWriter(log, UTF_8))), file::reopen, server -> {
+                        System.setErr(log);
+                        console.out().println(Daemon.READY + server.url());
+                        console.out().flush();
+                    });
         } catch (InputException e) {
             releasePidFile();
             throw e;
         }
     }
 
-    private int serve(PrintWriter log, Consumer<Server> started) {
-        Server server =
-                Server.start(config, Hypervisors.of(config), console, log, Clock.system(WallClockTimes.systemZone()));
+    private int serve(PrintWriter log, Runnable reopenLog, Consumer<Server> started) {
+        // A signal that comes during the start waits for it.
+        CompletableFuture<Server> running = new CompletableFuture<>();
+        HangupSignal.handle(() -> reload(running.join(), log, reopenLog), console);
+        Server server = Server.start(config, Hypervisors.of(config), console, log, Clock.system(SystemZone.get()));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             releasePidFile();
@@ -70,6 +72,8 @@ final class ServerProcess {
         }));
         console.err().flush();
         started.accept(server);
+        console.err().flush();
+        running.complete(server);
         try {
             server.stopped().join();
         } catch (CompletionException e) {
@@ -85,14 +89,13 @@ final class ServerProcess {
         return exitStatus;
     }
 
-    private static PrintStream openLog(Path file) {
+    private static void reload(Server server, PrintWriter log, Runnable reopenLog) {
         try {
-            Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-            return new PrintStream(
-                    Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND), true, UTF_8);
-        } catch (IOException e) {
-            throw InputException.cannot("write the log", file, e);
+            reopenLog.run();
+        } catch (InputException e) {
+            log.println(e.getMessage());
         }
+        server.reload();
     }
 
     private void releasePidFile() {
