@@ -33,8 +33,8 @@ final class DomainXml {
         void edit(Element domain) throws IOException;
     }
 
-    /** Whole paths on the host. */
-    record Files(String disk, String base, String baseFormat, String seed) {}
+    /** Whole paths on the host. A disk that has UEFI variables boots with UEFI. */
+    record Files(String disk, String base, String baseFormat, String seed, String nvram, boolean hasNvram) {}
 
     private final String template;
     private final String network;
@@ -98,6 +98,8 @@ final class DomainXml {
                 .setTextContent(Long.toString(Math.max(1, (guest.size().amount(Capacity.CPU) + CORE - 1) / CORE)));
         Element type = Xml.ensure(Xml.ensure(domain, "os"), "type", "arch", machine.architecture());
         type.setTextContent("hvm");
+        Firmware.choose(Xml.ensure(domain, "os"), files);
+
         if (Xml.first(domain, "features").isEmpty()) {
             Xml.add(Xml.add(domain, "features"), "acpi");
         }
@@ -185,6 +187,8 @@ final class DomainXml {
 
     /** Also for a saved or migrating domain, whose next host may have its pool at another path. */
     static void setFiles(Element domain, Files files) {
+        Firmware.setFile(domain, files);
+
         for (Element disk : Xml.all(domain, "devices", "disk")) {
             if (Xml.text(disk, "serial").equals(DISK)) {
                 Xml.replace(disk, "source", "file", files.disk);

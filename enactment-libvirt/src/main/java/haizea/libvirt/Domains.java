@@ -1,6 +1,7 @@
 package haizea.libvirt;
 
 import haizea.config.io.Xml;
+import haizea.enactment.DiskCopy;
 import haizea.enactment.Guest;
 import haizea.enactment.Hypervisor;
 import java.io.IOException;
@@ -44,6 +45,11 @@ final class Domains {
                 if (guest.resumes() && pool.find(memory).isEmpty()) {
                     throw new Hypervisor.MemoryLost("what it saved is missing");
                 }
+                if (DiskCopies.state(guest.name(), pool)
+                        .filter(state -> state != DiskCopy.State.CURRENT)
+                        .isPresent()) {
+                    throw new IOException("the copy of its disk there is not the current one");
+                }
                 DomainXml.Files files = storage.prepare(guest, host, pool, false);
                 if (!guest.resumes()) {
                     pool.deleteIfKnown(memory);
@@ -64,7 +70,9 @@ final class Domains {
         List<String> devices = link.devices.claim(guest.size(), link.session());
         try {
             link.session()
-                    .domainCreateXML(xml.build(guest, site, link.machine().orElseThrow(), files, devices), 0)
+                    .domainCreateXML(
+                            xml.build(guest, site, link.machine().orElseThrow(), files, devices),
+                            Firmware.startFlags(guest.name(), link.pool()))
                     .free();
         } finally {
             link.devices.unclaim(devices);
@@ -104,10 +112,11 @@ final class Domains {
                     List<TypedParameter> parameters = new ArrayList<>(List.of(
                             new TypedStringParameter("destination_xml", Xml.write(arriving)),
                             new TypedStringParameter("migrate_uri", "tcp://" + target.address())));
-                    // The marks have shown that the disk is shared, which libvirt knows only of some file systems.
+                    // libvirt refuses to migrate on a shared pool unless it knows that the file system keeps caches
+                    // coherent.
                     int flags = Domain.MigrateFlags.LIVE
                             | Domain.MigrateFlags.AUTO_CONVERGE
-                            | (isShared ? Domain.MigrateFlags.UNSAFE : Domain.MigrateFlags.NON_SHARED_INC);
+                            | (isShared ? 0 : Domain.MigrateFlags.NON_SHARED_INC);
                     if (source.isLocal() && target.isLocal()) {
                         parameters.add(new TypedStringParameter("listen_address", target.address()));
                     } else if (target.isLocal()) {
@@ -119,11 +128,20 @@ final class Domains {
                                     parameters.toArray(TypedParameter[]::new),
                                     flags | (encrypts ? Domain.MigrateFlags.TLS : 0))
                             .free();
+                    if (!isShared) {
+                        storage.confirm(guest.name(), to, from);
+                    }
                 }));
     }
 
     interface Order {
         void give(Domain domain) throws LibvirtException;
+    }
+
+    /** For orders that the guest takes as a press of its power button, which must not pass for the host's. */
+    void pressPowerButton(String name, String host, Order order) throws IOException {
+        links.to(host).shutdowns.expectPowerButton(name);
+        ifRunning(name, host, order);
     }
 
     /** A domain that has gone meanwhile needs no order. */

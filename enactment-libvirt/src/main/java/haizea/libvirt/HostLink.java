@@ -29,17 +29,23 @@ import org.libvirt.event.StoppedDetail;
 final class HostLink {
     final LibvirtHost host;
     final Devices devices;
+    final Shutdowns shutdowns = new Shutdowns(System::nanoTime);
 
     /** The domains that an action is working on. */
     final Set<String> busy = ConcurrentHashMap.newKeySet();
 
-    /** Those that have stopped since the last survey, with whether the guest did that itself. */
+    /** Those that have stopped since the last survey, with whether they powered off. */
     final Map<String, Boolean> stopped = new ConcurrentHashMap<>();
 
     private final LibvirtOptions.Virtualization virtualization;
     private final String poolName;
     private final Runnable onEvent;
     private final LifecycleListener listener = this::lifecycleChanged;
+    private final MonitorEvents monitorEvents = new MonitorEvents((domain, event, details) -> {
+        if (domain.startsWith("haizea-")) {
+            shutdowns.heard(domain, event, details);
+        }
+    });
     private final Map<Set<String>, Boolean> runsProcessor = new ConcurrentHashMap<>();
     private volatile @Nullable Session session;
     private volatile @Nullable Machine machine;
@@ -63,7 +69,9 @@ final class HostLink {
         Session.tell(() -> {
             machine = Machine.of(fresh.getCapabilities(), virtualization);
             fresh.addLifecycleListener(listener);
+            fresh.listen(monitorEvents, Shutdowns.EVENTS);
         });
+        shutdowns.reconnected();
         session = fresh;
         return fresh;
     }
@@ -168,9 +176,15 @@ final class HostLink {
             String name = domain.getName();
             if (event.getType() == DomainEventType.STOPPED && name.startsWith("haizea-")) {
                 StoppedDetail detail = event.getDetail();
+                if (detail == StoppedDetail.SHUTDOWN) {
+                    shutdowns.poweredOff(name);
+                } else {
+                    shutdowns.forget(name);
+                }
                 stopped.put(name, detail == StoppedDetail.SHUTDOWN);
             } else if (event.getType() == DomainEventType.STARTED) {
                 stopped.remove(name);
+                shutdowns.forget(name);
             }
             onEvent.run();
             return 0;

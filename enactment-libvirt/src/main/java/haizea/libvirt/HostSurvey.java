@@ -1,5 +1,7 @@
 package haizea.libvirt;
 
+import static java.util.Objects.requireNonNullElse;
+
 import haizea.config.Words;
 import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
@@ -8,6 +10,7 @@ import haizea.config.options.LibvirtHost;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.HostCondition;
+import haizea.enactment.DiskCopy;
 import haizea.enactment.Hypervisor;
 import haizea.enactment.Sighting;
 import haizea.enactment.Survey;
@@ -20,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.libvirt.Domain;
 import org.libvirt.DomainInfo;
 import org.libvirt.DomainInterface;
@@ -43,13 +48,15 @@ final class HostSurvey implements Hypervisor.Source {
         final int id;
         final boolean isOurs;
         final String console;
+        final String consolePassword;
         final List<String> pciFunctions;
         long listedAt;
         long measuredAt = System.nanoTime();
         long cpuNanos = -1;
         double percent = -1;
 
-        Known(int id, boolean isOurs, String console, List<String> pciFunctions) {
+        Known(int id, boolean isOurs, String console, String consolePassword, List<String> pciFunctions) {
+            this.consolePassword = consolePassword;
             this.id = id;
             this.isOurs = isOurs;
             this.console = console;
@@ -104,7 +111,9 @@ final class HostSurvey implements Hypervisor.Source {
     private Survey without(HostCondition.Status status, String problem) {
         return new Survey(
                 List.of(new Survey.Host(name(), status, Capacity.NOTHING, Capacity.NOTHING, false, problem)),
-                List.of());
+                List.of(),
+                null,
+                0);
     }
 
     private Survey look(Session session, Set<String> leased) throws LibvirtException, IOException {
@@ -145,8 +154,26 @@ final class HostSurvey implements Hypervisor.Source {
             }
         });
         poweredOff.retainAll(leased);
-        poweredOff.forEach(name -> ours.add(Sighting.of(name, name(), Sighting.Status.POWERED_OFF, "")));
-        return new Survey(List.of(report(session, foreign.stream().reduce(Capacity.NOTHING, Capacity::plus))), ours);
+        link.shutdowns.keepOnly(leased::contains);
+        poweredOff.forEach(name -> ours.add(Sighting.of(name, name(), link.shutdowns.statusOf(name), "")));
+        Survey.Host report = report(session, foreign.stream().reduce(Capacity.NOTHING, Capacity::plus));
+        List<DiskCopy> disks = disks();
+        int lastLease = Stream.concat(
+                        ours.stream().map(Sighting::name),
+                        requireNonNullElse(disks, List.<DiskCopy>of()).stream().map(DiskCopy::name))
+                .mapToInt(new Names(site)::leaseOf)
+                .max()
+                .orElse(0);
+        return new Survey(List.of(report), ours, disks, lastLease);
+    }
+
+    /** Null if the pool cannot be read, which the host's report explains. */
+    private @Nullable List<DiskCopy> disks() {
+        try {
+            return DiskCopies.on(name(), link.pool(), new Names(site));
+        } catch (LibvirtException | IOException e) {
+            return null;
+        }
     }
 
     private void note(Domain domain, long began, List<Sighting> ours, List<Capacity> foreign)
@@ -156,11 +183,14 @@ final class HostSurvey implements Hypervisor.Source {
         Known last = known.get(name);
         if (last == null || last.id != domain.getID() || last.percent < 0) {
             // Read again until its first measurement, since a starting domain has no console yet.
-            Element xml = Xml.parse(domain.getXMLDesc(0));
+            Element xml = Xml.parse(domain.getXMLDesc(Session.XML_SECURE));
             Known fresh = new Known(
                     domain.getID(),
                     DomainXml.isOf(site, xml),
                     DomainXml.consoleOf(xml, link.address()),
+                    Xml.first(xml, "devices", "graphics")
+                            .map(graphics -> graphics.getAttribute("passwd"))
+                            .orElse(""),
                     DomainXml.pciFunctions(xml));
             if (last != null && last.id == fresh.id) {
                 fresh.measuredAt = last.measuredAt;
@@ -179,6 +209,7 @@ final class HostSurvey implements Hypervisor.Source {
                     last.percent,
                     status == Sighting.Status.RUNNING ? addresses(domain) : List.of(),
                     last.console,
+                    last.consolePassword,
                     status == Sighting.Status.BROKEN ? "its guest has crashed" : ""));
             poweredOff.remove(name);
         } else {
@@ -265,6 +296,9 @@ final class HostSurvey implements Hypervisor.Source {
                 refreshedAt = System.nanoTime();
             }
             requireNetwork(session, domains);
+            if (link.shutdowns.isHostGoingDown()) {
+                throw new IOException("it is shutting its guests down");
+            }
             long free = pool.freeBytes() >> 20;
             boolean isLow = free < config.get(LibvirtOptions.MIN_FREE_SPACE);
             return new Survey.Host(

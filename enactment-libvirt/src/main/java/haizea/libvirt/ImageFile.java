@@ -18,7 +18,8 @@ import java.util.HexFormat;
  * @param diskBytes the size of the disk that it holds
  * @param fingerprint differs once the file is replaced, so that existing disks keep the base that they were made on
  */
-record ImageFile(String id, Path path, String format, long fileBytes, long diskBytes, String fingerprint) {
+record ImageFile(
+        String id, Path path, String format, long fileBytes, long diskBytes, String fingerprint, boolean needsUefi) {
     static final String QCOW2 = "qcow2";
     static final String RAW = "raw";
 
@@ -29,7 +30,7 @@ record ImageFile(String id, Path path, String format, long fileBytes, long diskB
     private static final int INCOMPATIBLE_FEATURES_AT = 72;
     private static final long EXTERNAL_DATA_FILE = 4;
 
-    static ImageFile read(String id, Path path) throws IOException {
+    static ImageFile read(String id, Path path, boolean needsUefi) throws IOException {
         BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
         ByteBuffer header;
         try (InputStream in = Files.newInputStream(path)) {
@@ -51,7 +52,8 @@ record ImageFile(String id, Path path, String format, long fileBytes, long diskB
                 isQcow ? QCOW2 : RAW,
                 file.size(),
                 isQcow ? header.getLong(SIZE_AT) : file.size(),
-                HexFormat.of().formatHex(digest, 0, 12));
+                HexFormat.of().formatHex(digest, 0, 12),
+                needsUefi);
     }
 
     long megabytes() {

@@ -28,6 +28,7 @@ final class ImageFolders {
     private static final Pattern PRIVATE_NAME = Pattern.compile("\\w[\\w.-]{0,63}");
     private static final int MOST_DEPTH = 4;
     private static final int MOST_NAMED = 8;
+    private static final String UEFI_MARK = ".uefi";
 
     private final Path common;
     private final Path personal;
@@ -88,7 +89,21 @@ final class ImageFolders {
         if (!exists(id)) {
             throw new IOException("the image " + Words.quote(id) + " is gone");
         }
-        return ImageFile.read(id, file(id));
+        return ImageFile.read(
+                id,
+                file(id),
+                Files.exists(uefiMark(id)) || (!isPrivate(id) && Files.exists(Path.of(file(id) + UEFI_MARK))));
+    }
+
+    /** A private image's mark is hidden, since its owner may give another image any plain name. */
+    private Path uefiMark(String id) throws IOException {
+        return isPrivate(id)
+                ? privateFile(id).resolveSibling("." + privateFile(id).getFileName() + UEFI_MARK)
+                : common.resolve(id + UEFI_MARK);
+    }
+
+    private boolean isUefiMark(String id) {
+        return id.endsWith(UEFI_MARK) && exists(id.substring(0, id.length() - UEFI_MARK.length()));
     }
 
     Optional<ImageFile> tryToRead(String id) {
@@ -140,7 +155,9 @@ final class ImageFolders {
     }
 
     List<String> commonIds() throws IOException {
-        return names(common).stream().filter(id -> !isPrivate(id) && exists(id)).toList();
+        return names(common).stream()
+                .filter(id -> !isPrivate(id) && exists(id) && !isUefiMark(id))
+                .toList();
     }
 
     List<String> idsFor(String user) throws IOException {
@@ -175,7 +192,7 @@ final class ImageFolders {
     }
 
     /** Whole or not at all, and never at the cost of the last free space. */
-    void save(String id, InputStream content) throws IOException {
+    void save(String id, InputStream content, boolean needsUefi) throws IOException {
         Path file = privateFile(id);
         Files.createDirectories(
                 personal, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -188,6 +205,10 @@ final class ImageFolders {
                     throw new InputException("the server has too little disk space for another image");
                 }
                 out.write(part);
+            }
+            Files.deleteIfExists(uefiMark(id));
+            if (needsUefi) {
+                Files.createFile(uefiMark(id));
             }
             whole.commit();
         }
@@ -204,5 +225,6 @@ final class ImageFolders {
 
     void delete(String id) throws IOException {
         Files.delete(privateFile(id));
+        Files.deleteIfExists(uefiMark(id));
     }
 }

@@ -176,17 +176,21 @@ public final class LibvirtHypervisor implements Hypervisor {
 
     @Override
     public void shutDown(Guest guest, String host) throws IOException {
-        parts().domains.ifRunning(guest.name(), host, Domain::shutdown);
+        stopStray(guest.name(), host, false);
     }
 
     @Override
     public void destroy(Guest guest, String host) throws IOException {
-        removeStray(guest.name(), host);
+        stopStray(guest.name(), host, true);
     }
 
     @Override
     public void reboot(Guest guest, String host, boolean hard) throws IOException {
-        parts().domains.ifRunning(guest.name(), host, hard ? Domain::reset : domain -> domain.reboot(0));
+        if (hard) {
+            parts().domains.ifRunning(guest.name(), host, Domain::reset);
+        } else {
+            parts().domains.pressPowerButton(guest.name(), host, domain -> domain.reboot(0));
+        }
     }
 
     @Override
@@ -195,8 +199,12 @@ public final class LibvirtHypervisor implements Hypervisor {
     }
 
     @Override
-    public void removeStray(String name, String host) throws IOException {
-        parts().domains.ifRunning(name, host, Domain::destroy);
+    public void stopStray(String name, String host, boolean force) throws IOException {
+        if (force) {
+            parts().domains.ifRunning(name, host, Domain::destroy);
+        } else {
+            parts().domains.pressPowerButton(name, host, Domain::shutdown);
+        }
     }
 
     @Override

@@ -1,6 +1,10 @@
 package haizea.libvirt;
 
 import haizea.core.lease.LeaseRequest;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** The names of one site's domains and volumes. No user's text is part of any. */
 record Names(String site) {
@@ -9,10 +13,28 @@ record Names(String site) {
 
     static final String READY = ".ready";
 
-    /** With the submission's time, since ids come again after a backup is restored. */
+    private static final Pattern VM = Pattern.compile("haizea-(\\d{1,9})-\\d+-([-\\w]+)");
+
+    /** With the submission's time, so that not even an id that a restored store gives again leads to an older disk. */
     String vm(LeaseRequest request, int vm) {
         return "haizea-" + request.id() + "-" + (vm + 1) + "-" + site
                 + Long.toString(request.timing().submit(), Character.MAX_RADIX);
+    }
+
+    /** The VM of this site that a domain or volume belongs to. A disk that was set aside counts as one of its own. */
+    Optional<String> vmOf(String name) {
+        String vm = StringUtils.substringBefore(name, ".");
+        return leaseOf(vm) > 0 ? Optional.of(vm) : Optional.empty();
+    }
+
+    /** 0 if the name is not one of this site's. */
+    int leaseOf(String vm) {
+        Matcher parts = VM.matcher(vm);
+        return parts.matches() && parts.group(2).startsWith(site) ? Integer.parseInt(parts.group(1)) : 0;
+    }
+
+    static String setAside(String vm, int number) {
+        return vm + "-aside" + number;
     }
 
     static String disk(String vm) {
@@ -25,6 +47,11 @@ record Names(String site) {
 
     static String memory(String vm) {
         return vm + ".save";
+    }
+
+    /** A VM's UEFI variables. */
+    static String nvram(String vm) {
+        return vm + ".nvram";
     }
 
     static String export(String vm) {

@@ -84,6 +84,11 @@ final class Pool {
         return lookUp(name);
     }
 
+    /** With all that other hosts had made when this action began. */
+    List<String> currentNames() throws LibvirtException, IOException {
+        return isCurrent ? names() : certainNames();
+    }
+
     /** As of now, with all that other hosts have made. */
     List<String> certainNames() throws LibvirtException, IOException {
         do {

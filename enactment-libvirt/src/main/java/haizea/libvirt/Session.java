@@ -109,6 +109,13 @@ final class Session extends Connect {
         }
     }
 
+    /** Only QEMU's driver has such events. */
+    void listen(MonitorEvents events, String pattern) throws LibvirtException, IOException {
+        if (getType().equals("QEMU") && !events.subscribe(vcp, pattern)) {
+            throw new IOException(lastError().getMessage());
+        }
+    }
+
     private static org.libvirt.Error lastError() {
         return new org.libvirt.Error(Libvirt.INSTANCE.virGetLastError());
     }

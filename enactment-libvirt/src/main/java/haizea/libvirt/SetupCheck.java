@@ -154,7 +154,7 @@ final class SetupCheck {
                     new Guest("haizea-check", lease, 0, "check", false, false),
                     "",
                     machine,
-                    new DomainXml.Files(nothing, nothing, ImageFile.RAW, nothing),
+                    new DomainXml.Files(nothing, nothing, ImageFile.RAW, nothing, nothing, false),
                     List.of()));
             // A card is given a port on its network only by a real start.
             Xml.all(domain, "devices", "interface")

@@ -6,6 +6,7 @@ import haizea.config.InputException;
 import haizea.config.Words;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
+import haizea.enactment.DiskCopy;
 import haizea.enactment.Disks;
 import haizea.enactment.Guest;
 import java.io.ByteArrayInputStream;
@@ -15,12 +16,13 @@ import java.nio.file.Files;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.libvirt.LibvirtException;
 
-/** The VMs' files in the hosts' pools: a base image, an overlay on it, a seed, and saved memory. */
+/** The VMs' files in the hosts' pools: a base image, an overlay on it, a seed, UEFI variables, and saved memory. */
 final class Storage implements Disks {
     private static final long MEGABYTE = 1 << 20;
 
@@ -30,6 +32,7 @@ final class Storage implements Disks {
     private final Configuration config;
     private final BaseImages bases;
     private final DiskExports exports;
+    private final long spareBytes;
 
     Storage(HostLinks links, ImageFolders images, Names names, Configuration config) {
         this.links = links;
@@ -37,7 +40,8 @@ final class Storage implements Disks {
         this.names = names;
         this.config = config;
         bases = new BaseImages(links);
-        exports = new DiskExports(names.site(), config.get(LibvirtOptions.MIN_FREE_SPACE) * MEGABYTE / 2);
+        spareBytes = config.get(LibvirtOptions.MIN_FREE_SPACE) * MEGABYTE / 2;
+        exports = new DiskExports(names.site(), spareBytes);
     }
 
     @Override
@@ -61,12 +65,6 @@ final class Storage implements Disks {
     }
 
     @Override
-    public boolean isOn(String name, String host) throws IOException {
-        return Session.ask(
-                () -> links.to(host).pool().refreshed().find(Names.disk(name)).isPresent());
-    }
-
-    @Override
     public void fetchImage(String image, String host) throws IOException {
         ImageFile file = images.read(image);
         Session.tell(() -> bases.with(
@@ -85,9 +83,14 @@ final class Storage implements Disks {
     /** Makes the VM's disk if it has none, and its seed unless a running domain has that open. */
     DomainXml.Files prepare(Guest guest, String host, Pool pool, boolean isInUse) throws LibvirtException, IOException {
         String disk = Names.disk(guest.name());
-        if (!guest.hasRun() && !pool.knows(disk)) {
-            ImageFile image =
-                    images.read(requireNonNull(guest.lease().request().image()).id());
+        String nvram = Names.nvram(guest.name());
+        ImageFile image = guest.hasRun() || pool.knows(disk)
+                ? null
+                : images.read(requireNonNull(guest.lease().request().image()).id());
+        if (image != null) {
+            if (image.needsUefi() && !pool.knows(nvram)) {
+                pool.createEmpty(nvram);
+            }
             long bytes = Math.max(
                     image.diskBytes(),
                     MEGABYTE
@@ -107,7 +110,13 @@ final class Storage implements Disks {
         if (config.get(LibvirtOptions.CLOUD_INIT) && !(isInUse && pool.knows(seed))) {
             pool.upload(seed, new ByteArrayInputStream(SeedDisk.of(guest)));
         }
-        return new DomainXml.Files(pool.path(disk), pool.path(base.path()), base.format(), pool.path(seed));
+        return new DomainXml.Files(
+                pool.path(disk),
+                pool.path(base.path()),
+                base.format(),
+                pool.path(seed),
+                pool.path(nvram),
+                pool.knows(nvram));
     }
 
     private static Pool.Base baseOf(Pool pool, String disk) throws LibvirtException, IOException {
@@ -119,7 +128,7 @@ final class Storage implements Disks {
     void prepareArrival(Guest guest, Pool source, String host, Pool pool) throws LibvirtException, IOException {
         String disk = Names.disk(guest.name());
         Pool.Base base = baseOf(source, disk);
-        pool.delete(disk);
+        DiskCopies.makeRoom(DiskCopy.State.ARRIVING, guest.name(), pool);
         bases.with(
                 base,
                 host,
@@ -137,16 +146,46 @@ final class Storage implements Disks {
                     || (!guest.hasRun() && source.find(Names.disk(name)).isEmpty())) {
                 return;
             }
-            Pool.Base base = baseOf(source, Names.disk(name));
-            bases.with(
-                    base,
-                    to,
-                    target,
-                    () -> source.download(base.path()),
-                    () -> target.upload(Names.disk(guest.name()), source.download(Names.disk(name))));
-            target.deleteIfKnown(Names.memory(guest.name()));
-            if (guest.resumes() && source.find(Names.memory(name)).isPresent()) {
-                target.upload(Names.memory(guest.name()), source.download(Names.memory(name)));
+            if (!DiskCopies.is(DiskCopy.State.CURRENT, name, source)) {
+                throw new IOException(source.path(Names.disk(name)) + " is missing or outdated");
+            }
+            transfer(name, source, guest.name(), to, target, guest.resumes());
+            if (name.equals(guest.name())) {
+                DiskCopies.mark(DiskCopy.State.OUTDATED, name, source);
+            }
+        });
+    }
+
+    private void transfer(String name, Pool source, String newName, String host, Pool target, boolean withMemory)
+            throws LibvirtException, IOException {
+        Pool.Base base = baseOf(source, Names.disk(name));
+        DiskCopies.makeRoom(DiskCopy.State.OUTDATED, newName, target);
+        bases.with(
+                base,
+                host,
+                target,
+                () -> source.download(base.path()),
+                () -> target.upload(Names.disk(newName), source.download(Names.disk(name))));
+        if (source.knows(Names.nvram(name))) {
+            target.upload(Names.nvram(newName), source.download(Names.nvram(name)));
+        }
+        if (withMemory && source.knows(Names.memory(name))) {
+            target.upload(Names.memory(newName), source.download(Names.memory(name)));
+        }
+        DiskCopies.mark(DiskCopy.State.CURRENT, newName, target);
+    }
+
+    @Override
+    public void confirm(String name, String host, @Nullable String otherEnd) throws IOException {
+        Session.tell(() -> {
+            Pool pool = links.to(host).pool().refreshed();
+            boolean hasArrived = DiskCopies.is(DiskCopy.State.ARRIVING, name, pool);
+            DiskCopies.mark(DiskCopy.State.CURRENT, name, pool);
+            Pool other = otherEnd == null ? null : links.to(otherEnd).pool().refreshed();
+            if (other != null
+                    && !areOne(pool, other)
+                    && DiskCopies.is(hasArrived ? DiskCopy.State.CURRENT : DiskCopy.State.ARRIVING, name, other)) {
+                DiskCopies.mark(DiskCopy.State.OUTDATED, name, other);
             }
         });
     }
@@ -160,16 +199,55 @@ final class Storage implements Disks {
     }
 
     @Override
-    public void discard(String name, String host, @Nullable String home) throws IOException {
+    public void dropOutdated(String name, String host, String home) throws IOException {
         Session.tell(() -> {
             Pool pool = links.to(host).pool().refreshed();
-            if (home == null || !areOne(pool, links.to(home).pool().refreshed())) {
-                for (String volume :
-                        List.of(Names.memory(name), Names.seed(name), Names.export(name), Names.disk(name))) {
-                    pool.delete(volume);
-                }
+            if (DiskCopies.is(DiskCopy.State.OUTDATED, name, pool)
+                    && DiskCopies.is(
+                            DiskCopy.State.CURRENT, name, links.to(home).pool().refreshed())) {
+                DiskCopies.delete(name, pool);
             }
         });
+    }
+
+    /** libvirt cannot rename a volume, so it is copied. */
+    @Override
+    public Optional<String> setAside(String name, String host, @Nullable String home) throws IOException {
+        return Session.ask(() -> {
+            Pool pool = links.to(host).pool().refreshed();
+            if (home != null && areOne(pool, links.to(home).pool().refreshed())) {
+                return Optional.empty();
+            }
+            Optional<String> aside = Optional.empty();
+            if (pool.find(Names.disk(name)).isPresent()
+                    && pool.baseOf(Names.disk(name)).isPresent()) {
+                if (pool.freeBytes() - pool.usedBytes(Names.disk(name)) < spareBytes) {
+                    throw new IOException("its storage pool is too low on space");
+                }
+                aside = Optional.of(nameToSetAside(name, pool));
+                transfer(name, pool, aside.get(), host, pool, false);
+            } else if (pool.knows(Names.disk(name)) && DiskCopies.is(DiskCopy.State.CURRENT, name, pool)) {
+                throw new IOException(pool.path(Names.disk(name)) + " is damaged: it names no base image");
+            }
+            DiskCopies.delete(name, pool);
+            return aside;
+        });
+    }
+
+    /** What an earlier try left half done is written over. */
+    private static String nameToSetAside(String name, Pool pool) throws LibvirtException, IOException {
+        int number = 1;
+        while (DiskCopies.state(Names.setAside(name, number), pool)
+                .filter(state -> state != DiskCopy.State.OUTDATED)
+                .isPresent()) {
+            number++;
+        }
+        return Names.setAside(name, number);
+    }
+
+    @Override
+    public void delete(String name, String host) throws IOException {
+        Session.tell(() -> DiskCopies.delete(name, links.to(host).pool().refreshed()));
     }
 
     @Override
@@ -203,8 +281,10 @@ final class Storage implements Disks {
             throw new InputException("there is a private image " + Words.quote(imageName)
                     + " already; delete it, or choose another name");
         }
+        boolean needsUefi = Session.ask(
+                () -> links.to(host).pool().refreshed().find(Names.nvram(name)).isPresent());
         try (InputStream in = read(name, host)) {
-            images.save(id, in);
+            images.save(id, in, needsUefi);
         }
         return id;
     }

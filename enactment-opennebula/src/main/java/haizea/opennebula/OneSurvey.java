@@ -97,7 +97,10 @@ final class OneSurvey implements Hypervisor.Source {
             }
         }
         return new Survey(
-                latest.values().stream().map(host -> host.report(leased)).toList(), sightings);
+                latest.values().stream().map(host -> host.report(leased)).toList(),
+                sightings,
+                List.of(),
+                WriteBack.lastLease(vms.values()));
     }
 
     /** A host keeps the name that it first had here, so that renaming it moves no VM. */
@@ -150,6 +153,7 @@ final class OneSurvey implements Hypervisor.Source {
                         status,
                         vm.isRunning() ? loads.getOrDefault(id, vm.cpuPercent()) : 0,
                         vm.addresses(),
+                        "",
                         "",
                         vm.state() == OneVm.POWEROFF
                                 ? "powered off"

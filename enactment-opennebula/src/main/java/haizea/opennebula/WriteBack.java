@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** Tells owners about their leases in their VMs' templates, and puts leased VMs that wait on hold. */
 final class WriteBack {
     static final String PREFIX = "HAIZEA_";
+    private static final String LEASE_ID = PREFIX + "LEASE_ID";
 
     private static final int MERGE = 1;
     private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(60);
@@ -46,6 +47,16 @@ final class WriteBack {
         this.oned = oned;
         this.desk = desk;
         this.zone = zone;
+    }
+
+    /** The highest lease id that was written. Owners can edit these notes, so one that would use up the ids is ignored. */
+    static int lastLease(Collection<OneVm> vms) {
+        return vms.stream()
+                .map(vm -> vm.notes().getOrDefault(LEASE_ID, ""))
+                .filter(id -> id.matches("\\d{1,8}"))
+                .mapToInt(Integer::parseInt)
+                .max()
+                .orElse(0);
     }
 
     /** Writes on a thread of its own, so that no survey waits for it. Tells whether there was nothing to write. */
@@ -97,15 +108,18 @@ final class WriteBack {
     /** A reason may quote the owner's text, which must not end the value that it is put in. */
     private static Map<String, String> notes(String lease, String state, String start, String reason) {
         return new TreeMap<>(Map.of(
-                PREFIX + "LEASE_ID", lease,
-                PREFIX + "STATE", state,
-                PREFIX + "START", start,
+                LEASE_ID,
+                lease,
+                PREFIX + "STATE",
+                state,
+                PREFIX + "START",
+                start,
                 PREFIX + "REASON",
-                        Words.oneLine(reason)
-                                .replace('"', '\'')
-                                .replace('\\', '/')
-                                .replace("]]>", "]] >")
-                                .strip()));
+                Words.oneLine(reason)
+                        .replace('"', '\'')
+                        .replace('\\', '/')
+                        .replace("]]>", "]] >")
+                        .strip()));
     }
 
     private void write(List<Change> changes) {

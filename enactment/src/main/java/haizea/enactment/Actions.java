@@ -29,6 +29,7 @@ final class Actions {
         DESTROY("destroy", false),
         MEND("recover", false),
         REBOOT("reboot", false),
+        SET_ASIDE("set aside another copy of the disk of", true),
         TIDY("clean up after", false);
 
         final String verb;
@@ -85,10 +86,13 @@ final class Actions {
 
     private final Workshop shop;
     private final Watch watch;
+    private final Mishaps mishaps;
+
     private final List<Action> underWay = new ArrayList<>();
     private final List<Action> proposed = new ArrayList<>();
 
-    Actions(Workshop shop, Watch watch) {
+    Actions(Workshop shop, Watch watch, Mishaps mishaps) {
+        this.mishaps = mishaps;
         this.shop = shop;
         this.watch = watch;
     }
@@ -142,9 +146,17 @@ final class Actions {
             if (failure == null) {
                 shop.workers().execute(() -> run(action));
             } else {
-                shop.inbox().execute(() -> settle(action, LONGEST_RETRY_MILLIS / 60));
+                shop.inbox().execute(() -> drop(action));
             }
         }));
+    }
+
+    /** Work for a VM is thought of again by the next steps. Other work must hear that it is over. */
+    private void drop(Action action) {
+        settle(action, LONGEST_RETRY_MILLIS / 60);
+        if (action.vm == null) {
+            action.sequel.ended(new IOException("the store cannot be written"), 0);
+        }
     }
 
     private void run(Action action) {
@@ -174,7 +186,11 @@ final class Actions {
                 vm == null || failure == null
                         ? 0
                         : Math.min(LONGEST_RETRY_MILLIS, FIRST_RETRY_MILLIS << Math.min(vm.failures, 10)));
-        action.sequel.ended(cause, millis);
+        if (vm == null) {
+            action.sequel.ended(cause, millis);
+        } else {
+            mishaps.contain(vm.tenancy, () -> action.sequel.ended(cause, millis));
+        }
     }
 
     private void settle(Action action, long pauseMillis) {

@@ -35,6 +35,18 @@ public interface Desk {
 
     Optional<Lease> find(int id);
 
+    /** Whether the plan has started or moved the lease, and its users have not been told yet. */
+    boolean awaitsConfirmation(int lease);
+
+    /** The lease's VMs run where this plan has them. */
+    CompletableFuture<?> confirmRun(Lease lease);
+
+    /** By host: when its next maintenance begins, or the one that it is in began. */
+    Map<String, Long> closings();
+
+    /** Logs a bug of ours. */
+    void defect(RuntimeException e);
+
     /** Asks for a survey of a source soon, since something has happened there. */
     void lookAgain(String source);
 

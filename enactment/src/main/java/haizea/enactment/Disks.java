@@ -3,6 +3,7 @@ package haizea.enactment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +18,31 @@ public interface Disks {
     /** As far as is known now. It does not block. */
     boolean areShared(String host, String other);
 
-    boolean isOn(String name, String host) throws IOException;
-
     void fetchImage(String image, String host) throws IOException;
 
-    /** Copies a VM's disk, and any memory that it saved, to where {@code guest} is to start. */
+    /**
+     * Copies a VM's disk, and any memory that it saved, to where {@code guest} is to start. If the disk is the guest's own,
+     * the source is outdated afterwards. Only an outdated copy is ever overwritten.
+     */
     void copy(String name, String from, Guest guest, String to) throws IOException;
 
-    /** Deletes the VM's files on a host, unless they are the ones that {@code home} has. */
-    void discard(String name, String host, @Nullable String home) throws IOException;
+    /**
+     * Makes the copy that the VM runs on the current one.
+     *
+     * @param otherEnd of the live migration that has just succeeded or failed, if any; its copy is outdated afterwards
+     */
+    void confirm(String name, String host, @Nullable String otherEnd) throws IOException;
+
+    /** Deletes the copy on a host, but only if it is outdated and {@code home} has a current one. */
+    void dropOutdated(String name, String host, String home) throws IOException;
+
+    /**
+     * Gives a copy a name that no VM has, and returns that. Nothing is done if the copy is the one that {@code home} has.
+     */
+    Optional<String> setAside(String name, String host, @Nullable String home) throws IOException;
+
+    /** For its owner's or an admin's word, or the end of its retention, and for nothing else. */
+    void delete(String name, String host) throws IOException;
 
     /** Drops the base images that no disk needs. Those that a host with the same storage wants stay. */
     void dropImages(String host, BiPredicate<String, String> hostWantsImage) throws IOException;

@@ -31,8 +31,17 @@ final class Gate {
     private final Roster roster;
     private final Starter starter;
     private final Stopper stopper;
+    private final DiskMover mover;
 
-    Gate(Workshop shop, Watch watch, Mishaps mishaps, Roster roster, Starter starter, Stopper stopper) {
+    Gate(
+            Workshop shop,
+            Watch watch,
+            Mishaps mishaps,
+            Roster roster,
+            Starter starter,
+            Stopper stopper,
+            DiskMover mover) {
+        this.mover = mover;
         this.shop = shop;
         this.watch = watch;
         this.mishaps = mishaps;
@@ -63,6 +72,11 @@ final class Gate {
                 .map(this::comesFrom)
                 .filter(host -> host != null && !watch.isInTouch(host))
                 .forEach(host -> obstacles.putIfAbsent(host, "it cannot be reached"));
+        if (!away.isEmpty()) {
+            occupancy
+                    .awaitedHosts()
+                    .forEach(host -> obstacles.put(host, "it has not answered since the backup was restored"));
+        }
         boolean isUp = tenancy.vms.stream().anyMatch(vm -> vm.phase == Vm.Phase.UP || vm.phase == Vm.Phase.STARTING);
         boolean isClear = obstacles.isEmpty() && vacating.isEmpty();
         if (isUp || (isClear && ready.size() == away.size())) {
@@ -114,7 +128,7 @@ final class Gate {
         if (vm.mayBeUp()) {
             return starter.plannedHost(vm).equals(vm.host) ? null : vm.host;
         }
-        return vm.hasEnded() ? null : starter.diskIsOn(vm);
+        return vm.hasEnded() ? null : mover.sourceFor(vm, starter.plannedHost(vm));
     }
 
     private static String waitsFor(Map<String, String> obstacles, Set<String> vacating) {
@@ -196,14 +210,18 @@ final class Gate {
         boolean isLate = isLate(lease);
         boolean isBestEffort = lease.type() == LeaseType.BEST_EFFORT;
         if (isBestEffort ? isLate || hasWaited(tenancy, 1) : isLate && lease.type() == LeaseType.DEADLINE) {
-            shop.incident(tenancy, reason + (isBestEffort ? "; it is queued again" : "; it is planned again"));
+            shop.incidentOnce(tenancy, reason + (isBestEffort ? "; it is queued again" : "; it is planned again"));
             tenancy.waitingSince = NEVER;
             mishaps.consult(tenancy, scheduler -> scheduler.correct().planAgain(tenancy.id, avoided, true, reason));
         } else if (isLate && tenancy.vms.stream().noneMatch(vm -> vm.hasRun)) {
             mishaps.fail(tenancy, reason);
         } else if (!isBestEffort && shop.now() >= tenancy.tryElsewhereAt) {
             tenancy.tryElsewhereAt = shop.now() + shop.patience().poll();
-            mishaps.consult(tenancy, scheduler -> scheduler.correct().tryElsewhere(tenancy.id, avoided));
+            shop.incidentOnce(tenancy, "it is held up: " + tenancy.waitsFor);
+            // Other hosts are no help against one that only has its disk.
+            if (tenancy.members().stream().anyMatch(vm -> hosts.contains(starter.plannedHost(vm)))) {
+                mishaps.consult(tenancy, scheduler -> scheduler.correct().tryElsewhere(tenancy.id, avoided));
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ import haizea.core.lease.Nodes;
  * One VM, as an action needs to know it.
  *
  * @param number within its lease, from 0
+ * @param consolePassword for a boot; a VM that resumes or migrates keeps the one that it has
  * @param hasRun whether its disks may hold work, so that they must not be made anew
  * @param resumes whether it should go on from what it saved
  */

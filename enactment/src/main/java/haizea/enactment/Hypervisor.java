@@ -114,8 +114,8 @@ public interface Hypervisor extends AutoCloseable {
     /** An action has run out of time, and may be in a call that no interrupt ends. */
     default void abandon(String name, String host) throws IOException {}
 
-    /** Destroys a VM that bears our mark and that no lease has there. */
-    default void removeStray(String name, String host) throws IOException {}
+    /** Asks a VM that bears our mark, and that no lease has there, to power off. With force it is destroyed. */
+    default void stopStray(String name, String host, boolean force) throws IOException {}
 
     /** The lease has finished and the VM is off its host: all but its disks can go. */
     void release(Guest guest, String host) throws IOException;

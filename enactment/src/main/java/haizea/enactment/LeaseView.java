@@ -9,24 +9,27 @@ import java.util.Locale;
  * @param waitsFor why VMs that should run do not, or empty
  * @param disksKeptUntil 0 unless it has finished and has disks
  */
-public record LeaseView(
-        List<Machine> vms,
-        String waitsFor,
-        long disksKeptUntil,
-        String consolePassword,
-        List<Stored.Incident> incidents) {
-    public static final LeaseView NOTHING = new LeaseView(List.of(), "", 0, "", List.of());
+public record LeaseView(List<Machine> vms, String waitsFor, long disksKeptUntil, List<Stored.Incident> incidents) {
+    public static final LeaseView NOTHING = new LeaseView(List.of(), "", 0, List.of());
 
     /** Text that is not known is empty. */
-    public record Machine(int number, String name, String state, String host, List<String> addresses, String console) {}
+    public record Machine(
+            int number,
+            String name,
+            String state,
+            String host,
+            List<String> addresses,
+            String console,
+            String consolePassword) {}
 
     static LeaseView of(Tenancy tenancy, Watch watch, long keptUntil) {
-        boolean keeps = tenancy.isFinished() && tenancy.vms.stream().anyMatch(Vm::mayHoldWork);
+        boolean keeps = tenancy.isFinished()
+                && !tenancy.isGivenUp
+                && tenancy.vms.stream().anyMatch(Vm::mayHoldWork);
         return new LeaseView(
                 tenancy.vms.stream().map(vm -> machine(vm, watch)).toList(),
                 tenancy.waitsFor,
                 keeps ? keptUntil : 0,
-                tenancy.consolePassword,
                 tenancy.incidents());
     }
 
@@ -38,7 +41,8 @@ public record LeaseView(
                 vm.mayBeUp() && !watch.isInTouch(vm.host) ? "unreachable" : state(vm),
                 vm.phase == Vm.Phase.GONE ? "" : vm.host,
                 seen == null ? List.of() : seen.addresses(),
-                seen == null ? "" : seen.console());
+                seen == null ? "" : seen.console(),
+                seen == null ? "" : seen.consolePassword());
     }
 
     private static String state(Sighting seen) {

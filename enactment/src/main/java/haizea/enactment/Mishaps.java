@@ -85,16 +85,36 @@ final class Mishaps {
     }
 
     void crashed(Vm vm) {
-        Tenancy tenancy = vm.tenancy;
         String what = vm + " has crashed or was destroyed on " + vm.host;
-        if (vm.goal() == Goal.OFF) {
-            shop.incident(tenancy, what);
-        } else if (++vm.crashes >= MOST_TRIES) {
-            fail(tenancy, what + ", " + MOST_TRIES + " times");
-        } else if (tenancy.goal() == Goal.SAVED) {
-            startOver(tenancy, new BitSet(), what);
+        if (vm.goal() != Goal.OFF && ++vm.crashes >= MOST_TRIES) {
+            fail(vm.tenancy, what + ", " + MOST_TRIES + " times");
         } else {
-            shop.incident(tenancy, what + "; it boots again from its disk");
+            interrupted(vm, what);
+        }
+    }
+
+    /** A VM has gone down that did not choose to. */
+    void interrupted(Vm vm, String what) {
+        if (vm.goal() == Goal.OFF) {
+            shop.incident(vm.tenancy, what);
+        } else if (vm.tenancy.goal() == Goal.SAVED) {
+            startOver(vm.tenancy, new BitSet(), what);
+        } else {
+            vm.isInterrupted = true;
+            shop.incident(vm.tenancy, what + "; it boots again from its disk");
+        }
+    }
+
+    /** Does the work for one lease. A defect in it ends that lease, whose disks are kept, and no other. */
+    void contain(Tenancy tenancy, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            if (!tenancy.hasHadDefect) {
+                tenancy.hasHadDefect = true;
+                shop.desk().defect(e);
+                fail(tenancy, "it was set aside after an internal error: " + e);
+            }
         }
     }
 

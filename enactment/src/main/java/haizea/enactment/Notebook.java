@@ -41,6 +41,11 @@ final class Notebook {
         return tenancies;
     }
 
+    /** With the next write. An empty note is removed. */
+    void put(String key, String text) {
+        unstored.put(key, text);
+    }
+
     void forget(Tenancy tenancy) {
         if (shop.desk().notes(Stored.VMS).containsKey(Stored.VMS + tenancy.id)
                 || !latest.isDone()

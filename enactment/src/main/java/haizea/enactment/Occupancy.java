@@ -15,8 +15,10 @@ final class Occupancy {
     private final Map<String, List<Vm>> vms = new HashMap<>();
     private final Set<String> withStrays = new HashSet<>();
     private final Watch watch;
+    private final List<String> awaitedHosts;
 
-    Occupancy(Watch watch, Collection<Tenancy> tenancies, List<Sighting> strays) {
+    Occupancy(Watch watch, Collection<Tenancy> tenancies, List<Sighting> strays, List<String> awaitedHosts) {
+        this.awaitedHosts = awaitedHosts;
         this.watch = watch;
         strays.forEach(stray -> withStrays.add(stray.host()));
         for (Tenancy tenancy : tenancies) {
@@ -35,6 +37,11 @@ final class Occupancy {
                 }
             }
         }
+    }
+
+    /** Those on which any VM may be, since the store is a backup and they have not answered. */
+    List<String> awaitedHosts() {
+        return awaitedHosts;
     }
 
     void add(Vm vm, String host) {

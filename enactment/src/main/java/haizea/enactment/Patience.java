@@ -6,6 +6,13 @@ import haizea.config.options.Options;
 
 /** How long the supervisor waits for things, in milliseconds, and what it does when a lease fails. */
 public record Patience(long poll, long shutdown, long grace, long action, long transfer, boolean exitsOnFailure) {
+    private static final long CLEAN_SHUTDOWN = 60_000;
+
+    /** For a guest that did not expect its end, since it is one only by what the store remembers. */
+    long unplannedShutdown() {
+        return Math.max(shutdown, CLEAN_SHUTDOWN);
+    }
+
     public static Patience of(Configuration config) {
         return new Patience(
                 1000 * config.get(EnactmentOptions.POLL_INTERVAL),

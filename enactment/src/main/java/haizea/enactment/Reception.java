@@ -1,30 +1,32 @@
 package haizea.enactment;
 
-import static java.util.Objects.requireNonNull;
-
 import haizea.config.InputException;
 import haizea.config.Words;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** What users ask of their VMs and disks, on the supervisor's thread. A refusal is an {@link InputException}. */
 public final class Reception {
-    /** A kept disk, which stays until it is given back. */
-    public record Loan(int lease, String name, String host) {}
 
     private final Map<Integer, Tenancy> tenancies;
     private final Watch watch;
-    private final Janitor janitor;
+    private final DiskCleaner cleaner;
+    private final DiskMover mover;
 
-    Reception(Map<Integer, Tenancy> tenancies, Watch watch, Janitor janitor) {
+    Reception(Map<Integer, Tenancy> tenancies, Watch watch, DiskCleaner cleaner, DiskMover mover) {
         this.tenancies = tenancies;
         this.watch = watch;
-        this.janitor = janitor;
+        this.cleaner = cleaner;
+        this.mover = mover;
     }
 
     public LeaseView view(int lease) {
         Tenancy tenancy = tenancies.get(lease);
-        return tenancy == null ? LeaseView.NOTHING : LeaseView.of(tenancy, watch, janitor.keptUntil(tenancy));
+        return tenancy == null ? LeaseView.NOTHING : LeaseView.of(tenancy, watch, cleaner.keptUntil(tenancy));
     }
 
     /** One VM by its number from 1, or all for 0. One that has powered off boots again. */
@@ -43,11 +45,7 @@ public final class Reception {
         Vm vm = vm(kept(lease), number);
         requireDisk(vm);
         vm.tenancy.readers++;
-        return new Loan(lease, vm.name, vm.host);
-    }
-
-    public void giveBack(Loan loan) {
-        requireNonNull(tenancies.get(loan.lease)).readers--;
+        return new Loan(vm.name, vm.host, () -> vm.tenancy.readers--);
     }
 
     /** Whether so many new VMs can start from the lease's disks: each from its own, or all from the only one. */
@@ -64,6 +62,26 @@ public final class Reception {
         kept(lease).isGivenUp = true;
     }
 
+    /** For when the word to delete them could not be stored. */
+    public void keepDisks(int lease) {
+        Optional.ofNullable(tenancies.get(lease)).ifPresent(tenancy -> tenancy.isGivenUp = false);
+    }
+
+    /** By host: the unfinished leases that have a VM there, or a disk that they will start from. */
+    public Map<String, SortedSet<Integer>> needs() {
+        Map<String, SortedSet<Integer>> needs = new TreeMap<>();
+        tenancies.values().stream()
+                .filter(tenancy -> !tenancy.isFinished())
+                .flatMap(tenancy -> tenancy.members().stream())
+                .forEach(vm -> {
+                    String host = vm.mayBeUp() ? vm.host : mover.holder(vm);
+                    if (!host.isEmpty()) {
+                        needs.computeIfAbsent(host, unused -> new TreeSet<>()).add(vm.tenancy.id);
+                    }
+                });
+        return needs;
+    }
+
     private void requireDisk(Vm vm) {
         String whose = vm + " of lease " + vm.tenancy.id;
         if (!vm.mayHoldWork()) {
@@ -74,6 +92,10 @@ public final class Reception {
         }
         if (!watch.isInTouch(vm.host)) {
             throw new InputException("the disk of " + whose + " is on " + vm.host + ", which cannot be reached");
+        }
+        if (watch.knowsDisks(vm.host, vm.settledAt)
+                && watch.copies(vm.name).stream().noneMatch(DiskCopy::isCurrent)) {
+            throw new InputException("the disk of " + whose + " is not on any host that answers");
         }
     }
 

@@ -6,37 +6,37 @@ import haizea.config.log.LogLevel;
 import haizea.core.scheduling.HostCondition;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
-/** Brings what is believed of a VM in line with the surveys. After a restart it does just what it always does. */
+/**
+ * Brings what is believed of a VM in line with the surveys, which always win: a VM is adopted wherever it is found.
+ * After a restart it does just what it always does.
+ */
 final class Reconciler {
     private final Workshop shop;
     private final Watch watch;
-    private final Actions actions;
     private final Mishaps mishaps;
+    private final DiskLocator locator;
+    private final Restoration restoration;
 
-    Reconciler(Workshop shop, Watch watch, Actions actions, Mishaps mishaps) {
+    Reconciler(Workshop shop, Watch watch, Mishaps mishaps, DiskLocator locator, Restoration restoration) {
         this.shop = shop;
         this.watch = watch;
-        this.actions = actions;
         this.mishaps = mishaps;
+        this.locator = locator;
+        this.restoration = restoration;
     }
 
     /** Tells whether the VM's real state is now known, and it can take an action. */
     boolean reconcile(Vm vm) {
+        vm.duplicates = List.of();
         if (vm.actionsUnderWay > 0 || vm.phase == Vm.Phase.GONE) {
             return vm.actionsUnderWay == 0;
         }
-        if (!vm.host.isEmpty() && watch.host(vm.host).status() == HostCondition.Status.FAILED) {
-            return lookElsewhere(vm);
-        }
-        // A host that is off the list may be back under another name.
-        boolean isFound = watch.isGivenUp(vm.host)
-                && !watch.sightings(vm.name, vm.settledAt).isEmpty();
-        if (vm.mayBeUp() && !isFound && !isFresh(vm)) {
+        List<Sighting> all = watch.sightings(vm.name, vm.settledAt);
+        if (vm.mayBeUp() && !canTell(vm, all)) {
             return false;
         }
-        List<Sighting> all = watch.sightings(vm.name, vm.settledAt);
         List<Sighting> present = all.stream().filter(Sighting::holdsHost).toList();
         vm.seen = null;
         vm.hasLeft = false;
@@ -44,113 +44,91 @@ final class Reconciler {
             letGo(vm, "was deleted by its owner");
             return true;
         }
-        if (present.isEmpty()) {
-            // A host that it has left since may still report an earlier power-off.
-            absent(
-                    vm,
-                    all.stream()
-                            .anyMatch(seen -> seen.status() == Sighting.Status.POWERED_OFF
-                                    && seen.host().equals(vm.host)));
-            return true;
+        if (!present.isEmpty()) {
+            return vm.mayBeUp() ? present(vm, present) : unexpected(vm, present);
         }
-        return vm.mayBeUp() ? present(vm, present) : unexpected(vm, present.get(0));
+        // A host that it has left since may still report an earlier power-off.
+        List<Sighting> lastWords =
+                all.stream().filter(seen -> seen.host().equals(vm.host)).toList();
+        if (!restoration.awaitedHosts().isEmpty() || isInDoubt(vm, lastWords)) {
+            return false;
+        }
+        if (vm.mayBeUp()) {
+            absent(vm, lastWords);
+        }
+        return locator.locate(vm);
     }
 
-    private boolean isFresh(Vm vm) {
-        return watch.isFresh(vm.host, vm.settledAt) && (vm.target.isEmpty() || watch.isFresh(vm.target, vm.settledAt));
+    /** For a VM that may be up. */
+    private boolean canTell(Vm vm, List<Sighting> all) {
+        if (watch.host(vm.host).status() == HostCondition.Status.FAILED) {
+            vm.mayHaveRun = true;
+            vm.phase = Vm.Phase.AWAY;
+            vm.saved = false;
+            vm.target = "";
+            return true;
+        }
+        vm.isUnwatched |= !watch.isFresh(vm.host, 0);
+        if (watch.isGivenUp(vm.host)) {
+            // A host that is off the list may be back under another name.
+            return !all.isEmpty();
+        }
+        boolean runs = any(all, Sighting.Status.RUNNING);
+        Predicate<String> isHeard = host -> watch.isFresh(host, vm.settledAt) || (runs && !watch.isInTouch(host));
+        return isHeard.test(vm.host) && (vm.target.isEmpty() || isHeard.test(vm.target));
     }
 
     private static boolean any(List<Sighting> sightings, Sighting.Status status) {
         return sightings.stream().anyMatch(sighting -> sighting.status() == status);
     }
 
-    /** For a VM on a failed host: another may share its storage. A kept disk that none has waits for a repair. */
-    private boolean lookElsewhere(Vm vm) {
-        if (vm.mayBeUp()) {
-            vm.mayHaveRun = true;
-            vm.phase = Vm.Phase.AWAY;
-            vm.saved = false;
-            vm.target = "";
-        }
-        List<String> others = watch.reportedHosts().stream()
-                .filter(host -> watch.isInTouch(host) && !vm.leftOn.contains(host))
-                .toList();
-        if (vm.wasLookedFor || others.isEmpty() || !actions.isReady(vm)) {
-            return vm.wasLookedFor;
-        }
-        Disks disks = shop.hypervisor().disks().orElseThrow();
-        List<String> likely =
-                others.stream().filter(host -> !vm.lostOn.contains(host)).toList();
-        List<String> found = new CopyOnWriteArrayList<>();
-        actions.begin(
-                Actions.Kind.TIDY,
-                others.get(0),
-                vm,
-                () -> {
-                    for (String host : likely) {
-                        if (found.isEmpty() && disks.isOn(vm.name, host)) {
-                            found.add(host);
-                        }
-                    }
-                },
-                (failure, millis) -> {
-                    if (!found.isEmpty()) {
-                        vm.host = found.get(0);
-                    } else if (failure == null) {
-                        lostWithHost(vm);
-                    }
-                });
-        return false;
+    /** Whether the guest or its host has stopped it matters only while it should run. */
+    private static boolean isInDoubt(Vm vm, List<Sighting> lastWords) {
+        return any(lastWords, Sighting.Status.JUST_STOPPED)
+                && vm.phase == Vm.Phase.UP
+                && vm.goal() == Goal.RUNNING
+                && !vm.wantsReboot;
     }
 
-    private void lostWithHost(Vm vm) {
-        vm.wasLookedFor = vm.tenancy.isFinished();
-        if (!vm.wasLookedFor) {
-            shop.incident(
-                    vm.tenancy,
-                    "the disk of " + vm + " stays on " + vm.host + ", which is marked as failed, as " + vm.name
-                            + "; it gets a new one");
-            vm.lostOn.add(vm.host);
-            vm.host = "";
-            vm.hasRun = false;
-            vm.mayHaveRun = false;
-            vm.saved = false;
-        }
-    }
-
-    private void absent(Vm vm, boolean poweredOff) {
-        if (!vm.mayBeUp()) {
-            return;
-        }
+    private void absent(Vm vm, List<Sighting> lastWords) {
         Vm.Phase was = vm.phase;
-        spareTheDiskAtItsTarget(vm);
+
+        if (!vm.target.isEmpty() && locator.isCurrentOn(vm, vm.target)) {
+            vm.moveTo(vm.target);
+        }
         vm.target = "";
+        vm.otherEnd = "";
         vm.askedToStopAt = NEVER;
-        vm.phase = poweredOff && was != Vm.Phase.STOPPING ? Vm.Phase.POWERED_OFF : Vm.Phase.AWAY;
         vm.mayHaveRun |= was != Vm.Phase.UP && !vm.lastStartFailed;
-        vm.saved = vm.phase == Vm.Phase.AWAY && (was == Vm.Phase.SAVING || (was == Vm.Phase.STARTING && vm.saved));
-        if (vm.phase == Vm.Phase.POWERED_OFF) {
+        if (any(lastWords, Sighting.Status.POWERED_OFF) && was != Vm.Phase.STOPPING) {
+            vm.phase = Vm.Phase.POWERED_OFF;
+            vm.saved = false;
             vm.hasRun = true;
             shop.desk().log(LogLevel.INFO, "Lease #" + vm.tenancy.id + ": " + vm + " has powered off");
-        } else if (was == Vm.Phase.UP && shop.hypervisor().isExclusive()) {
-            mishaps.crashed(vm);
-        } else if (was == Vm.Phase.UP) {
-            letGo(vm, "was taken off its host by its owner");
+            return;
+        }
+        vm.phase = Vm.Phase.AWAY;
+        vm.saved = was == Vm.Phase.SAVING
+                || (was == Vm.Phase.STARTING && vm.saved)
+                || (was == Vm.Phase.UP && locator.wasSavedUnseen(vm));
+        if (was == Vm.Phase.UP && !vm.saved) {
+            vanished(vm, lastWords);
         } else if (was == Vm.Phase.STARTING && vm.goal() == Goal.OFF && !vm.lastStartFailed) {
             shop.incident(vm.tenancy, vm + " was not seen to start on " + vm.host + " before its run ended");
         }
     }
 
-    /** A VM that is gone from both ends of a live migration may have arrived, and written there. Nobody can tell. */
-    private void spareTheDiskAtItsTarget(Vm vm) {
-        Disks disks = shop.hypervisor().disks().orElse(null);
-        if (disks != null && !vm.target.isEmpty() && !disks.areShared(vm.host, vm.target)) {
-            vm.leftOn.remove(vm.target);
-            vm.lostOn.add(vm.target);
-            shop.incident(
-                    vm.tenancy,
-                    vm + " ended during or after a live migration, so a newer disk may be on " + vm.target + ", as "
-                            + vm.name + "; that one stays there");
+    private void vanished(Vm vm, List<Sighting> lastWords) {
+        if (!shop.hypervisor().isExclusive()) {
+            letGo(vm, "was taken off its host by its owner");
+        } else if (any(lastWords, Sighting.Status.HALTED)) {
+            mishaps.interrupted(vm, vm + " was shut down by its host, " + vm.host);
+        } else if (any(lastWords, Sighting.Status.JUST_STOPPED)) {
+            mishaps.interrupted(vm, vm + " has powered off on " + vm.host);
+        } else if (vm.isUnwatched) {
+            mishaps.interrupted(vm, vm + " stopped while this server could not see " + vm.host);
+        } else {
+            mishaps.crashed(vm);
         }
     }
 
@@ -163,12 +141,17 @@ final class Reconciler {
         if (any(present, Sighting.Status.BUSY)) {
             return false;
         }
-        if (!here.host().equals(vm.host)) {
-            vm.moveTo(here.host());
+        if (!vm.target.isEmpty()) {
+            vm.otherEnd = here.host().equals(vm.host) ? vm.target : vm.host;
+        } else if (!here.host().equals(vm.host)
+                && vm.phase == Vm.Phase.UP
+                && shop.hypervisor().isExclusive()) {
+            shop.incident(vm.tenancy, vm + " was found on " + here.host() + ", not on " + vm.host + ", and is adopted");
         }
-        vm.target = "";
+        vm.moveTo(here.host());
         if (present.size() > 1) {
-            removeCopy(vm, present.get(present.indexOf(here) == 0 ? 1 : 0));
+            vm.duplicates =
+                    present.stream().filter(other -> !other.equals(here)).toList();
             return false;
         }
         if (here.status() == Sighting.Status.RUNNING) {
@@ -176,34 +159,27 @@ final class Reconciler {
             vm.saved = false;
             vm.phase = vm.phase == Vm.Phase.STOPPING ? vm.phase : Vm.Phase.UP;
         }
-        return true;
+        return here.status() != Sighting.Status.RUNNING || locator.confirm(vm);
     }
 
-    /** A start that was given up has taken effect after all, or someone else has started the VM. */
-    private boolean unexpected(Vm vm, Sighting sighting) {
-        if (!shop.hypervisor().isExclusive()) {
-            letGo(vm, "was started by someone else, on " + sighting.host());
+    /** The store is older than the VM, a start that was given up has taken effect, or someone else has started it. */
+    private boolean unexpected(Vm vm, List<Sighting> present) {
+        String host = present.get(0).host();
+        if (!shop.hypervisor().isExclusive() && !(restoration.isRestored() && vm.isUnwatched)) {
+            letGo(vm, "was started by someone else, on " + host);
             return true;
         }
-        if (sighting.host().equals(vm.host) && vm.phase != Vm.Phase.KEPT) {
-            vm.phase = Vm.Phase.STARTING;
-            return present(vm, List.of(sighting));
+        if (vm.phase == Vm.Phase.KEPT) {
+            vm.duplicates = present;
+            return false;
         }
-        removeCopy(vm, sighting);
-        return false;
-    }
-
-    private void removeCopy(Vm vm, Sighting copy) {
-        if (actions.isReady(vm) && copy.status() != Sighting.Status.BUSY) {
-            shop.incident(vm.tenancy, "a second copy of " + vm + " is removed from " + copy.host());
-            vm.leftOn.add(copy.host());
-            actions.begin(
-                    Actions.Kind.DESTROY,
-                    copy.host(),
-                    vm,
-                    () -> shop.hypervisor().removeStray(vm.name, copy.host()),
-                    (failure, millis) -> {});
+        if (!host.equals(vm.host)) {
+            shop.incident(vm.tenancy, vm + " was found on " + host + ", and is adopted");
+            vm.moveTo(host);
         }
+        vm.phase = Vm.Phase.STARTING;
+        vm.isUnwatched = true;
+        return present(vm, present);
     }
 
     private void letGo(Vm vm, String why) {

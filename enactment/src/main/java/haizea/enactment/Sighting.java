@@ -6,7 +6,7 @@ import java.util.List;
  * One of our VMs as a survey found it.
  *
  * @param cpuPercent of a core, or negative if unknown
- * @param detail for people, or empty; likewise {@code console}
+ * @param detail for people, or empty; likewise {@code console} and its password
  */
 public record Sighting(
         String name,
@@ -15,6 +15,7 @@ public record Sighting(
         double cpuPercent,
         List<String> addresses,
         String console,
+        String consolePassword,
         String detail) {
     public enum Status {
         RUNNING,
@@ -25,15 +26,22 @@ public record Sighting(
         BROKEN,
         /** The guest has ended by itself, and left its host. */
         POWERED_OFF,
+        /** Its host has shut it down, as a host does before it powers off. */
+        HALTED,
+        /** It has left its host, and it is too early to tell which of the last two happened. */
+        JUST_STOPPED,
         /** Its owner has deleted it. */
         DELETED
     }
 
     public static Sighting of(String name, String host, Status status, String detail) {
-        return new Sighting(name, host, status, -1, List.of(), "", detail);
+        return new Sighting(name, host, status, -1, List.of(), "", "", detail);
     }
 
     boolean holdsHost() {
-        return status != Status.POWERED_OFF && status != Status.DELETED;
+        return switch (status) {
+            case RUNNING, PAUSED, BUSY, BROKEN -> true;
+            case POWERED_OFF, HALTED, JUST_STOPPED, DELETED -> false;
+        };
     }
 }

@@ -1,16 +1,11 @@
 package haizea.enactment;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import haizea.config.log.LogLevel;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
-import haizea.core.scheduling.HostCondition;
 import java.util.BitSet;
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** Brings VMs that are on no host up, with their disks, on the hosts of their plan. */
 final class Starter {
@@ -19,7 +14,8 @@ final class Starter {
     private final Actions actions;
     private final Mishaps mishaps;
     private final Roster roster;
-    private final IntFunction<@Nullable Tenancy> tenancies;
+    private final DiskMover mover;
+    private final Supplier<String> passwords;
 
     Starter(
             Workshop shop,
@@ -27,13 +23,15 @@ final class Starter {
             Actions actions,
             Mishaps mishaps,
             Roster roster,
-            IntFunction<@Nullable Tenancy> tenancies) {
+            DiskMover mover,
+            Supplier<String> passwords) {
         this.shop = shop;
         this.watch = watch;
         this.actions = actions;
         this.mishaps = mishaps;
         this.roster = roster;
-        this.tenancies = tenancies;
+        this.mover = mover;
+        this.passwords = passwords;
     }
 
     String plannedHost(Vm vm) {
@@ -51,9 +49,9 @@ final class Starter {
         }
         for (Vm vm : tenancy.members()) {
             String host = plannedHost(vm);
-            if (!vm.hasRun
-                    && originOf(vm) == null
-                    && isOpen(host)
+            if (!vm.mayHoldWork()
+                    && vm.originLease() == 0
+                    && watch.isOpen(host)
                     && actions.hasTurn(Actions.Kind.FETCH, host)
                     && tenancy.imageSentTo.add(host)) {
                 // The start sends it too, and reports a failure.
@@ -63,60 +61,14 @@ final class Starter {
         }
     }
 
-    /** The VM of an earlier lease whose disk this one begins with, until it has its own. */
-    private @Nullable Vm originOf(Vm vm) {
-        int from = vm.hasRun ? 0 : Extras.fromLease(vm.tenancy.lease().request());
-        Tenancy origin = from == 0 ? null : tenancies.apply(from);
-        return origin == null ? null : origin.vms.get(vm.number % origin.vms.size());
-    }
-
-    /** Whether it should start from another lease's disk, which is no longer kept. */
-    boolean hasLostItsOrigin(Vm vm) {
-        return !vm.hasRun
-                && Extras.fromLease(vm.tenancy.lease().request()) != 0
-                && (originOf(vm) == null || requireNonNull(originOf(vm)).phase == Vm.Phase.GONE);
-    }
-
-    /** The host that its disk must first be copied from, or null. */
-    @Nullable
-    String diskIsOn(Vm vm) {
-        Disks disks = shop.hypervisor().disks().orElse(null);
-        Vm origin = originOf(vm);
-        if (origin != null) {
-            return origin.host;
-        }
-        boolean isThere = disks == null
-                || vm.host.isEmpty()
-                || vm.host.equals(plannedHost(vm))
-                || disks.areShared(vm.host, plannedHost(vm));
-        return isThere ? null : vm.host;
-    }
-
-    void copyDisk(Vm vm, String from) {
+    /** Tells whether the VM's disk is where it is to start, and sends it there if not. */
+    boolean bringDisk(Vm vm) {
         String to = plannedHost(vm);
-        if (!watch.isFresh(from, 0)
-                || !watch.isInTouch(from)
-                || !isOpen(to)
-                || !actions.hasTurn(Actions.Kind.COPY, to)) {
-            return;
+        if (mover.sourceFor(vm, to) == null) {
+            return true;
         }
-        Vm source = requireNonNullElse(originOf(vm), vm);
-        boolean mustExist = source.hasRun || !source.equals(vm);
-        Guest guest = new Guest(vm.name, vm.tenancy.lease(), vm.number, "", mustExist, vm.saved);
-        Disks disks = shop.hypervisor().disks().orElseThrow();
-        vm.leftOn.add(to);
-        actions.begin(Actions.Kind.COPY, to, vm, () -> disks.copy(source.name, from, guest, to), (failure, millis) -> {
-            if (failure == null) {
-                vm.moveTo(to);
-                vm.hasRun = mustExist;
-            } else {
-                failed(vm, Actions.Kind.COPY, to, failure);
-            }
-        });
-    }
-
-    boolean isOpen(String host) {
-        return watch.isFresh(host, 0) && watch.host(host).status() == HostCondition.Status.OPEN;
+        mover.copy(vm, to, failure -> failed(vm, Actions.Kind.COPY, to, failure));
+        return false;
     }
 
     /** Boots or resumes the VM on that host, which has room and its disk, or ends its pause there. */
@@ -130,11 +82,12 @@ final class Starter {
         if (!actions.hasTurn(kind, host)) {
             return;
         }
-        Guest guest = vm.guest();
+        Guest guest = vm.guest(passwords.get());
         vm.tenancy.isStarting |= vm.phase != Vm.Phase.UP;
         vm.phase = Vm.Phase.STARTING;
         vm.host = host;
-        vm.leftOn.remove(host);
+        vm.isUnwatched = false;
+        vm.isInterrupted = false;
         vm.askedToStay = false;
         vm.wantsLiveMove = false;
         actions.begin(kind, host, vm, () -> shop.hypervisor().start(guest, host), (failure, millis) -> {

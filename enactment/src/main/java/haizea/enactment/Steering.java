@@ -4,12 +4,12 @@ import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.log.LogLevel;
+import haizea.core.lease.LiveMove;
 import haizea.core.lease.Stage;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** Takes one lease's VMs a step toward what the plan wants of them now. It never looks at how the plan got there. */
 final class Steering {
@@ -20,27 +20,31 @@ final class Steering {
     private final Actions actions;
     private final Mishaps mishaps;
     private final Roster roster;
-    private final Reconciler reconciler;
+    private final Watch watch;
+    private final DiskLocator locator;
+    private final DiskMover mover;
     private final Starter starter;
     private final Stopper stopper;
     private final Gate gate;
 
-    Steering(Workshop shop, Watch watch, Actions actions, Roster roster, IntFunction<@Nullable Tenancy> tenancies) {
+    Steering(
+            Workshop shop,
+            Watch watch,
+            Actions actions,
+            Roster roster,
+            DiskLocator locator,
+            DiskMover mover,
+            Supplier<String> passwords) {
         this.shop = shop;
+        this.watch = watch;
         this.actions = actions;
         this.roster = roster;
+        this.locator = locator;
+        this.mover = mover;
         mishaps = new Mishaps(shop, roster);
-        reconciler = new Reconciler(shop, watch, actions, mishaps);
-        starter = new Starter(shop, watch, actions, mishaps, roster, tenancies);
+        starter = new Starter(shop, watch, actions, mishaps, roster, mover, passwords);
         stopper = new Stopper(shop, watch, actions, mishaps, roster);
-        gate = new Gate(shop, watch, mishaps, roster, starter, stopper);
-    }
-
-    /** For all leases before any is steered, so that room which has come free is seen. */
-    void observe(Tenancy tenancy) {
-        for (Vm vm : tenancy.vms) {
-            vm.isKnown = reconciler.reconcile(vm);
-        }
+        gate = new Gate(shop, watch, mishaps, roster, starter, stopper, mover);
     }
 
     void steer(Tenancy tenancy, Occupancy occupancy) {
@@ -72,7 +76,9 @@ final class Steering {
                     ready,
                     occupancy);
             reportLateness(tenancy);
+            confirmRun(tenancy);
         } else {
+            tenancy.vms.forEach(vm -> vm.isInterrupted = false);
             tenancy.waitingSince = NEVER;
             tenancy.waitsFor = "";
         }
@@ -92,20 +98,20 @@ final class Steering {
         }
         vm.wantsReboot = false;
         vm.saved &= goal != Goal.OFF;
-        if (vm.phase != Vm.Phase.AWAY
-                || goal == Goal.OFF
-                || (goal == Goal.SAVED && vm.tenancy.lease().stage() != Stage.MIGRATING)) {
+        if (vm.phase != Vm.Phase.AWAY || vm.tenancy.isFinished() || !vm.isMember()) {
             return false;
         }
-        if (starter.hasLostItsOrigin(vm)) {
+        if (goal != Goal.RUNNING && vm.tenancy.lease().stage() != Stage.MIGRATING) {
+            if (!vm.tenancy.lease().stage().occupiesHosts()) {
+                mover.evacuate(vm);
+            }
+            return false;
+        }
+        if (mover.hasLostItsOrigin(vm)) {
             mishaps.fail(vm.tenancy, "the disk that " + vm + " should start from is no longer kept");
             return false;
         }
-        String elsewhere = starter.diskIsOn(vm);
-        if (elsewhere != null) {
-            starter.copyDisk(vm, elsewhere);
-        }
-        return elsewhere == null && goal == Goal.RUNNING;
+        return starter.bringDisk(vm) && goal == Goal.RUNNING && locator.mayStartOn(vm, starter.plannedHost(vm));
     }
 
     private void steerPresent(Vm vm, Sighting seen, Occupancy occupancy) {
@@ -123,6 +129,7 @@ final class Steering {
         } else {
             vm.wantsLiveMove = false;
             vm.askedToStay = false;
+            vm.isUnwatched = false;
             rebootIfWanted(vm);
         }
     }
@@ -162,12 +169,17 @@ final class Steering {
     private void move(Vm vm, Occupancy occupancy) {
         String to = starter.plannedHost(vm);
         Tenancy tenancy = vm.tenancy;
-        if (vm.wantsLiveMove && starter.isOpen(to) && occupancy.hasRoom(to, vm.size())) {
+        if (vm.wantsLiveMove && watch.isOpen(to) && locator.maySendTo(vm, to) && occupancy.hasRoom(to, vm.size())) {
             if (actions.hasTurn(Actions.Kind.MIGRATE, to)) {
                 occupancy.add(vm, to);
                 migrate(vm, vm.host, to);
             }
         } else if (!vm.askedToStay) {
+            LiveMove other = tenancy.lease().move();
+            if (other != null && other.vm() != vm.number) {
+                // The plan follows one VM at a time.
+                return;
+            }
             vm.askedToStay = true;
             vm.wantsLiveMove = false;
             int host = roster.number(vm.host);
@@ -182,12 +194,13 @@ final class Steering {
     private void migrate(Vm vm, String from, String to) {
         Guest guest = vm.guest();
         vm.target = to;
-        vm.leftOn.add(to);
+
         vm.askedToStay = false;
         actions.begin(
                 Actions.Kind.MIGRATE, to, vm, () -> shop.hypervisor().migrate(guest, from, to), (failure, millis) -> {
                     vm.wantsLiveMove = false;
                     if (failure == null) {
+                        watch.lookAgainAt(from);
                         vm.moveTo(to);
                         shop.desk()
                                 .log(
@@ -213,5 +226,30 @@ final class Steering {
         } else if (tenancy.members().stream().allMatch(vm -> vm.phase == Vm.Phase.UP && vm.isKnown)) {
             tenancy.upInSlotFrom = tenancy.lease().slot().start();
         }
+    }
+
+    /** Users hear of a start or a move only once the VMs are really where the plan has them. */
+    private void confirmRun(Tenancy tenancy) {
+
+        if (tenancy.isBeingConfirmed
+                || tenancy.lease().stage() != Stage.RUNNING
+                || !tenancy.members().stream().allMatch(this::isInPlace)
+                || tenancy.members().stream().noneMatch(vm -> vm.hasRun)) {
+            return;
+        }
+        tenancy.toldReasons.clear();
+        if (shop.desk().awaitsConfirmation(tenancy.id)) {
+            tenancy.isBeingConfirmed = true;
+            var unused = shop.desk()
+                    .confirmRun(tenancy.lease())
+                    .whenComplete((result, failure) -> shop.inbox().execute(() -> tenancy.isBeingConfirmed = false));
+        }
+    }
+
+    private boolean isInPlace(Vm vm) {
+        return vm.hasEnded()
+                || (vm.phase == Vm.Phase.UP
+                        && vm.target.isEmpty()
+                        && starter.plannedHost(vm).equals(vm.host));
     }
 }

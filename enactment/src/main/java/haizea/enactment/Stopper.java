@@ -59,9 +59,10 @@ final class Stopper {
     void shutDown(Vm vm) {
         boolean runs = vm.seen != null && vm.seen.status() == Sighting.Status.RUNNING;
         vm.phase = Vm.Phase.STOPPING;
-        if (!runs
-                || shop.patience().shutdown() == 0
-                || shop.now() - shop.patience().shutdown() >= vm.askedToStopAt) {
+        long patience = vm.isUnwatched && shop.hypervisor().isExclusive()
+                ? shop.patience().unplannedShutdown()
+                : shop.patience().shutdown();
+        if (!runs || patience == 0 || shop.now() - patience >= vm.askedToStopAt) {
             destroy(vm);
         } else if (vm.askedToStopAt == NEVER) {
             vm.askedToStopAt = shop.now();

@@ -4,11 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The notes that the supervisor keeps, as JSON. Their names and fields are part of the store's format. */
 public final class Stored {
     static final String HOSTS = "hosts";
     static final String VMS = "vms/";
+
+    /** The highest lease id that anything outside the store is known to bear. */
+    public static final String LAST_ID = "last-id";
+
+    /** In a backup, and in a store that came from one: the hosts that are yet to be surveyed. */
+    public static final String RESTORED = "restored";
 
     private Stored() {}
 
@@ -18,8 +25,13 @@ public final class Stored {
     /** A rate is in MB/s, or 0 until it has been measured. */
     public record Host(String name, Map<String, Long> capacity, double saveRate, double restoreRate) {}
 
-    /** {@code finishedAt} is 0 until the lease has finished. */
-    public record Vms(List<Vm> vms, String consolePassword, int failures, long finishedAt, List<Incident> incidents) {}
+    /** {@code finishedAt} is 0 until the lease has finished. {@code givenUp} says that its disks are to be deleted. */
+    public record Vms(
+            List<Vm> vms,
+            int failures,
+            long finishedAt,
+            List<Incident> incidents,
+            @Nullable Boolean givenUp) {}
 
     /** Hosts are given by name, and an empty one is none. */
     public record Vm(
@@ -31,8 +43,9 @@ public final class Stored {
             boolean mayHaveRun,
             boolean saved,
             int crashes,
-            List<String> leftOn,
-            List<String> lostOn) {
+
+            List<String> lostOn,
+            @Nullable Boolean interrupted) {
         public Vm {
             // A note need not have it.
             lostOn = requireNonNullElse(lostOn, List.of());

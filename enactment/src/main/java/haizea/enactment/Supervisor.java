@@ -5,6 +5,8 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.ImageSettings;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -33,13 +36,21 @@ public final class Supervisor {
     private static final long USUAL_BOOT_SECONDS = 10;
 
     private final Workshop shop;
-    private final Supplier<String> passwords;
+
     private final Watch watch;
     private final Actions actions;
     private final Roster roster;
     private final Surveyor surveyor;
     private final Steering steering;
-    private final Janitor janitor;
+    private final Mishaps mishaps;
+    private final Restoration restoration;
+    private final Reconciler reconciler;
+    private final StrayStopper strayStopper;
+    private final DiskCleaner diskCleaner;
+    private final ImageCleaner imageCleaner;
+    private final UnclaimedDisks unclaimed;
+    private final Reception reception;
+    private final List<CompletableFuture<Boolean>> awaitingStorage = new ArrayList<>();
     private final Notebook notebook;
     private final NavigableMap<Integer, Tenancy> tenancies = new TreeMap<>();
     private @Nullable SiteView proposed;
@@ -53,14 +64,22 @@ public final class Supervisor {
 
     public Supervisor(Workshop shop, ImageSettings images, Supplier<String> passwords) {
         this.shop = shop;
-        this.passwords = passwords;
         watch = new Watch(shop, shop.hypervisor().open(shop.desk()));
-        actions = new Actions(shop, watch);
         roster = new Roster(shop.desk().notes(Stored.HOSTS).get(Stored.HOSTS));
+        mishaps = new Mishaps(shop, roster);
+        actions = new Actions(shop, watch, mishaps);
         notebook = new Notebook(shop, roster);
-        surveyor = new Surveyor(shop, watch, roster);
-        steering = new Steering(shop, watch, actions, roster, tenancies::get);
-        janitor = new Janitor(shop, watch, actions, roster, images);
+        restoration = new Restoration(shop, watch);
+        DiskLocator locator = new DiskLocator(shop, watch, actions, restoration);
+        DiskMover mover = new DiskMover(shop, watch, actions, roster, locator, tenancies::get);
+        surveyor = new Surveyor(shop, watch, roster, mover);
+        reconciler = new Reconciler(shop, watch, mishaps, locator, restoration);
+        steering = new Steering(shop, watch, actions, roster, locator, mover, passwords);
+        strayStopper = new StrayStopper(shop, watch, actions);
+        imageCleaner = new ImageCleaner(shop, watch, actions, roster, images);
+        diskCleaner = new DiskCleaner(shop, watch, actions, locator, imageCleaner::lookSoon);
+        unclaimed = new UnclaimedDisks(shop, watch, tenancies.values());
+        reception = new Reception(tenancies, watch, diskCleaner, mover);
         notebook.read().forEach(tenancy -> tenancies.put(tenancy.id, tenancy));
         shop.desk()
                 .unfinished()
@@ -90,16 +109,27 @@ public final class Supervisor {
 
     /** For each change, once it is stored. */
     public void leaseChanged(Lease before, Lease after) {
-        janitor.leaseChanged(before, after);
+        imageCleaner.leaseChanged(before, after);
         if (after.stage() != Stage.FINISHED && shop.hypervisor().hasVms(after.request())) {
-            tenancies.computeIfAbsent(after.id(), id -> new Tenancy(after, shop.hypervisor(), passwords.get()));
+            tenancies.computeIfAbsent(after.id(), id -> new Tenancy(after, shop.hypervisor()));
         }
         Tenancy tenancy = tenancies.get(after.id());
         if (tenancy != null) {
-            tenancy.follow(after, shop.hypervisor());
+            mishaps.contain(tenancy, () -> tenancy.follow(after, shop.hypervisor()));
         }
     }
 
+    /** Whether there is anything to start for the lease. Any thread may ask. */
+    public boolean hasVms(Lease lease) {
+        return shop.hypervisor().hasVms(lease.request());
+    }
+
+    /** Tells whether all that is known at the next step could be stored. */
+    public CompletableFuture<Boolean> whenStored() {
+        CompletableFuture<Boolean> stored = new CompletableFuture<>();
+        awaitingStorage.add(stored);
+        return stored;
+    }
     /** By what is stored, which a start is before it begins. Any thread may ask. */
     public boolean cameUp(Lease lease) {
         String key = Stored.VMS + lease.id();
@@ -128,11 +158,18 @@ public final class Supervisor {
         SiteView view = watch.hasHeardAll() ? surveyor.view(tenancies.values()) : null;
         hasLooked = !watch.isStillAsking() || (view != null && view.hosts().totalCpu() > 0);
         neverArrived = isSteering ? Set.of() : findNeverArrived();
-        if (isSteering && watch.hasHeardAll()) {
+        boolean steers = isSteering && watch.hasHeardAll();
+        if (steers) {
             steer();
         }
+        restoration.update(notebook, steers);
         CompletableFuture<?> stored = notebook.write(tenancies.values());
         actions.releaseAfter(stored);
+        for (CompletableFuture<Boolean> waiter : awaitingStorage) {
+            var unused = stored.whenComplete((result, failure) -> waiter.complete(failure == null));
+        }
+        awaitingStorage.clear();
+
         proposed = view;
         if (view != null && !view.equals(published)) {
             // A host's number is stored before any plan uses it.
@@ -158,32 +195,48 @@ public final class Supervisor {
     }
 
     private void steer() {
-        tenancies.values().forEach(steering::observe);
-        Set<String> names = new HashSet<>();
-        Set<Integer> origins = new HashSet<>();
-        for (Tenancy tenancy : tenancies.values()) {
-            tenancy.vms.stream().filter(vm -> vm.phase != Vm.Phase.GONE).forEach(vm -> names.add(vm.name));
-            if (!tenancy.isFinished() && tenancy.members().stream().anyMatch(vm -> !vm.hasRun)) {
-                origins.add(Extras.fromLease(tenancy.lease().request()));
-            }
-        }
-        List<Sighting> strays = watch.allSightings()
-                .filter(seen -> shop.hypervisor().isExclusive() && seen.holdsHost() && !names.contains(seen.name()))
-                .toList();
-        janitor.removeStrays(strays);
-        Occupancy occupancy = new Occupancy(watch, tenancies.values(), strays);
+        // All are reconciled before any is steered, so that room which has come free is seen.
+        forEach(tenancies.values(), tenancy -> tenancy.vms.forEach(vm -> vm.isKnown = reconciler.reconcile(vm)));
+        List<Sighting> strays = shop.hypervisor().isExclusive() ? strays() : List.of();
+        strayStopper.stop(strays);
+        Occupancy occupancy = new Occupancy(watch, tenancies.values(), strays, restoration.awaitedHosts());
         // Those that leave go first, so that they get their turns at the hosts.
-        tenancies.values().stream()
-                .sorted(Comparator.comparing(tenancy -> tenancy.goal() == Goal.RUNNING))
-                .forEach(tenancy -> steering.steer(tenancy, occupancy));
-        for (Tenancy tenancy : List.copyOf(tenancies.values())) {
-            if (janitor.tidy(tenancy, tenancy.readers > 0 || origins.contains(tenancy.id))) {
+        forEach(
+                tenancies.values().stream()
+                        .sorted(Comparator.comparing(tenancy -> tenancy.goal() == Goal.RUNNING))
+                        .toList(),
+                tenancy -> steering.steer(tenancy, occupancy));
+        Set<Integer> origins = new HashSet<>();
+        forEach(tenancies.values(), tenancy -> tenancy.members().forEach(vm -> origins.add(vm.originLease())));
+        forEach(List.copyOf(tenancies.values()), tenancy -> {
+            diskCleaner.tidy(tenancy, tenancy.readers > 0 || origins.contains(tenancy.id));
+            if (diskCleaner.hasLeftNothing(tenancy)) {
                 tenancies.remove(tenancy.id);
                 notebook.forget(tenancy);
             }
-        }
-        janitor.dropImages(tenancies.values());
+        });
+        unclaimed.logNewOnes();
+        imageCleaner.dropImages(tenancies.values());
         reportLoads();
+    }
+
+    private void forEach(Collection<Tenancy> some, Consumer<Tenancy> work) {
+        some.forEach(tenancy -> mishaps.contain(tenancy, () -> work.accept(tenancy)));
+    }
+
+    private List<Sighting> strays() {
+        Set<String> names = new HashSet<>();
+        List<Sighting> strays = new ArrayList<>();
+        for (Tenancy tenancy : tenancies.values()) {
+            tenancy.vms.stream().filter(vm -> vm.phase != Vm.Phase.GONE).forEach(vm -> {
+                names.add(vm.name);
+                strays.addAll(vm.duplicates);
+            });
+        }
+        watch.allSightings()
+                .filter(seen -> seen.holdsHost() && !names.contains(seen.name()))
+                .forEach(strays::add);
+        return strays;
     }
 
     private Map<String, Capacity> leased() {
@@ -219,6 +272,10 @@ public final class Supervisor {
 
     /** What owners may ask about their VMs and disks. */
     public Reception reception() {
-        return new Reception(tenancies, watch, janitor);
+        return reception;
+    }
+
+    public UnclaimedDisks unclaimedDisks() {
+        return unclaimed;
     }
 }

@@ -3,9 +3,16 @@ package haizea.enactment;
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.HostCondition;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What a source found. Our VMs that are on no host, and have no news, are left out. */
-public record Survey(List<Host> hosts, List<Sighting> vms) {
+/**
+ * What a source found. Our VMs that are on no host, and have no news, are left out.
+ *
+ * @param disks null if they could not be listed
+ * @param lastLease the highest lease id that any of its VMs or disks bears, or 0
+ */
+public record Survey(
+        List<Host> hosts, List<Sighting> vms, @Nullable List<DiskCopy> disks, int lastLease) {
     /**
      * One host.
      *

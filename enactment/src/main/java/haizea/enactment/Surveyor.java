@@ -1,11 +1,13 @@
 package haizea.enactment;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.log.LogLevel;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.scheduling.HostCondition;
@@ -29,11 +31,14 @@ final class Surveyor {
     private final Workshop shop;
     private final Watch watch;
     private final Roster roster;
+    private final DiskMover mover;
+
     private final Map<String, String> loggedProblems = new HashMap<>();
     private @Nullable Facts facts;
     private HostRules rules = HostRules.NONE;
 
-    Surveyor(Workshop shop, Watch watch, Roster roster) {
+    Surveyor(Workshop shop, Watch watch, Roster roster, DiskMover mover) {
+        this.mover = mover;
         this.shop = shop;
         this.watch = watch;
         this.roster = roster;
@@ -104,13 +109,17 @@ final class Surveyor {
         Disks disks = shop.hypervisor().disks().orElse(null);
         for (Tenancy tenancy : tenancies) {
             for (Vm vm : tenancy.isFinished() ? List.<Vm>of() : tenancy.vms) {
-                if (!vm.host.isEmpty()
+                // A promise that has not begun keeps its room, since the host may be back in time.
+                Vm origin = tenancy.lease().type() == LeaseType.BEST_EFFORT ? mover.originOf(vm) : null;
+                Vm holder = requireNonNullElse(origin, vm);
+                if (!holder.host.isEmpty()
                         && !vm.hasEnded()
-                        && (vm.mayBeUp() || (vm.hasRun && disks != null))
-                        && !watch.isInTouch(vm.host)) {
+                        && (vm.mayBeUp() || (holder.hasRun && disks != null))
+                        && !watch.isInTouch(holder.host)) {
                     BitSet hosts = roster.numbers(names.stream()
-                            .filter(other ->
-                                    !vm.mayBeUp() && requireNonNull(disks).areShared(vm.host, other)));
+                            .filter(other -> !vm.mayBeUp()
+                                    && origin == null
+                                    && requireNonNull(disks).areShared(vm.host, other)));
                     confined.computeIfAbsent(tenancy.id, id -> hosts).and(hosts);
                 }
             }

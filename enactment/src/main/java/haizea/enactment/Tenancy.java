@@ -20,13 +20,15 @@ final class Tenancy {
 
     final int id;
     final List<Vm> vms = new ArrayList<>();
-    final String consolePassword;
+
     private final Deque<Stored.Incident> incidents = new ArrayDeque<>();
 
     /** How often it was planned again because its VMs failed. */
     int failures;
 
     long finishedAt;
+    /** Its owner has no more use for its disks. */
+    boolean isGivenUp;
 
     // The rest is not stored.
     private @Nullable Lease lease;
@@ -41,16 +43,18 @@ final class Tenancy {
     long tryElsewhereAt = Long.MIN_VALUE;
     boolean isStarting;
 
-    /** Its owner has no more use for its disks. */
-    boolean isGivenUp;
+    /** Why it has waited since its VMs were last up. Each reason goes into its history once. */
+    final Set<String> toldReasons = new HashSet<>();
+
+    boolean isBeingConfirmed;
+    boolean hasHadDefect;
 
     int readers;
     long upInSlotFrom = NEVER;
     final Set<String> imageSentTo = new HashSet<>();
 
-    Tenancy(Lease lease, Hypervisor hypervisor, String consolePassword) {
+    Tenancy(Lease lease, Hypervisor hypervisor) {
         id = lease.id();
-        this.consolePassword = consolePassword;
         for (int vm = 0; vm < lease.request().nodes().count(); vm++) {
             vms.add(new Vm(this, vm, hypervisor.nameOf(lease.request(), vm)));
         }
@@ -59,7 +63,7 @@ final class Tenancy {
 
     Tenancy(int id, Stored.Vms stored) {
         this.id = id;
-        consolePassword = stored.consolePassword();
+        isGivenUp = Boolean.TRUE.equals(stored.givenUp());
         failures = stored.failures();
         finishedAt = stored.finishedAt();
         incidents.addAll(stored.incidents());
@@ -69,7 +73,7 @@ final class Tenancy {
 
     Stored.Vms stored() {
         return new Stored.Vms(
-                vms.stream().map(Vm::stored).toList(), consolePassword, failures, finishedAt, List.copyOf(incidents));
+                vms.stream().map(Vm::stored).toList(), failures, finishedAt, List.copyOf(incidents), isGivenUp);
     }
 
     /** After a restart, a lease of which only disks are left is not read again. */

@@ -43,9 +43,8 @@ final class Vm {
 
     boolean saved;
     int crashes;
-
-    /** Other hosts that may have files of it. */
-    final Set<String> leftOn = new TreeSet<>();
+    /** It has gone down in its current run, and not come up again. */
+    boolean isInterrupted;
 
     /** Hosts that failed with an earlier disk of it, which must never be taken for the one that it has now. */
     final Set<String> lostOn = new TreeSet<>();
@@ -56,6 +55,14 @@ final class Vm {
 
     /** Whether the surveys show its real state, and it can take an action. */
     boolean isKnown;
+    /** Things may have happened to it unseen: before this server began, or while its host was out of touch. */
+    boolean isUnwatched = true;
+
+    /** Of a live migration that is over, until the marks on the disks say so. */
+    String otherEnd = "";
+
+    /** Other domains of its name, which must be stopped. */
+    List<Sighting> duplicates = List.of();
 
     int actionsUnderWay;
 
@@ -72,7 +79,7 @@ final class Vm {
     long unpauseAt = Long.MIN_VALUE;
     long tidyAt = Long.MIN_VALUE;
     boolean lastStartFailed;
-    boolean wasLookedFor;
+
     boolean wantsLiveMove;
     boolean askedToStay;
     boolean wantsReboot;
@@ -93,7 +100,8 @@ final class Vm {
         mayHaveRun = stored.mayHaveRun();
         saved = stored.saved();
         crashes = stored.crashes();
-        leftOn.addAll(stored.leftOn());
+        isInterrupted = Boolean.TRUE.equals(stored.interrupted());
+
         lostOn.addAll(stored.lostOn());
     }
 
@@ -107,17 +115,23 @@ final class Vm {
                 mayHaveRun,
                 saved,
                 crashes,
-                List.copyOf(leftOn),
-                List.copyOf(lostOn));
+                List.copyOf(lostOn),
+                isInterrupted);
     }
 
-    /** One that is on no host has left it by a crash, or else is still waiting for it. */
+    /** One that is on no host has left it by a crash or with its host, or else is still waiting for it. */
     static boolean cameUp(Stored.Vm stored) {
-        return Phase.valueOf(stored.phase()) != Phase.AWAY || (stored.crashes() > 0 && !stored.saved());
+        return Phase.valueOf(stored.phase()) != Phase.AWAY
+                || ((stored.crashes() > 0 || Boolean.TRUE.equals(stored.interrupted())) && !stored.saved());
+    }
+
+    /** Whether its lease still asks for it. */
+    boolean isMember() {
+        return number < tenancy.members().size();
     }
 
     Goal goal() {
-        return number < tenancy.members().size() ? tenancy.goal() : Goal.OFF;
+        return isMember() ? tenancy.goal() : Goal.OFF;
     }
 
     boolean mayBeUp() {
@@ -128,26 +142,41 @@ final class Vm {
         return phase != Phase.GONE && (hasRun || mayHaveRun);
     }
 
+    /** The lease whose kept disk it is yet to get a copy of, or 0. */
+    int originLease() {
+        return mayHoldWork() || tenancy.isFinished()
+                ? 0
+                : Extras.fromLease(tenancy.lease().request());
+    }
+
     boolean hasEnded() {
         return phase == Phase.POWERED_OFF || phase == Phase.GONE;
     }
 
     /** Its disk is there from now on. */
     void moveTo(String newHost) {
-        if (!host.isEmpty()) {
-            leftOn.add(host);
-        }
         host = newHost;
-        leftOn.remove(newHost);
+        lostOn.remove(newHost);
         target = "";
     }
 
     Guest guest() {
-        return new Guest(name, tenancy.lease(), number, tenancy.consolePassword, hasRun, saved);
+        return guest("");
+    }
+
+    /** A disk that comes from another lease must never be made from the image instead. */
+    Guest guest(String consolePassword) {
+        return new Guest(
+                name,
+                tenancy.lease(),
+                number,
+                consolePassword,
+                hasRun || Extras.fromLease(tenancy.lease().request()) != 0,
+                saved);
     }
 
     Capacity size() {
-        return guest().size();
+        return new Guest(name, tenancy.lease(), number, "", hasRun, saved).size();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package haizea.enactment;
 
 import static haizea.slottable.Interval.NEVER;
+import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.log.LogLevel;
 import haizea.core.lease.Capacity;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -25,7 +27,7 @@ final class Watch {
 
     private static final class Post {
         final Hypervisor.Source source;
-        Survey latest = new Survey(List.of(), List.of());
+        Survey latest = new Survey(List.of(), List.of(), null, 0);
 
         /** When the latest survey began, as a tick; 0 while there is none that counts. */
         long tick;
@@ -33,6 +35,8 @@ final class Watch {
         boolean isAsking;
         boolean isWanted;
         boolean hasAnswered;
+        boolean hasListedDisks;
+
         long dueAt = Long.MIN_VALUE;
         long waitingSince = NEVER;
         String problem = "it does not answer";
@@ -48,6 +52,8 @@ final class Watch {
     private final Map<String, Survey.Host> hosts = new LinkedHashMap<>();
     private final Map<String, List<Sighting>> sightings = new HashMap<>();
     private long ticks = 1;
+    private final Map<String, List<DiskCopy>> copies = new HashMap<>();
+    private int lastLease;
 
     Watch(Workshop shop, List<Hypervisor.Source> sources) {
         this.shop = shop;
@@ -106,11 +112,23 @@ final class Watch {
                 .forEach(vm -> sightings
                         .computeIfAbsent(vm.name(), name -> new ArrayList<>(1))
                         .add(vm));
+        for (DiskCopy old : disksIn(post.latest)) {
+            copies.computeIfPresent(old.name(), (name, all) -> all.remove(old) && all.isEmpty() ? null : all);
+        }
+        disksIn(survey)
+                .forEach(copy -> copies.computeIfAbsent(copy.name(), name -> new ArrayList<>(1))
+                        .add(copy));
+        lastLease = Math.max(lastLease, survey.lastLease());
+        post.hasListedDisks |= survey.disks() != null;
         post.latest = survey;
         post.tick = tick;
         post.waitingSince = NEVER;
         post.problem = "it does not answer";
         rest(post, shop.patience().poll());
+    }
+
+    private static List<DiskCopy> disksIn(Survey survey) {
+        return requireNonNullElse(survey.disks(), List.of());
     }
 
     private void failed(Post post, String problem) {
@@ -155,6 +173,46 @@ final class Watch {
         return posts.stream().filter(post -> post.tick > 0).flatMap(post -> post.latest.vms().stream());
     }
 
+    /** Whether the host's disks were listed after that tick. */
+    boolean knowsDisks(String host, long tick) {
+        return isFresh(host, tick) && postOf(host).orElseThrow().latest.disks() != null;
+    }
+
+    /** Whether that holds for every host but those that have failed, and those that are let off. */
+    boolean knowsAllDisks(long tick, boolean letsSilentOff) {
+        return posts.stream()
+                .allMatch(post -> hasFailed(post)
+                        || (letsSilentOff && (isSilent(post) || post.tick > tick))
+                        || (post.tick > tick && post.latest.disks() != null));
+    }
+
+    private static boolean hasFailed(Post post) {
+        return !post.latest.hosts().isEmpty()
+                && post.latest.hosts().stream().allMatch(host -> host.status() == HostCondition.Status.FAILED);
+    }
+
+    /** The sources whose disks have never been listed, unless they have failed. */
+    List<String> unheard() {
+        return posts.stream()
+                .filter(post -> !post.hasListedDisks && !hasFailed(post))
+                .map(post -> post.source.name())
+                .toList();
+    }
+
+    /** Of one VM's disk, as last seen. */
+    List<DiskCopy> copies(String name) {
+        return copies.getOrDefault(name, List.of());
+    }
+
+    Set<String> diskNames() {
+        return copies.keySet();
+    }
+
+    /** The highest lease id that any host has shown. */
+    int lastLease() {
+        return lastLease;
+    }
+
     Collection<String> reportedHosts() {
         return hosts.keySet();
     }
@@ -180,6 +238,10 @@ final class Watch {
         return last != null ? last : absent(name, HostCondition.Status.CLOSED, "it has been removed");
     }
 
+    /** Whether it takes VMs now. */
+    boolean isOpen(String host) {
+        return isFresh(host, 0) && host(host).status() == HostCondition.Status.OPEN;
+    }
     /** Whether it can be told what runs there. */
     boolean isInTouch(String host) {
         return !isGivenUp(host) && host(host).status() != HostCondition.Status.UNREACHABLE;

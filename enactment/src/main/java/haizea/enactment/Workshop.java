@@ -36,6 +36,13 @@ public record Workshop(
         tenancy.record(new Stored.Incident(wallSeconds(), text));
     }
 
+    /** For what holds a lease up, which may be found again and again. */
+    void incidentOnce(Tenancy tenancy, String text) {
+        if (tenancy.toldReasons.add(text)) {
+            incident(tenancy, text);
+        }
+    }
+
     static String describe(Throwable failure) {
         return failure instanceof IOException io
                 ? InputException.describe(io)

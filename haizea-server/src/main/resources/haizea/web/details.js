@@ -36,7 +36,6 @@ function facts(lease) {
     "Image": lease.image,
     "Series": lease.series,
     "Price": lease.price,
-    "Console password": lease.console_password,
     "Disks kept until": exactMoment(lease.disks_kept_until),
   };
 }
@@ -64,7 +63,8 @@ export function createDetails({me, onChange}) {
     byId("reboot").hidden = lease.state !== "Active" || me.mode === "simulated";
     fillList(byId("machines"), "VMs", (lease.machines ?? []).map(vm => [
       [`VM ${vm.number}`, vm.host].filter(Boolean).join(" on "),
-      [vm.state, ...vm.addresses, vm.console].filter(Boolean).join(" · ")]));
+      [vm.state, ...vm.addresses, vm.console, vm.console_password && `password ${vm.console_password}`]
+        .filter(Boolean).join(" · ")]));
     fillList(byId("history"), "History", (lease.history ?? []).map(it => [exactMoment(it.time), sentence(it.text)]));
   }
 

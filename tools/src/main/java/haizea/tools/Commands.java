@@ -13,6 +13,7 @@ import haizea.tools.client.MaintenanceCommand;
 import haizea.tools.client.RebootLeaseCommand;
 import haizea.tools.client.RequestLeaseCommand;
 import haizea.tools.client.ShowLeaseCommand;
+import haizea.tools.client.UnclaimedDisksCommand;
 import haizea.tools.client.UpdateLeaseCommand;
 import haizea.tools.client.UsageCommand;
 import haizea.tools.client.WatchEventsCommand;
@@ -20,6 +21,7 @@ import haizea.tools.experiment.ExperimentCommand;
 import haizea.tools.export.ConvertDataCommand;
 import haizea.tools.operator.BackupCommand;
 import haizea.tools.operator.HaizeaCommand;
+import haizea.tools.operator.RestoreCommand;
 import haizea.tools.operator.TokenCommand;
 import haizea.tools.report.ReportCommand;
 import haizea.tools.sweep.GenerateConfigsCommand;
@@ -57,6 +59,8 @@ public final class Commands {
             case "haizea-show-lease" -> new ShowLeaseCommand();
             case "haizea-reboot-lease" -> new RebootLeaseCommand();
             case "haizea-lease-disks" -> new LeaseDisksCommand();
+            case "haizea-unclaimed-disks" -> new UnclaimedDisksCommand();
+
             case "haizea-list-images" -> new ListImagesCommand();
             case "haizea-delete-image" -> new DeleteImageCommand();
             case "haizea-update-lease" -> new UpdateLeaseCommand();
@@ -66,6 +70,8 @@ public final class Commands {
             case "haizea-watch-events" -> new WatchEventsCommand();
             case "haizea-token" -> new TokenCommand();
             case "haizea-backup" -> new BackupCommand();
+            case "haizea-restore" -> new RestoreCommand();
+
             case "haizea-benchmark" -> new BenchmarkCommand();
             case "haizea-experiment" -> new ExperimentCommand();
             default -> throw new InputException("there is no such command");

@@ -125,12 +125,13 @@ public final class LeaseJson {
         json.put("start_is", start == NEVER ? null : ESTIMATE);
     }
 
-    /** Only the owner and admins get the console's password. */
+    /** Only the owner and admins get the consoles' passwords. The lease's own is that of its first VM. */
     void addDetails(Map<String, @Nullable Object> json, Lease lease, LeaseView view, boolean isOwner) {
-        json.put("machines", view.vms().stream().map(LeaseJson::machine).toList());
+        json.put("machines", view.vms().stream().map(vm -> machine(vm, isOwner)).toList());
         json.putIfAbsent("waits_for", lease.stage() == Stage.PLANNED ? whyPlanned(lease) : orNull(view.waitsFor()));
-        boolean hasConsole = view.vms().stream().anyMatch(vm -> !vm.console().isEmpty());
-        json.put("console_password", isOwner && hasConsole ? view.consolePassword() : null);
+        json.put(
+                "console_password",
+                view.vms().isEmpty() ? null : password(view.vms().get(0), isOwner));
         json.put("disks_kept_until", view.disksKeptUntil() == 0 ? null : time(view.disksKeptUntil()));
         json.put(
                 "history",
@@ -157,7 +158,7 @@ public final class LeaseJson {
                 : "other leases to leave its hosts";
     }
 
-    private static Map<String, @Nullable Object> machine(LeaseView.Machine vm) {
+    private static Map<String, @Nullable Object> machine(LeaseView.Machine vm, boolean isOwner) {
         Map<String, @Nullable Object> json = new LinkedHashMap<>();
         json.put("number", vm.number());
         json.put("name", vm.name());
@@ -165,6 +166,11 @@ public final class LeaseJson {
         json.put("host", orNull(vm.host()));
         json.put("addresses", vm.addresses());
         json.put("console", orNull(vm.console()));
+        json.put("console_password", password(vm, isOwner));
         return json;
+    }
+
+    private static @Nullable String password(LeaseView.Machine vm, boolean isOwner) {
+        return isOwner ? orNull(vm.consolePassword()) : null;
     }
 }

@@ -3,6 +3,8 @@ package haizea.server.api;
 import haizea.config.Values;
 import haizea.core.lease.Nodes;
 import haizea.enactment.Disks;
+import haizea.enactment.UnclaimedDisks;
+import haizea.server.access.TokenFile;
 import haizea.server.engine.Refusal;
 import haizea.server.hosts.MachineService;
 import haizea.server.http.Reply;
@@ -53,8 +55,7 @@ final class MachineRoutes {
                 Operation.of("GET leases/{id}/disks/{vm}", "A kept disk, as qcow2.", ""),
                 request -> machines()
                         .readDisk(request.caller(), request.number(1), request.number(2))
-                        .thenApply(disk -> Reply.of(HttpURLConnection.HTTP_OK, "application/octet-stream", new byte[0])
-                                .followedBy(parts(disk))));
+                        .thenApply(this::download));
         api.add(
                 Operation.of(
                         "POST images",
@@ -85,6 +86,58 @@ final class MachineRoutes {
                 request -> machines()
                         .deleteImage(request.caller(), request.part(1))
                         .thenApply(MachineRoutes::id));
+        addUnclaimedDisks(api);
+    }
+
+    private void addUnclaimedDisks(Api api) {
+        String host = "host string Needed only if several hosts have a disk of that name.";
+        api.add(
+                Operation.of("GET unclaimed-disks", "The disks that no lease has, for admins.", "UnclaimedDisks"),
+                request -> machines()
+                        .unclaimedDisks(request.caller())
+                        .thenApply(disks -> Api.ok(Map.of(
+                                "disks",
+                                disks.stream().map(MachineRoutes::unclaimed).toList()))));
+        api.add(
+                Operation.of("GET unclaimed-disks/{name}", "One of them, as qcow2.", "", host),
+                request -> machines()
+                        .readUnclaimed(request.caller(), request.part(1), host(request))
+                        .thenApply(this::download));
+        api.add(
+                Operation.of(
+                        "POST unclaimed-disks/{name}/images",
+                        "Gives a user a copy, as a private image.",
+                        "Id",
+                        "user string Who gets it.",
+                        "name string The image's.",
+                        host),
+                request -> machines()
+                        .saveUnclaimed(
+                                request.caller(),
+                                request.part(1),
+                                host(request),
+                                request.fields().get("user", TokenFile::checkedUser),
+                                request.fields().get("name", text -> text))
+                        .thenApply(MachineRoutes::id));
+        api.add(
+                Operation.of("DELETE unclaimed-disks/{name}", "Deletes one of them.", "Id", host),
+                request -> machines()
+                        .deleteUnclaimed(request.caller(), request.part(1), host(request))
+                        .thenApply(MachineRoutes::id));
+    }
+
+    private static String host(ApiRequest request) {
+        return request.fields().text("host").orElse("");
+    }
+
+    private static Map<String, Object> unclaimed(UnclaimedDisks.Disk disk) {
+        return new TreeMap<>(
+                Map.of("name", disk.name(), "host", disk.host(), "may_be_incomplete", disk.mayBeIncomplete()));
+    }
+
+    private Reply download(InputStream disk) {
+        return Reply.of(HttpURLConnection.HTTP_OK, "application/octet-stream", new byte[0])
+                .followedBy(parts(disk));
     }
 
     private MachineService machines() {

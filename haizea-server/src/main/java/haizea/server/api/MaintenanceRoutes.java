@@ -4,11 +4,16 @@ import haizea.config.InputException;
 import haizea.config.WallClockTimes;
 import haizea.core.lease.Maintenance;
 import haizea.core.scheduling.Evacuator;
+import haizea.server.engine.Enactor;
+import haizea.server.hosts.MachineService;
 import haizea.server.http.Reply;
 import haizea.slottable.Interval;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
@@ -27,10 +32,10 @@ final class MaintenanceRoutes {
     void addTo(Api api) {
         api.add(
                 Operation.of("GET maintenance", "The windows that have not ended.", "Windows"),
-                request -> CompletableFuture.supplyAsync(() -> Api.ok(Map.of(
+                request -> needs().thenApplyAsync(needs -> Api.ok(Map.of(
                         "maintenance",
                         services.maintenance().windows(services.now()).stream()
-                                .map(this::json)
+                                .map(window -> json(window, needs))
                                 .toList()))));
         api.add(
                 Operation.of(
@@ -70,8 +75,8 @@ final class MaintenanceRoutes {
                     .orElse(Interval.HORIZON);
             return new Maintenance(0, hosts, start, end, reason);
         };
-        return services.maintenance().close(request.caller(), asked, mode).thenApply(result -> {
-            Map<String, @Nullable Object> json = json(result.maintenance());
+        return services.maintenance().close(request.caller(), asked, mode).thenCombine(needs(), (result, needs) -> {
+            Map<String, @Nullable Object> json = json(result.maintenance(), needs);
             json.put(
                     "id", result.isMade() ? Integer.valueOf(result.maintenance().id()) : null);
             json.put("made", result.isMade());
@@ -85,8 +90,26 @@ final class MaintenanceRoutes {
         });
     }
 
-    private Map<String, @Nullable Object> json(Maintenance window) {
-        return json(window, time -> WallClockTimes.withOffset(time, services.zone()));
+    private CompletableFuture<Map<String, SortedSet<Integer>>> needs() {
+        MachineService machines = services.machines();
+        return machines == null ? CompletableFuture.completedFuture(Map.of()) : machines.needs();
+    }
+
+    private Map<String, @Nullable Object> json(Maintenance window, Map<String, SortedSet<Integer>> needs) {
+        List<Enactor.Host> hosts = services.enactor().hosts();
+        Map<String, @Nullable Object> json = json(window, time -> WallClockTimes.withOffset(time, services.zone()));
+        json.put(
+                "still_needed_by",
+                needs.isEmpty()
+                        ? List.of()
+                        : window.hosts().stream()
+                                .mapToObj(host -> needs.get(hosts.get(host).name()))
+                                .filter(Objects::nonNull)
+                                .flatMap(SortedSet::stream)
+                                .distinct()
+                                .sorted()
+                                .toList());
+        return json;
     }
 
     static Map<String, @Nullable Object> json(Maintenance window, LongFunction<Object> time) {

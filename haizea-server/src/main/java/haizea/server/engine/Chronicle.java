@@ -58,29 +58,31 @@ public final class Chronicle {
     }
 
     /** It changes nothing, since the write may fail and be tried again. */
-    Page compose(List<Enactor.Change> changes, Map<String, String> notes, long now) {
-        Page page = new Page(new LinkedHashMap<>(), new HashMap<>(notes), new ArrayList<>(), now);
+    Page compose(List<Enactor.Change> changes, Transaction transaction, Enactor hosts) {
+        long now = transaction.now();
+        Page page = new Page(new LinkedHashMap<>(), new HashMap<>(transaction.unstoredNotes()), new ArrayList<>(), now);
+        RunConfirmations runs = new RunConfirmations(store.snapshot(), page.notes);
         for (Enactor.Change change : changes) {
             Lease earlier = latest(page, change.after().id());
-            History history = earlier == null ? History.NONE : earlier.history();
+            Lease lease = change.after().with(earlier == null ? History.NONE : earlier.history());
             for (Happenings.Happening happening : Happenings.of(change.before(), change.after())) {
-                history = history.plus(change.time(), happening.text());
-                if (happening.event() != null) {
-                    events.add(
-                            page.events,
-                            page.notes,
-                            happening.event(),
-                            change.after(),
-                            happening.text(),
-                            change.time());
+                if (!hosts.confirmsRuns(lease) || runs.admit(happening, change.before())) {
+                    lease = tell(page, lease, happening, change.time());
                 }
             }
-            page.leases.put(change.after().id(), change.after().with(history));
+            page.leases.put(lease.id(), lease);
             usage.count(change, page.notes);
+        }
+        for (Lease seen : transaction.unstoredConfirmations()) {
+            Lease lease = latest(page, seen.id());
+            if (lease != null) {
+                runs.confirm(seen, lease)
+                        .ifPresent(happening -> page.leases.put(lease.id(), tell(page, lease, happening, now)));
+            }
         }
         for (Warning warning : warnings.headSet(new Warning(now, Integer.MAX_VALUE))) {
             Lease lease = requireNonNull(latest(page, warning.lease));
-            if (warningFor(lease).filter(still -> still.time <= now).isPresent()) {
+            if (warningFor(lease, runs).filter(still -> still.time <= now).isPresent()) {
                 page.leases.put(lease.id(), lease.with(lease.history().plus(now, ABOUT_TO_END)));
                 events.add(
                         page.events,
@@ -96,6 +98,13 @@ public final class Chronicle {
             sweep(page, Idempotency.PREFIX, note -> Idempotency.isOver(note, now));
         }
         return page;
+    }
+
+    private Lease tell(Page page, Lease lease, Happenings.Happening happening, long time) {
+        if (happening.event() != null) {
+            events.add(page.events, page.notes, happening.event(), lease, happening.text(), time);
+        }
+        return lease.with(lease.history().plus(time, happening.text()));
     }
 
     private @Nullable Lease latest(Page page, int id) {
@@ -119,16 +128,19 @@ public final class Chronicle {
 
     private void watch(Lease lease) {
         Optional.ofNullable(warningOf.remove(lease.id())).ifPresent(warnings::remove);
-        warningFor(lease).ifPresent(warning -> {
+        warningFor(lease, new RunConfirmations(store.snapshot(), Map.of())).ifPresent(warning -> {
             warningOf.put(lease.id(), warning);
             warnings.add(warning);
         });
     }
 
     /** A change to the lease comes after an earlier warning in its history, so a new end gets a new one. */
-    private Optional<Warning> warningFor(Lease lease) {
+    private Optional<Warning> warningFor(Lease lease, RunConfirmations runs) {
         boolean willEnd = lease.stage() == Stage.RUNNING && lease.slot().ending() == Slot.Ending.FINISH;
-        return noticeSeconds > 0 && willEnd && !lease.history().endsWith(ABOUT_TO_END)
+        return noticeSeconds > 0
+                        && willEnd
+                        && !runs.hasYetToStart(lease)
+                        && !lease.history().endsWith(ABOUT_TO_END)
                 ? Optional.of(new Warning(lease.slot().runEnd() - noticeSeconds, lease.id()))
                 : Optional.empty();
     }

@@ -14,7 +14,6 @@ import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -119,7 +118,7 @@ public final class DurableScheduler {
         try {
             transaction = restore(absent);
             runUntil(now);
-            chronicle.compose(unstored, Map.of(), now);
+            chronicle.compose(unstored, transaction(), hosts);
         } finally {
             isTrial = false;
             rollBack();
@@ -317,16 +316,15 @@ public final class DurableScheduler {
 
     private void flush(boolean owed, List<Runnable> answers) throws IOException {
         long now = scheduler().now();
-        Map<String, String> notes = transaction().unstoredNotes();
-        if (unstored.isEmpty() && notes.isEmpty() && !chronicle.isDue(now)) {
+        if (unstored.isEmpty() && transaction().isEmpty() && !chronicle.isDue(now)) {
             answers.forEach(Runnable::run);
             return;
         }
-        Chronicle.Page page = chronicle.compose(unstored, notes, now);
+        Chronicle.Page page = chronicle.compose(unstored, transaction(), hosts);
         if (!page.leases().isEmpty() || !page.notes().isEmpty()) {
             store.append(page.leases().values(), page.notes(), now, owed);
         }
-        notes.clear();
+        transaction().clear();
         setAside.clear();
         try {
             publish(page);

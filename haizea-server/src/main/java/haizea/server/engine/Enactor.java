@@ -28,6 +28,10 @@ public interface Enactor {
 
     /** Whether anything was done to start the VMs for the run that the lease is in. */
     boolean cameUp(Lease lease);
+    /** Whether the lease's users hear of a start or a move only after {@link Transaction#confirmRun}. */
+    default boolean confirmsRuns(Lease lease) {
+        return false;
+    }
 
     long nextEvent();
 

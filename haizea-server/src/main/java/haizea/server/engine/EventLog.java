@@ -24,7 +24,7 @@ public final class EventLog {
 
     static final String OUTBOX = "outbox/";
 
-    private static final String LAST_ID = "last-event";
+    public static final String LAST_ID = "last-event";
 
     private final LeaseStore store;
     private final ZoneId zone;

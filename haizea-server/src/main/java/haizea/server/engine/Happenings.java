@@ -21,7 +21,20 @@ import org.jspecify.annotations.Nullable;
 /** Says what a change of a lease means to people. */
 final class Happenings {
     /** A line of the lease's history, which may be an event too. */
-    record Happening(String text, Event.@Nullable Type event) {}
+    record Happening(String text, Event.@Nullable Type event, Run run) {
+        Happening(String text, Event.Type event) {
+            this(text, event, Run.GOES_ON);
+        }
+    }
+
+    /** What a happening does to the lease's VMs. */
+    enum Run {
+        BEGINS,
+        MOVES,
+        GOES_ON,
+        IS_INTERRUPTED,
+        ENDS
+    }
 
     private Happenings() {}
 
@@ -32,7 +45,7 @@ final class Happenings {
         } else if (!before.request().equals(after.request())) {
             all.add(new Happening(change(before.request(), after.request()), Event.Type.CHANGED));
         } else if (LiveMove.runsElsewhere(before, after)) {
-            all.add(new Happening("Moved to " + hosts(after), null));
+            all.add(moved(after));
         } else if (isCutShort(before, after)) {
             all.add(new Happening("Cut short for maintenance", Event.Type.CHANGED));
         }
@@ -45,6 +58,17 @@ final class Happenings {
         return all;
     }
 
+    static Happening started(Lease lease) {
+        return new Happening(
+                (lease.isSuspended() ? "Resumed on " : "Started on ") + hosts(lease) + lateness(lease),
+                Event.Type.STARTED,
+                Run.BEGINS);
+    }
+
+    static Happening moved(Lease lease) {
+        return new Happening("Moved to " + hosts(lease), null, Run.MOVES);
+    }
+
     private static boolean isCutShort(Lease before, Lease after) {
         return before.stage() == Stage.RUNNING
                 && after.stage() == Stage.RUNNING
@@ -55,16 +79,14 @@ final class Happenings {
 
     private static @Nullable Happening entered(Lease before, Lease lease) {
         return switch (lease.stage()) {
-            case RUNNING ->
-                new Happening(
-                        (lease.isSuspended() ? "Resumed on " : "Started on ") + hosts(lease) + lateness(lease),
-                        Event.Type.STARTED);
-            case SUSPENDING -> new Happening("Suspended, to make room", Event.Type.PREEMPTED);
+            case RUNNING -> started(lease);
+            case SUSPENDING -> new Happening("Suspended, to make room", Event.Type.PREEMPTED, Run.IS_INTERRUPTED);
             case STOPPING ->
                 lease.slot().ending() == Slot.Ending.RESTART
-                        ? new Happening("Stopped, to start over", Event.Type.PREEMPTED)
+                        ? new Happening("Stopped, to start over", Event.Type.PREEMPTED, Run.IS_INTERRUPTED)
                         : null;
-            case QUEUED -> before.stage() == Stage.PLANNED ? null : new Happening("Queued again", null);
+            case QUEUED ->
+                before.stage() == Stage.PLANNED ? null : new Happening("Queued again", null, Run.IS_INTERRUPTED);
             case FINISHED -> {
                 Outcome outcome = requireNonNull(lease.outcome());
                 yield new Happening(
@@ -73,7 +95,8 @@ final class Happenings {
                             case FAIL -> Event.Type.FAILED;
                             case REJECTED, REJECTED_BY_USER -> Event.Type.REJECTED;
                             default -> Event.Type.ENDED;
-                        });
+                        },
+                        Run.ENDS);
             }
             default -> null;
         };
@@ -108,7 +131,7 @@ final class Happenings {
         return Times.formatSpan(Math.abs(seconds)) + (seconds > 0 ? " later" : " sooner");
     }
 
-    private static String hosts(Lease lease) {
+    static String hosts(Lease lease) {
         String ranges = Words.hostRanges(lease.slot().placement(), ",");
         return (ranges.chars().allMatch(Character::isDigit) ? "host " : "hosts ") + StringUtils.abbreviate(ranges, 80);
     }

@@ -5,7 +5,9 @@ import haizea.core.lease.Maintenance;
 import haizea.server.store.Snapshot;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -33,6 +35,16 @@ public final class MaintenanceNotes {
                     return new Maintenance(note.id, numbers, note.start, note.end, note.reason);
                 })
                 .toList();
+    }
+
+    /** By host's name: the earliest start of a window that has not ended. */
+    public static Map<String, Long> closings(Snapshot stored, long now) {
+        Map<String, Long> starts = new HashMap<>();
+        stored.notes(PREFIX).values().stream()
+                .map(text -> Json.read(Note.class, text))
+                .filter(note -> note.end > now)
+                .forEach(note -> note.hosts.forEach(host -> starts.merge(host, note.start, Math::min)));
+        return starts;
     }
 
     static int nextId(Transaction transaction) {

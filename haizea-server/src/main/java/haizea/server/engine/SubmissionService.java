@@ -63,6 +63,7 @@ public final class SubmissionService {
                                 Refusal.Kind.UNAVAILABLE,
                                 "the server holds its limit of " + bounds.unfinishedLeases + " unfinished leases");
                     }
+                    transaction.requireUnusedIds();
                     Submission.Repeat repeat = submission.repeat();
                     if (repeat != null) {
                         refuseConflicts(

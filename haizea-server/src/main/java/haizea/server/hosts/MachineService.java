@@ -7,7 +7,10 @@ import haizea.core.scheduling.HostCondition;
 import haizea.enactment.Disks;
 import haizea.enactment.Extras;
 import haizea.enactment.LeaseView;
+import haizea.enactment.Loan;
 import haizea.enactment.Reception;
+import haizea.enactment.Supervisor;
+import haizea.enactment.UnclaimedDisks;
 import haizea.server.access.Caller;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.LeaseService;
@@ -17,7 +20,9 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
@@ -88,45 +93,101 @@ public final class MachineService implements SubmissionService.Intake {
 
     public CompletableFuture<Integer> deleteDisks(Caller caller, int lease) {
         leases.owned(caller, lease);
-        return atReception(reception -> {
-            reception.giveUpDisks(lease);
-            return lease;
-        });
+        return ask(it -> {
+                    it.reception().giveUpDisks(lease);
+                    return it.whenStored();
+                })
+                .thenCompose(stored -> stored)
+                .thenCompose(isStored -> atReception(reception -> {
+                    if (!isStored) {
+                        reception.keepDisks(lease);
+                        throw new Refusal(
+                                Refusal.Kind.UNAVAILABLE, "the server's disk is full or failing; nothing was changed");
+                    }
+                    return lease;
+                }));
+    }
+
+    /** By host: the unfinished leases that have a VM there, or a disk that they will start from. */
+    public CompletableFuture<Map<String, SortedSet<Integer>>> needs() {
+        return supervisor.ask(it -> it.reception().needs(), false);
+    }
+
+    public CompletableFuture<List<UnclaimedDisks.Disk>> unclaimedDisks(Caller caller) {
+        requireAdmin(caller);
+        return supervisor.ask(it -> it.unclaimedDisks().list(), false);
+    }
+
+    /** The host may be empty, here and below, if only one has a disk of that name. */
+    public CompletableFuture<InputStream> readUnclaimed(Caller caller, String name, String host) {
+        return read(borrowUnclaimed(caller, name, host));
+    }
+
+    public CompletableFuture<String> saveUnclaimed(
+            Caller caller, String name, String host, String owner, String image) {
+        return save(borrowUnclaimed(caller, name, host), owner, image);
+    }
+
+    public CompletableFuture<String> deleteUnclaimed(Caller caller, String name, String host) {
+        requireAdmin(caller);
+        return ask(it -> it.unclaimedDisks().toDelete(name, host))
+                .thenCompose(copies -> offload(() -> {
+                    for (UnclaimedDisks.Disk copy : copies) {
+                        disks().delete(name, copy.host());
+                    }
+                    return copies.get(0);
+                }))
+                .thenCompose(disk -> ask(it -> {
+                    it.unclaimedDisks().wasDeleted(disk, caller.user());
+                    return name;
+                }));
+    }
+
+    private void requireAdmin(Caller caller) {
+        if (!caller.isAdmin()) {
+            throw new Refusal(Refusal.Kind.FORBIDDEN, "only an admin may use the disks that no lease has");
+        }
     }
 
     /** Reading the stream and closing it may block. */
     public CompletableFuture<InputStream> readDisk(Caller caller, int lease, int vm) {
-        return borrow(caller, lease, vm)
-                .thenCompose(loan -> offload(() -> {
-                    try {
-                        return new FilterInputStream(disks().read(loan.name(), loan.host())) {
-                            @Override
-                            public void close() throws IOException {
-                                try {
-                                    super.close();
-                                } finally {
-                                    giveBack(loan);
-                                }
-                            }
-                        };
-                    } catch (IOException | RuntimeException e) {
-                        giveBack(loan);
-                        throw e;
+        return read(borrow(caller, lease, vm));
+    }
+
+    private CompletableFuture<InputStream> read(CompletableFuture<Loan> borrowed) {
+        return borrowed.thenCompose(loan -> offload(() -> {
+            try {
+                return new FilterInputStream(disks().read(loan.name(), loan.host())) {
+                    @Override
+                    public void close() throws IOException {
+                        try {
+                            super.close();
+                        } finally {
+                            giveBack(loan);
+                        }
                     }
-                }));
+                };
+            } catch (IOException | RuntimeException e) {
+                giveBack(loan);
+                throw e;
+            }
+        }));
     }
 
     /** The image belongs to the lease's owner. Gives its id. */
     public CompletableFuture<String> saveImage(Caller caller, int lease, int vm, String name) {
         String owner = leases.owned(caller, lease).request().user();
-        return borrow(caller, lease, vm)
-                .thenCompose(loan -> offload(() -> {
-                    try {
-                        return disks().saveImage(loan.name(), loan.host(), owner, name);
-                    } finally {
-                        giveBack(loan);
-                    }
-                }));
+        return save(borrow(caller, lease, vm), owner, name);
+    }
+
+    private CompletableFuture<String> save(CompletableFuture<Loan> borrowed, String owner, String name) {
+        return borrowed.thenCompose(loan -> offload(() -> {
+            try {
+                return disks().saveImage(loan.name(), loan.host(), owner, name);
+            } finally {
+                giveBack(loan);
+            }
+        }));
     }
 
     public CompletableFuture<List<Disks.Image>> images(Caller caller) {
@@ -158,14 +219,23 @@ public final class MachineService implements SubmissionService.Intake {
         return supervisor::offload;
     }
 
-    private CompletableFuture<Reception.Loan> borrow(Caller caller, int lease, int vm) {
+    private CompletableFuture<Loan> borrow(Caller caller, int lease, int vm) {
         leases.owned(caller, lease);
-        return atReception(reception -> {
+        return borrow(it -> it.reception().borrow(lease, vm));
+    }
+
+    private CompletableFuture<Loan> borrowUnclaimed(Caller caller, String name, String host) {
+        requireAdmin(caller);
+        return borrow(it -> it.unclaimedDisks().borrow(name, host));
+    }
+
+    private CompletableFuture<Loan> borrow(Function<Supervisor, Loan> lender) {
+        return ask(it -> {
             if (!exports.tryAcquire()) {
                 throw new Refusal(Refusal.Kind.UNAVAILABLE, MOST_EXPORTS + " disks are being read; try again later");
             }
             try {
-                return reception.borrow(lease, vm);
+                return lender.apply(it);
             } catch (InputException e) {
                 exports.release();
                 throw e;
@@ -173,10 +243,10 @@ public final class MachineService implements SubmissionService.Intake {
         });
     }
 
-    private void giveBack(Reception.Loan loan) {
+    private void giveBack(Loan loan) {
         exports.release();
-        var unused = atReception(reception -> {
-            reception.giveBack(loan);
+        var unused = ask(it -> {
+            loan.giveBack().run();
             return true;
         });
     }
@@ -190,10 +260,14 @@ public final class MachineService implements SubmissionService.Intake {
     }
 
     private <T> CompletableFuture<T> atReception(Function<Reception, T> request) {
+        return ask(it -> request.apply(it.reception()));
+    }
+
+    private <T> CompletableFuture<T> ask(Function<Supervisor, T> request) {
         return supervisor.ask(
                 it -> {
                     try {
-                        return request.apply(it.reception());
+                        return request.apply(it);
                     } catch (InputException e) {
                         throw new Refusal(Refusal.Kind.CONFLICT, String.valueOf(e.getMessage()));
                     }

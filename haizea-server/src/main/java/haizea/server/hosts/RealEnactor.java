@@ -71,6 +71,11 @@ public final class RealEnactor implements Enactor {
     }
 
     @Override
+    public boolean confirmsRuns(Lease lease) {
+        return supervisor.hasVms(lease);
+    }
+
+    @Override
     public long nextEvent() {
         return NEVER;
     }

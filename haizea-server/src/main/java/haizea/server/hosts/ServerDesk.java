@@ -9,9 +9,11 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.Desk;
+import haizea.server.engine.MaintenanceNotes;
 import haizea.server.engine.Order;
 import haizea.server.engine.Orders;
 import haizea.server.engine.Reporting;
+import haizea.server.engine.RunConfirmations;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -139,6 +141,29 @@ public final class ServerDesk implements Desk {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public boolean awaitsConfirmation(int lease) {
+        return RunConfirmations.isAwaited(store.snapshot(), lease);
+    }
+
+    @Override
+    public CompletableFuture<?> confirmRun(Lease lease) {
+        return engine.ask(Order.Kind.CHANGE, transaction -> {
+            transaction.confirmRun(lease);
+            return 0;
+        });
+    }
+
+    @Override
+    public Map<String, Long> closings() {
+        return MaintenanceNotes.closings(store.snapshot(), clock.instant().getEpochSecond());
+    }
+
+    @Override
+    public void defect(RuntimeException e) {
+        reporting.defect(clock.instant().getEpochSecond(), e);
     }
 
     @Override

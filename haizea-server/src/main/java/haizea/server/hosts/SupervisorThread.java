@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class SupervisorThread implements AutoCloseable {
     private static final long TICK_MILLIS = 250;
     private static final long FIRST_CONTACT_SECONDS = 60;
+    private static final long FIRST_STEP_SECONDS = 5;
 
     /** VNC takes no more. */
     private static final int PASSWORD_BYTES = 6;
@@ -97,8 +98,18 @@ public final class SupervisorThread implements AutoCloseable {
         return new RealEnactor(supervisor, this::post, withLimits);
     }
 
+    /** Waits for the first step, after which a restored store takes new leases. */
     public void beginSteering() {
-        post(supervisor::beginSteering);
+        ask(
+                        it -> {
+                            it.beginSteering();
+                            return it.whenStored();
+                        },
+                        true)
+                .thenCompose(stored -> stored)
+                .completeOnTimeout(false, FIRST_STEP_SECONDS, TimeUnit.SECONDS)
+                .handle((stored, failure) -> true)
+                .join();
     }
 
     /** Completes when the thread has ended: with the cause, if it could not go on. */

@@ -6,6 +6,7 @@ import haizea.config.io.WholeFile;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -28,8 +29,14 @@ public final class Backup {
 
     private Backup() {}
 
+    /** Adds to a copy before it is put in its place. */
+    public interface Supplement {
+        /** May write other files into the folder. Returns the notes to store in the copy. */
+        Map<String, String> add(Path folder, Snapshot contents) throws IOException;
+    }
+
     /** Makes the folder {@code target}, whole and verified or not at all, and returns what it holds. */
-    public static Snapshot copy(Path store, Path target) throws IOException {
+    public static Snapshot copy(Path store, Path target, Supplement supplement) throws IOException {
         if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
             throw new FileAlreadyExistsException(target.toString());
         }
@@ -40,7 +47,14 @@ public final class Backup {
                 Files.createDirectories(requireNonNull(target.toAbsolutePath().getParent()));
         Path partial = Files.createTempDirectory(parent, "." + target.getFileName());
         try {
-            Snapshot snapshot = copyUntilConsistent(new StoreFolder(store), new StoreFolder(partial));
+            StoreContents contents = copyUntilConsistent(new StoreFolder(store), new StoreFolder(partial));
+            Snapshot snapshot = contents.snapshot();
+            Map<String, String> notes = supplement.add(partial, snapshot);
+            if (!notes.isEmpty()) {
+                try (Journal journal = new Journal(contents.lastJournal(), contents.end())) {
+                    journal.append(LeaseEncoder.encode(snapshot.time(), List.of(), notes));
+                }
+            }
             WholeFile.syncFolder(partial);
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
             WholeFile.syncFolder(parent);
@@ -50,8 +64,17 @@ public final class Backup {
         }
     }
 
+    /** What a store holds, without changing it. */
+    public static Snapshot read(Path store) throws IOException {
+        return StoreContents.read(new StoreFolder(store), ANY_SITE).snapshot();
+    }
+
+    /** Keeps servers from opening the store until it is closed. It fails if one has it open. */
+    public static Closeable lock(Path store) throws IOException {
+        return new StoreFolder(store).lock();
+    }
     /** A checkpoint deletes the files that it replaces, so those are all opened before any is copied. */
-    private static Snapshot copyUntilConsistent(StoreFolder from, StoreFolder to) throws IOException {
+    private static StoreContents copyUntilConsistent(StoreFolder from, StoreFolder to) throws IOException {
         while (true) {
             Manifest manifest = Manifest.read(from.path);
             Map<String, InputStream> opened = new HashMap<>();
@@ -71,7 +94,7 @@ public final class Backup {
                 }
             }
             manifest.write(to.path);
-            return StoreContents.read(to, ANY_SITE).snapshot();
+            return StoreContents.read(to, ANY_SITE);
         }
     }
 

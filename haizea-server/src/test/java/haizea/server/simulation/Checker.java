@@ -20,6 +20,9 @@ abstract class Checker {
 
     void reopened(LeaseStore store) {}
 
+    /** The store was replaced by this backup. */
+    void restored(StoreCopy backup) {}
+
     void eachSecond() {}
 
     /** The faults have stopped, and the server has had its time to recover. */

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IORunnable;
 
 /**
  * A folder that forgets, at a loss of power, whatever was not synced: any sector of a file, and any change of a name,
@@ -100,6 +101,25 @@ final class FakeDisk {
         open.clear();
         isDead = false;
         callsUntilDeath = -1;
+    }
+
+    /** Empties the folder for good, and lets the work fill it again while no fault strikes. */
+    void replaceContents(IORunnable work) throws IOException {
+        long roomLeft = room;
+        int untilDeath = callsUntilDeath;
+        int untilFailure = callsUntilFailure;
+        room = Long.MAX_VALUE / 2;
+        callsUntilDeath = -1;
+        callsUntilFailure = -1;
+        adoptTables();
+        for (String name : List.copyOf(names.keySet())) {
+            delete(folder.resolve(name));
+        }
+        work.run();
+        sync(null);
+        room = roomLeft;
+        callsUntilDeath = untilDeath;
+        callsUntilFailure = untilFailure;
     }
 
     void losePower() throws IOException {

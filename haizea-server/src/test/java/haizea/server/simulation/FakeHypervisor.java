@@ -4,14 +4,15 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.HostCondition;
 import haizea.enactment.Desk;
+import haizea.enactment.DiskCopy;
 import haizea.enactment.Disks;
+import haizea.enactment.Extras;
 import haizea.enactment.Finding;
 import haizea.enactment.Guest;
 import haizea.enactment.Hypervisor;
 import haizea.enactment.Sighting;
 import haizea.enactment.Survey;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,23 +20,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 
 /** Hosts with their own disks, that do what they are told and note each order that would harm a user. */
-final class FakeHypervisor implements Hypervisor, Disks {
+final class FakeHypervisor implements Hypervisor {
 
-    /** What one host has. A disk, and saved memory, are known by how many runs went into them. */
+    /** What one host has. A disk, and saved memory, are known by the number of the last run that went into them. */
     static final class Host {
         final Map<String, Capacity> running = new TreeMap<>();
         final Map<String, Integer> disks = new TreeMap<>();
         final Map<String, Integer> memories = new TreeMap<>();
-        final Set<String> poweredOff = new TreeSet<>();
+        final Map<String, DiskCopy.State> marks = new TreeMap<>();
+
+        final Map<String, Sighting.Status> stopped = new TreeMap<>();
         Capacity capacity;
         Capacity foreign = Capacity.NOTHING;
         boolean isReachable = true;
         boolean isFailed;
+        boolean isShuttingDown;
     }
 
     /** Decides whether an action fails. It is asked before the action takes effect, and again after. */
@@ -58,9 +62,9 @@ final class FakeHypervisor implements Hypervisor, Disks {
 
     Trouble trouble = (action, host, isDone) -> false;
     boolean guestsObey = true;
-    long keepSeconds = 200;
+
     Consumer<String> onAction = action -> {};
-    Consumer<String> onDiscard = name -> {};
+    final FakeStorage storage = new FakeStorage(this);
     private Desk desk;
 
     FakeHypervisor(int count, Capacity each) {
@@ -77,6 +81,13 @@ final class FakeHypervisor implements Hypervisor, Disks {
         return Integer.parseInt(vm.substring(0, vm.indexOf('-')));
     }
 
+    static int lastLease(Host host) {
+        return Stream.concat(host.running.keySet().stream(), host.disks.keySet().stream())
+                .mapToInt(FakeHypervisor::leaseOf)
+                .max()
+                .orElse(0);
+    }
+
     Optional<String> hostOf(String name) {
         return hosts.keySet().stream()
                 .filter(host -> hosts.get(host).running.containsKey(name))
@@ -88,12 +99,18 @@ final class FakeHypervisor implements Hypervisor, Disks {
         hostOf(name).ifPresent(host -> {
             hosts.get(host).running.remove(name);
             if (byItself) {
-                hosts.get(host).poweredOff.add(name);
+                hosts.get(host).stopped.put(name, Sighting.Status.POWERED_OFF);
             }
             Optional.ofNullable(desk).ifPresent(listener -> listener.lookAgain(host));
         });
     }
 
+    /** As libvirt-guests does. */
+    void shutDownGuests(Host host) {
+        host.running.keySet().forEach(name -> host.stopped.put(name, Sighting.Status.HALTED));
+        host.running.clear();
+        host.isShuttingDown = true;
+    }
     /** As an operator does, once the host is known to be off. */
     void markAsFailed(Host host) {
         host.running.clear();
@@ -101,18 +118,16 @@ final class FakeHypervisor implements Hypervisor, Disks {
         stranded.addAll(host.disks.keySet());
     }
 
-    private Host reach(String host) throws IOException {
+    Host reach(String host) throws IOException {
         if (!hosts.get(host).isReachable || hosts.get(host).isFailed) {
             throw new IOException("no route");
         }
         return hosts.get(host);
     }
 
-    private void act(String action, String name, String host, IOConsumer<Host> effect) throws IOException {
+    void act(String action, String name, String host, IOConsumer<Host> effect) throws IOException {
         Host there = reach(host);
-        if (trouble.strikes(action, host, false)) {
-            throw new IOException("it went wrong");
-        }
+        mayFail(action, host);
         effect.accept(there);
         done.add(action + " " + name + " " + host);
         onAction.accept(done.get(done.size() - 1));
@@ -121,7 +136,13 @@ final class FakeHypervisor implements Hypervisor, Disks {
         }
     }
 
-    private void harmIf(boolean condition, String harm) {
+    void mayFail(String action, String host) throws IOException {
+        if (trouble.strikes(action, host, false)) {
+            throw new IOException("it went wrong");
+        }
+    }
+
+    void harmIf(boolean condition, String harm) {
         if (condition) {
             harms.add(harm);
         }
@@ -134,14 +155,14 @@ final class FakeHypervisor implements Hypervisor, Disks {
         if (!used.less(host.capacity).equals(Capacity.NOTHING)) {
             overbookings.add("a host is overbooked by " + guest.name());
         }
-        host.disks.put(guest.name(), runs.merge(guest.name(), 1, Integer::sum));
-        host.poweredOff.remove(guest.name());
+        storage.write(guest.name(), host, runs.merge(guest.name(), 1, Integer::sum));
+        host.stopped.remove(guest.name());
     }
 
     @Override
     public List<Source> open(Desk newDesk) {
         desk = newDesk;
-        hosts.values().forEach(host -> host.poweredOff.clear());
+        hosts.values().forEach(host -> host.stopped.clear());
         return hosts.keySet().stream().map(this::source).toList();
     }
 
@@ -168,19 +189,28 @@ final class FakeHypervisor implements Hypervisor, Disks {
                                     Capacity.NOTHING,
                                     false,
                                     "it is marked as failed")),
-                            List.of());
+                            List.of(),
+                            null,
+                            0);
                 }
                 Host host = reach(name);
                 List<Sighting> vms = new ArrayList<>();
                 host.running
                         .keySet()
                         .forEach(vm -> vms.add(new Sighting(
-                                vm, name, Sighting.Status.RUNNING, vm.hashCode() & 63, List.of(), "", "")));
-                host.poweredOff.forEach(vm -> vms.add(Sighting.of(vm, name, Sighting.Status.POWERED_OFF, "")));
+                                vm, name, Sighting.Status.RUNNING, vm.hashCode() & 63, List.of(), "", "", "")));
+                host.stopped.forEach((vm, status) -> vms.add(Sighting.of(vm, name, status, "")));
                 return new Survey(
                         List.of(new Survey.Host(
-                                name, HostCondition.Status.OPEN, host.capacity, host.foreign, false, "")),
-                        vms);
+                                name,
+                                host.isShuttingDown ? HostCondition.Status.CLOSED : HostCondition.Status.OPEN,
+                                host.capacity,
+                                host.foreign,
+                                false,
+                                host.isShuttingDown ? "it is shutting down" : "")),
+                        vms,
+                        storage.on(name),
+                        lastLease(host));
             }
         };
     }
@@ -195,9 +225,12 @@ final class FakeHypervisor implements Hypervisor, Disks {
             if (guest.resumes() && !host.memories.containsKey(name)) {
                 throw new MemoryLost("what it saved is missing");
             }
+            if (host.marks.containsKey(name) || (guest.hasRun() && !host.disks.containsKey(name))) {
+                throw new IOException("its disk is not there");
+            }
             harmIf(
                     !host.disks.getOrDefault(name, 0).equals(runs.getOrDefault(name, 0))
-                            && (guest.hasRun() || !stranded.contains(name)),
+                            && (guest.hasRun() || !(stranded.contains(name) || storage.deleted.contains(name))),
                     name + " starts from an old disk");
             harmIf(
                     guest.resumes() && !host.memories.get(name).equals(host.disks.get(name)),
@@ -221,30 +254,37 @@ final class FakeHypervisor implements Hypervisor, Disks {
     @Override
     public void migrate(Guest guest, String from, String to) throws IOException {
         act("migrate", guest.name(), to, host -> {
-            if (reach(from).running.remove(guest.name()) == null) {
+            if (!reach(from).running.containsKey(guest.name())) {
                 throw new IOException("it is not running there");
             }
+            storage.makeRoom(guest.name(), host, DiskCopy.State.ARRIVING);
+            mayFail("arrive", to);
+            reach(from).running.remove(guest.name());
+            host.disks.put(guest.name(), reach(from).disks.get(guest.name()));
             run(guest, host);
+            mayFail("confirm", to);
+            storage.mark(guest.name(), host, reach(from));
         });
     }
 
     @Override
     public void shutDown(Guest guest, String on) throws IOException {
-        act("shut-down", guest.name(), on, host -> {
-            if (guestsObey && host.running.containsKey(guest.name())) {
-                end(guest.name(), true);
-            }
-        });
+        stopStray(guest.name(), on, false);
     }
 
     @Override
     public void destroy(Guest guest, String on) throws IOException {
-        removeStray(guest.name(), on);
+        stopStray(guest.name(), on, true);
     }
 
     @Override
-    public void removeStray(String name, String on) throws IOException {
-        act("destroy", name, on, host -> host.running.remove(name));
+    public void stopStray(String name, String on, boolean force) throws IOException {
+        act(force ? "destroy" : "shut-down", name, on, host -> {
+            if ((force || guestsObey) && host.running.remove(name) != null && !force) {
+                host.stopped.put(name, Sighting.Status.POWERED_OFF);
+                desk.lookAgain(on);
+            }
+        });
     }
 
     @Override
@@ -258,36 +298,11 @@ final class FakeHypervisor implements Hypervisor, Disks {
     }
 
     @Override
-    public void copy(String name, String from, Guest guest, String to) throws IOException {
-        act("copy", name, to, host -> {
-            Host source = reach(from);
-            if (source.disks.containsKey(name)) {
-                host.disks.put(name, source.disks.get(name));
-            } else if (guest.hasRun()) {
-                throw new IOException("its disk is missing");
-            }
-            host.memories.remove(name);
-            if (guest.resumes() && source.memories.containsKey(name)) {
-                host.memories.put(name, source.memories.get(name));
-            }
-        });
-    }
-
-    @Override
-    public void discard(String name, String on, String home) throws IOException {
-        act("discard", name, on, host -> {
-            harmIf(host.running.containsKey(name), name + " loses its disk while it runs");
-            host.memories.remove(name);
-            if (host.disks.remove(name) != null
-                    && hosts.values().stream().noneMatch(other -> runs.get(name).equals(other.disks.get(name)))) {
-                onDiscard.accept(name);
-            }
-        });
-    }
-
-    @Override
     public String nameOf(LeaseRequest request, int vm) {
-        return request.id() + "-" + (vm + 1);
+        // As with libvirt, since a host that is marked as failed cannot tell which ids it knows.
+        boolean isFromAUser = request.extras().containsKey(Extras.NAME);
+        return request.id() + "-" + (vm + 1)
+                + (isFromAUser ? "-" + (request.timing().submit() - Timeline.START) : "");
     }
 
     @Override
@@ -296,18 +311,8 @@ final class FakeHypervisor implements Hypervisor, Disks {
     }
 
     @Override
-    public boolean areShared(String host, String other) {
-        return host.equals(other);
-    }
-
-    @Override
     public Optional<Disks> disks() {
-        return Optional.of(this);
-    }
-
-    @Override
-    public long keepSeconds() {
-        return keepSeconds;
+        return Optional.of(storage);
     }
 
     @Override
@@ -329,40 +334,6 @@ final class FakeHypervisor implements Hypervisor, Disks {
     public List<Finding> check() {
         return List.of();
     }
-
-    @Override
-    public boolean isOn(String name, String host) throws IOException {
-        return reach(host).disks.containsKey(name);
-    }
-
-    @Override
-    public void fetchImage(String image, String host) {}
-
-    @Override
-    public void dropImages(String host, BiPredicate<String, String> hostWantsImage) {}
-
-    @Override
-    public InputStream read(String name, String host) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public String saveImage(String name, String host, String owner, String imageName) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public List<Image> images(String user) {
-        return List.of();
-    }
-
-    @Override
-    public String privateImage(String owner, String imageName) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void deleteImage(String id) {}
 
     @Override
     public void close() {}

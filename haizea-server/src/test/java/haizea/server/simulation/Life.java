@@ -87,7 +87,7 @@ final class Life implements Orders {
                                 this::offload,
                                 this::post),
                         SchedulingOptions.images(config),
-                        () -> "secret");
+                        world.passwords);
                 desk.passLooksTo(source -> post(() -> supervisor.lookAgain(source)));
             } else {
                 startEngine(new SimulatedEnactor(

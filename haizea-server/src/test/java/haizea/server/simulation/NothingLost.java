@@ -59,6 +59,16 @@ final class NothingLost extends Checker {
         require(holdsAll(found, store), () -> "the store reopened with other contents than it had confirmed");
     }
 
+    @Override
+    void restored(StoreCopy backup) {
+        leases.clear();
+        leases.putAll(backup.leases());
+        notes.clear();
+        notes.putAll(backup.notes());
+        writing(List.of(), Map.of());
+        users.forgetAllBut(backup.leases());
+    }
+
     private boolean holdsAll(Map<Integer, Lease> found, LeaseStore store) {
         return notes.equals(store.snapshot().notes())
                 && found.keySet().equals(leases.keySet())

@@ -118,8 +118,8 @@ class PlantedFaultTest {
                 world.hypervisors = faulty(
                         Hypervisor.class,
                         "disks",
-                        (arguments, real) -> Optional.of(faulty(Disks.class, "discard", (same, discard) -> null)
-                                .apply(world.hosts)));
+                        (arguments, real) -> Optional.of(faulty(Disks.class, "delete", (same, delete) -> null)
+                                .apply(world.hosts.storage)));
             case RUNS_ARE_CUT_SHORT ->
                 world.enactors = beforeEachStep(scheduler -> scheduler.endEarly((int) (scheduler.now() % 20)));
             case HOSTS_ARE_ALWAYS_SLOW -> world.slowness = supervisor -> 6000;
@@ -144,10 +144,13 @@ class PlantedFaultTest {
                                         .map(faulty(
                                                 Hypervisor.Source.class,
                                                 "survey",
-                                                (same, survey) ->
-                                                        new Survey(((Survey) survey.proceed()).hosts(), List.of())))
+                                                (same, survey) -> withoutVms((Survey) survey.proceed())))
                                         .toList());
         }
+    }
+
+    private static Survey withoutVms(Survey survey) {
+        return new Survey(survey.hosts(), List.of(), survey.disks(), survey.lastLease());
     }
 
     private static UnaryOperator<Enactor> beforeEachStep(Consumer<Scheduler> meddling) {

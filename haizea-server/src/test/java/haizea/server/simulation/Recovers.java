@@ -24,6 +24,7 @@ final class Recovers extends Checker {
         require(
                 last.size() == 1 && world.lease(last.get(0)).state() == LeaseState.DONE,
                 () -> "a new lease does not run");
+        require(!world.log.toString().contains("after an internal error"), () -> "a defect has ended a lease");
         users.defects.forEach(defect -> findings.add(ExceptionUtils.getStackTrace(defect)));
     }
 }

@@ -5,6 +5,7 @@ import haizea.core.lease.HostTraits;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -29,7 +30,9 @@ final class Saboteur {
         CLOCK_FORWARD,
         CLOCK_BACK,
         NEW_POLICIES,
-        NEW_SITE
+        NEW_SITE,
+        RESTORE,
+        HOST_SHUTDOWN
     }
 
     final List<Fault> kinds;
@@ -46,6 +49,8 @@ final class Saboteur {
     private long lateUntil;
     private long failingUntil;
     private boolean isActive = true;
+    private final List<StoreCopy> backups = new ArrayList<>();
+    private StoreCopy toRestore;
 
     Saboteur(World world, FakeDisk disk, Random random, List<Fault> kinds, Consumer<String> story) {
         this.world = world;
@@ -119,6 +124,9 @@ final class Saboteur {
                 lasting(seconds, () -> host.isReachable = true);
             }
             case HOST_FAILURE -> failHost(host, seconds);
+            case HOST_SHUTDOWN -> shutDown(host, seconds);
+            case RESTORE -> restore();
+
             case FOREIGN_VMS -> {
                 host.foreign = World.VM;
                 lasting(seconds, () -> host.foreign = Capacity.NOTHING);
@@ -164,6 +172,41 @@ final class Saboteur {
             host.isReachable = true;
             host.isFailed = false;
         });
+    }
+
+    private void shutDown(FakeHypervisor.Host host, int seconds) {
+        world.hosts.shutDownGuests(host);
+        lasting(random.nextInt(6), () -> {
+            host.isReachable = false;
+            lasting(seconds, () -> {
+                host.isReachable = true;
+                host.isShuttingDown = false;
+            });
+        });
+    }
+
+    void mayTakeBackup() {
+        if (kinds.contains(Fault.RESTORE) && world.config.hasRealHosts() && random.nextInt(4) == 0) {
+            backups.add(StoreCopy.of(world.store));
+        }
+    }
+
+    /** Later backups go, since they would tell of leases whose ids may now be given again. */
+    private void restore() {
+        if (!backups.isEmpty()) {
+            int chosen = random.nextInt(backups.size());
+            toRestore = backups.get(chosen);
+            backups.subList(chosen + 1, backups.size()).clear();
+            troubleFor(60);
+            world.kill();
+        }
+    }
+
+    /** For a start of the server. It is null unless that should begin on a backup. */
+    StoreCopy takeBackupToRestore() {
+        StoreCopy backup = toRestore;
+        toRestore = null;
+        return backup;
     }
 
     private void reconfigure(Fault fault) {

@@ -53,7 +53,7 @@ final class Scenario {
         world.config = Policies.draw(random, random.nextInt(4) > 0);
         world.logLevel = LogLevel.STATUS;
         world.tickMillis = 1000;
-        world.hosts.keepSeconds = 20;
+        world.hosts.storage.keepSeconds = 20;
         world.hosts.guestsObey = random.nextBoolean();
         world.hosts.onAction = action -> tell("HOSTS " + action);
         int percent = new int[] {0, 10, 10, 20, 20, 40, 40, 100}[random.nextInt(8)];
@@ -75,6 +75,8 @@ final class Scenario {
                 new PromisesKept(world, users, saboteur),
                 new WithinLimits(world, saboteur),
                 new VmsAccountedFor(world),
+                new NoWorkDeleted(world),
+                new TruthTold(world, users, saboteur),
                 new Recovers(world, users)));
         if (tellsStory) {
             checkers.add(0, new Narrator(this::tell));
@@ -88,6 +90,15 @@ final class Scenario {
         Site site = world.config.hasRealHosts()
                 ? new Site(Nodes.of(1, Capacity.NOTHING))
                 : PlacementOptions.site(world.config, world.simulatedSite);
+        StoreCopy backup = saboteur.takeBackupToRestore();
+        if (backup != null) {
+            disk.replaceContents(() -> {
+                try (LeaseStore empty = DiskStore.open(disk.folder(), site, Long.MAX_VALUE, checkpointer, this::tell)) {
+                    backup.writeTo(empty);
+                }
+            });
+            checkers.forEach(checker -> checker.restored(backup));
+        }
         LeaseStore store = DiskStore.open(disk.folder(), site, journalBytes, checkpointer, this::tell);
         checkers.forEach(checker -> checker.reopened(store));
         return stores.apply(new WatchedStore(store, checkers));
@@ -118,6 +129,7 @@ final class Scenario {
         for (int round = 0; round < ROUNDS; round++) {
             if (world.isUp()) {
                 users.act();
+                saboteur.mayTakeBackup();
             }
             if (!saboteur.kinds.isEmpty() && random.nextInt(5) == 0) {
                 saboteur.strike();
@@ -129,7 +141,9 @@ final class Scenario {
     private void recover() {
         saboteur.stop();
         tell("The faults stop");
-        waitUntil(() -> world.isUp() && !saboteur.isAtWork());
+        waitUntil(() -> world.isUp()
+                && !saboteur.isAtWork()
+                && world.store.snapshot().notes("restored").isEmpty());
         users.askForLittle();
         pass(2);
         waitUntil(() -> {

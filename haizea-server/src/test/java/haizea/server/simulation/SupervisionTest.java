@@ -8,6 +8,7 @@ import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.Evacuator;
+import haizea.enactment.Sighting;
 import haizea.server.access.Caller;
 import java.util.BitSet;
 import java.util.List;
@@ -28,7 +29,7 @@ class SupervisionTest {
 
     private List<String> actions() {
         return world.hosts.done.stream()
-                .filter(action -> !action.matches("(release|discard).*"))
+                .filter(action -> !action.matches("(release|delete|drop|confirm).*"))
                 .toList();
     }
 
@@ -234,7 +235,7 @@ class SupervisionTest {
     @Test
     void anEarlierPowerOffOnAnotherHostDoesNotEndASavedVm() {
         site(2, "").bestEffort(1, 200);
-        world.hosts.hosts.get("b").poweredOff.add("1-1");
+        world.hosts.hosts.get("b").stopped.put("1-1", Sighting.Status.POWERED_OFF);
         world.reserve(2, 60, 20);
         runFor(120);
 
@@ -271,7 +272,6 @@ class SupervisionTest {
         runFor(20);
 
         assertThat(world.hosts.hosts.get("b").disks).containsEntry("1-1", 2);
-        assertThat(world.log.toString()).contains("a newer disk may be on b");
     }
 
     @Test
@@ -308,13 +308,12 @@ class SupervisionTest {
     }
 
     @Test
-    void aStrayIsDestroyedBeforeItsHostIsUsed() {
+    void aStrayIsShutDownBeforeItsHostIsUsed() {
         site(1, "").hosts.hosts.get("a").running.put("9-1", World.VM);
         runFor(4);
         world.bestEffort(1, 100);
         runFor(2);
-
-        assertThat(actions()).containsExactly("destroy 9-1 a", "boot 1-1 a");
+        assertThat(actions()).containsExactly("shut-down 9-1 a", "boot 10-1 a");
     }
 
     @Test

@@ -6,6 +6,7 @@ import haizea.config.xml.LeaseXml;
 import haizea.config.xml.XmlBinder;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
+import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Maintenance;
@@ -109,6 +110,14 @@ final class Users {
         }
     }
 
+    /** A restore has undone all else that they were told. */
+    void forgetAllBut(Map<Integer, Lease> leases) {
+        requests.stream()
+                .filter(request -> !leases.keySet().containsAll(request.ids))
+                .forEach(request -> request.ids = List.of());
+        stopped.removeIf(id -> !leases.containsKey(id) || leases.get(id).outcome() == null);
+        durations.clear();
+    }
     /** Of the least that any policy takes. */
     Request askForLittle() {
         Request request = add(name -> new Submission(

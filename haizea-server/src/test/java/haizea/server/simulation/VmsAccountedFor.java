@@ -1,51 +1,58 @@
 package haizea.server.simulation;
 
-import static haizea.slottable.Interval.NEVER;
-
 import haizea.core.lease.Lease;
-import haizea.core.lease.Stage;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.Map;
+import haizea.enactment.UnclaimedDisks;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** No VM runs twice, starts from an old disk or loses its disk too soon, and none is left behind. */
+/** No VM runs twice or starts from an old disk, and no VM or file is left behind that the admins do not know of. */
 final class VmsAccountedFor extends Checker {
     private final World world;
-    private final Map<Integer, Long> finishedAt = new HashMap<>();
+
+    /** VMs of leases that a restore has made the server forget, or has taken back to before their disks went. */
+    private final Set<String> forgotten = new HashSet<>();
 
     VmsAccountedFor(World world) {
         this.world = world;
-        world.hosts.onDiscard = name -> require(
-                finishedAt.getOrDefault(FakeHypervisor.leaseOf(name), NEVER)
-                                <= world.time.secondsPassed() + 1 - world.hosts.keepSeconds
-                        || world.hosts.stranded.contains(name),
-                () -> name + " lost its last disk too soon");
     }
 
     @Override
-    void writing(Collection<Lease> changed, Map<String, String> notes) {
-        changed.stream()
-                .filter(lease -> lease.stage() == Stage.FINISHED)
-                .forEach(lease -> finishedAt.put(lease.id(), world.time.secondsPassed()));
+    void restored(StoreCopy backup) {
+        world.hosts.runs.keySet().stream().filter(vm -> !isIn(backup, vm)).forEach(forgotten::add);
+    }
+
+    private boolean isIn(StoreCopy backup, String vm) {
+        Lease lease = backup.leases().get(FakeHypervisor.leaseOf(vm));
+        return lease != null
+                && IntStream.range(0, lease.request().nodes().count())
+                        .anyMatch(number ->
+                                world.hosts.nameOf(lease.request(), number).equals(vm));
     }
 
     @Override
     void atEnd() {
         world.hosts.harms.stream()
                 .filter(harm -> !harm.endsWith("old disk")
-                        || !world.log.toString().contains(harm.split(" ")[0] + "; that one stays"))
+                        || !world.log.toString().contains(" as " + harm.split(" ")[0] + "-aside"))
                 .forEach(findings::add);
+        Set<String> listed = world.config.hasRealHosts() && world.isUp()
+                ? world.supervisor().unclaimedDisks().list().stream()
+                        .map(UnclaimedDisks.Disk::name)
+                        .collect(Collectors.toSet())
+                : Set.of();
         world.hosts.hosts.forEach((name, host) -> {
             require(host.running.isEmpty(), () -> host.running.keySet() + " still run on " + name);
             require(
                     Stream.concat(host.disks.keySet().stream(), host.memories.keySet().stream())
-                            .allMatch(this::isSaidToStay),
+                            .allMatch(vm -> listed.contains(vm) && mayStay(vm)),
                     () -> "files of " + host.disks.keySet() + " are left on " + name);
         });
     }
 
-    private boolean isSaidToStay(String vm) {
-        return world.hosts.stranded.contains(vm) || world.log.toString().contains(", as " + vm + ";");
+    private boolean mayStay(String vm) {
+        return vm.contains("-aside") || world.hosts.stranded.contains(vm) || forgotten.contains(vm);
     }
 }

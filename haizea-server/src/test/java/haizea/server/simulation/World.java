@@ -22,6 +22,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOFunction;
@@ -52,6 +53,8 @@ final class World {
     UnaryOperator<Hypervisor> hypervisors = UnaryOperator.identity();
 
     Runnable onDeath = () -> {};
+    Supplier<String> passwords = () -> "secret";
+
     Runnable beforeCheckpoint = () -> {};
     long tickMillis = 250;
 

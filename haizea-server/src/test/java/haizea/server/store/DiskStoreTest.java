@@ -201,13 +201,13 @@ class DiskStoreTest {
             new Thread(writer).start();
             for (int copy = 0; copy < 4 || !writer.isDone(); copy++) {
                 int stored = store.snapshot().nextId() - 1;
-                Backup.copy(folder(), parent.resolve("copy" + copy));
+                Backup.copy(folder(), parent.resolve("copy" + copy), (to, contents) -> Map.of());
 
                 assertHolds(parent.resolve("copy" + copy), stored);
             }
             writer.get();
         }
-        assertThatThrownBy(() -> Backup.copy(folder(), parent.resolve("copy0")))
+        assertThatThrownBy(() -> Backup.copy(folder(), parent.resolve("copy0"), (to, contents) -> Map.of()))
                 .isInstanceOf(FileAlreadyExistsException.class);
     }
 
@@ -219,7 +219,7 @@ class DiskStoreTest {
         Path listedButGone = new StoreFolder(folder()).journal(1);
         Files.createSymbolicLink(listedButGone, parent.resolve("nothing"));
 
-        Backup.copy(folder(), parent.resolve("copy"));
+        Backup.copy(folder(), parent.resolve("copy"), (to, contents) -> Map.of());
 
         assertHolds(parent.resolve("copy"), 200);
     }

@@ -24,15 +24,14 @@ class NoteFormatTest {
                 Arguments.of(
                         "{'vms':[{'name':'n','phase':'SAVING','host':'a','target':'b','hasRun':true,'mayHaveRun':true,'saved':true,'crashes':2,'leftOn':['c']}],'consolePassword':'p','failures':1,'finishedAt':9,'incidents':[{'time':8,'text':'t'}]}",
                         new Stored.Vms(
-                                List.of(new Stored.Vm(
-                                        "n", "SAVING", "a", "b", true, true, true, 2, List.of("c"), List.of())),
-                                "p",
+                                List.of(new Stored.Vm("n", "SAVING", "a", "b", true, true, true, 2, List.of(), null)),
                                 1,
                                 9,
-                                List.of(new Stored.Incident(8, "t")))),
+                                List.of(new Stored.Incident(8, "t")),
+                                null)),
                 Arguments.of(
                         "{'name':'n','phase':'UP','host':'a','target':'','hasRun':true,'mayHaveRun':false,'saved':false,'crashes':0,'leftOn':[],'lostOn':['b']}",
-                        new Stored.Vm("n", "UP", "a", "", true, false, false, 0, List.of(), List.of("b"))),
+                        new Stored.Vm("n", "UP", "a", "", true, false, false, 0, List.of("b"), null)),
                 Arguments.of(
                         "{'id':1,'hosts':['a'],'start':2,'end':3,'reason':'r'}",
                         new MaintenanceNotes.Note(1, List.of("a"), 2, 3, "r")),

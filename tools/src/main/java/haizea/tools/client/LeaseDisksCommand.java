@@ -59,8 +59,13 @@ public final class LeaseDisksCommand implements Command {
             return server.ask("POST", "images", Map.of("lease", ClientFlags.leaseId(line), "vm", vm, "name", name))
                     .print(line, console, () -> console.out().println("Saved. Boot it with --vmimage " + name + "."));
         }
+        return download(server, disks + "/" + vm, line, console);
+    }
+
+    /** To the file that {@code --download} names. */
+    static int download(Connection server, String path, CommandLine line, Console console) {
         Path file = Values.path(line.getOptionValue("download"));
-        long bytes = download(server, disks + "/" + vm, file);
+        long bytes = download(server, path, file);
         return new Answer(new TreeMap<>(Map.of("file", file.toString(), "bytes", bytes)))
                 .print(line, console, () -> console.out().println("Wrote " + bytes + " bytes to " + file + "."));
     }

@@ -63,12 +63,13 @@ public final class MaintenanceCommand implements Command {
     }
 
     private static void list(List<Answer> windows, PrintWriter out) {
-        Table table = new Table("ID", "Hosts", "Start", "End", "Reason");
+        Table table = new Table("ID", "Hosts", "Start", "End", "Still needed by", "Reason");
         windows.forEach(window -> table.add(
                 window.text("id"),
                 String.join(",", window.texts("hosts")),
                 window.text("start"),
                 window.text("end"),
+                String.join(",", window.texts("still_needed_by")),
                 window.text("reason")));
         table.print(out);
     }
@@ -81,6 +82,11 @@ public final class MaintenanceCommand implements Command {
                 + (result.text("end").isEmpty() ? ", until further notice." : " to " + result.text("end") + ".");
         if (result.flag("made")) {
             out.println("Maintenance " + result.text("id") + " is planned" + when);
+            if (!result.texts("still_needed_by").isEmpty()) {
+                out.println("VMs or disks that these leases need are still there: "
+                        + String.join(", ", result.texts("still_needed_by"))
+                        + ". Switch the hosts off only when haizea-maintenance lists none.");
+            }
         } else {
             out.println(
                     isDryRun

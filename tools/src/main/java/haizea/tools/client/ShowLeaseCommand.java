@@ -65,7 +65,7 @@ public final class ShowLeaseCommand implements Command {
         rows.put("Deadline", lease.text("deadline"));
         rows.put("Hosts", lease.text("hosts"));
         rows.put("Disks kept until", lease.text("disks_kept_until"));
-        rows.put("Console password", lease.text("console_password"));
+
         rows.forEach((name, value) -> {
             if (!value.isEmpty()) {
                 out.println(String.format("%-18s", name + ":") + Words.oneLine(value));
@@ -88,14 +88,15 @@ public final class ShowLeaseCommand implements Command {
         if (lease.objects("machines").isEmpty()) {
             return;
         }
-        Table table = new Table("VM", "State", "Host", "Addresses", "Console");
+        Table table = new Table("VM", "State", "Host", "Addresses", "Console", "Console password");
         for (Answer vm : lease.objects("machines")) {
             table.add(
                     vm.text("number"),
                     vm.text("state"),
                     vm.text("host"),
                     String.join(" ", vm.texts("addresses")),
-                    vm.text("console"));
+                    vm.text("console"),
+                    vm.text("console_password"));
         }
         out.println();
         table.print(out);

@@ -4,11 +4,7 @@ import haizea.config.Console;
 import haizea.config.InputException;
 import haizea.config.Values;
 import haizea.config.Words;
-import haizea.config.options.Configuration;
-import haizea.config.options.Options;
-import haizea.server.ServerSetup;
-import haizea.server.store.Backup;
-import haizea.server.store.Snapshot;
+import haizea.server.Backups;
 import haizea.tools.Command;
 import haizea.tools.Flags;
 import java.io.IOException;
@@ -24,7 +20,7 @@ public final class BackupCommand implements Command {
 
     @Override
     public String purpose() {
-        return "Copies a server's store to a new folder and verifies the copy. The server may be running.";
+        return "Copies a server's store, tokens and private images to a new folder. The server may be running.";
     }
 
     @Override
@@ -37,19 +33,21 @@ public final class BackupCommand implements Command {
         if (line.getArgList().size() != 1) {
             throw new InputException("give one folder to make; see --help");
         }
-        Configuration config = ConfigurationFlag.orDefaults(line, console);
-        Path store = ServerSetup.storeFolder(config)
-                .orElseThrow(() ->
-                        config.problem(Options.PERSISTENCE_FILE, "persistence-file is none, so there is no store"));
+        Backups backups = new Backups(ConfigurationFlag.orDefaults(line, console));
         Path target = Values.path(line.getArgList().get(0));
         try {
-            Snapshot copy = Backup.copy(store, target);
             console.out()
-                    .println("Copied " + Words.count(copy.nextId() - 1L, "lease") + ", "
-                            + copy.live().size() + " unfinished, from " + store + " to " + target + ".");
+                    .println("Copied " + describe(backups.take(target)) + ", from " + backups.store() + " to " + target
+                            + ".");
         } catch (IOException e) {
-            throw InputException.cannot("back it up", store, e);
+            throw InputException.cannot("back it up", backups.store(), e);
         }
         return 0;
+    }
+
+    static String describe(Backups.Contents backup) {
+        return Words.count(backup.store().nextId() - 1L, "lease") + ", "
+                + backup.store().live().size() + " unfinished" + (backup.hasTokens() ? ", the tokens" : "")
+                + (backup.images() > 0 ? ", " + Words.count(backup.images(), "private image") : "");
     }
 }

@@ -268,7 +268,7 @@ class LibvirtIT {
         site.run("reboot-lease", "-l", 1, "--hard");
         site.await("it has booted a third time", () -> countsOn(1).size() == 3);
         assertThat(site.run("show-lease", "-l", 1))
-                .contains("VM 1 has crashed", "vnc://127.0.0.1:59", "Console password:");
+                .contains("VM 1 has crashed", "vnc://127.0.0.1:59", "Console password");
         assertThat(site.error("lease-disks", "-l", 1, "--save-as", "mine")).contains("has not finished");
         site.run("cancel-lease", "-l", 1);
         site.awaitVm(1, 1, "disk kept");

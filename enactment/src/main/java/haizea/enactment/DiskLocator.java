@@ -1,0 +1,148 @@
+package haizea.enactment;
+
+import static java.util.Objects.requireNonNull;
+
+import haizea.config.log.LogLevel;
+import haizea.core.scheduling.HostCondition;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a VM's disk by what the hosts' storage shows, which counts for more than what the store remembers. */
+final class DiskLocator {
+    private final Workshop shop;
+    private final Watch watch;
+    private final Actions actions;
+    private final Restoration restoration;
+    private final @Nullable Disks disks;
+
+    DiskLocator(Workshop shop, Watch watch, Actions actions, Restoration restoration) {
+        this.shop = shop;
+        this.watch = watch;
+        this.actions = actions;
+        this.restoration = restoration;
+        disks = shop.hypervisor().disks().orElse(null);
+    }
+
+    /** Those that were seen since its last action. */
+    Stream<DiskCopy> copies(Vm vm) {
+        return watch.copies(vm.name).stream().filter(copy -> watch.isFresh(copy.host(), vm.settledAt));
+    }
+
+    private Stream<DiskCopy> currentCopies(Vm vm) {
+        return copies(vm).filter(copy -> copy.isCurrent() && !vm.lostOn.contains(copy.host()));
+    }
+
+    /** Whether the host's storage is where the VM has its disk. */
+    boolean isHome(Vm vm, String host) {
+        return vm.phase != Vm.Phase.GONE
+                && !vm.host.isEmpty()
+                && (vm.host.equals(host) || (disks != null && disks.areShared(vm.host, host)));
+    }
+
+    boolean isAtHome(Vm vm) {
+        return currentCopies(vm).anyMatch(copy -> isHome(vm, copy.host()));
+    }
+
+    boolean isCurrentOn(Vm vm, String host) {
+        return currentCopies(vm).anyMatch(copy -> copy.host().equals(host));
+    }
+
+    /** Whether it was saved after the backup that this server began on was taken. */
+    boolean wasSavedUnseen(Vm vm) {
+        return restoration.isRestored()
+                && vm.isUnwatched
+                && vm.goal() != Goal.OFF
+                && currentCopies(vm).anyMatch(DiskCopy::hasMemory);
+    }
+
+    /** Whether no other copy is in the way of sending the VM's disk there. */
+    boolean maySendTo(Vm vm, String host) {
+        return isClear(vm, host, copy -> copy.state() == DiskCopy.State.OUTDATED || isHome(vm, host));
+    }
+
+    boolean mayStartOn(Vm vm, String host) {
+        return isClear(vm, host, copy -> isHome(vm, host) && (copy.isCurrent() || vm.hasRun));
+    }
+
+    private boolean isClear(Vm vm, String host, Predicate<DiskCopy> isHarmless) {
+        return !vm.lostOn.contains(host)
+                && watch.copies(vm.name).stream()
+                        .filter(copy -> copy.host().equals(host))
+                        .allMatch(isHarmless);
+    }
+
+    /** For a VM that runs: the copy under it is the current one. Tells whether the marks say so, or cannot be made to. */
+    boolean confirm(Vm vm) {
+        String host = vm.host;
+        boolean isDue = !vm.otherEnd.isEmpty()
+                || copies(vm).anyMatch(copy -> copy.host().equals(host) && !copy.isCurrent());
+        if (disks == null || !isDue || vm.failures >= Mishaps.MOST_TRIES) {
+            return true;
+        }
+        if (actions.isReady(vm)) {
+            String otherEnd = watch.isInTouch(vm.otherEnd) ? vm.otherEnd : null;
+            vm.otherEnd = "";
+            actions.begin(
+                    Actions.Kind.TIDY,
+                    host,
+                    vm,
+                    () -> requireNonNull(disks).confirm(vm.name, host, otherEnd),
+                    (failure, millis) -> {});
+        }
+        return false;
+    }
+
+    /** For a VM on no host. Tells whether it is known where its disk is, or that it has none. */
+    boolean locate(Vm vm) {
+        if (disks == null || (watch.copies(vm.name).isEmpty() && vm.host.isEmpty())) {
+            return true;
+        }
+        boolean hasFailed = !vm.host.isEmpty() && watch.host(vm.host).status() == HostCondition.Status.FAILED;
+        boolean isAtHome = !hasFailed && isAtHome(vm);
+        if (!isAtHome && !hasFailed && !vm.host.isEmpty() && !watch.knowsDisks(vm.host, vm.settledAt)) {
+            // Its disk is taken to be on a silent host, unless the store may be older than a move.
+            boolean isSilent = !watch.isInTouch(vm.host);
+            if (!isSilent || !restoration.isRestored() || !vm.isUnwatched) {
+                return isSilent || watch.isFresh(vm.host, vm.settledAt);
+            }
+        }
+        DiskCopy found = isAtHome ? null : currentCopies(vm).findFirst().orElse(null);
+        if (found != null) {
+            shop.desk()
+                    .log(LogLevel.INFO, "Lease #" + vm.tenancy.id + ": the disk of " + vm + " is on " + found.host());
+            vm.moveTo(found.host());
+        } else if (!isAtHome) {
+            return missing(vm, hasFailed);
+        }
+        vm.mayHaveRun = true;
+        vm.saved |= vm.phase == Vm.Phase.AWAY && wasSavedUnseen(vm);
+        return true;
+    }
+
+    private boolean missing(Vm vm, boolean hostHasFailed) {
+        if (!hostHasFailed) {
+            boolean hasOneSomewhere = vm.hasRun || !watch.copies(vm.name).isEmpty();
+            return !hasOneSomewhere
+                    || (!vm.host.isEmpty() && !watch.isInTouch(vm.host))
+                    || watch.knowsAllDisks(vm.settledAt, false);
+        }
+        if (!watch.knowsAllDisks(vm.settledAt, true)
+                || watch.reportedHosts().stream().noneMatch(watch::isInTouch)) {
+            return false;
+        }
+        // A kept disk waits for the repair.
+        if (!vm.tenancy.isFinished()) {
+            shop.incident(
+                    vm.tenancy,
+                    "the disk of " + vm + " stays on " + vm.host + ", which is marked as failed, as " + vm.name
+                            + "; it gets a new one");
+            vm.lostOn.add(vm.host);
+            vm.host = "";
+            vm.hasRun = false;
+            vm.mayHaveRun = false;
+            vm.saved = false;
+        }
+        return true;
+    }
+}
