@@ -8,8 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.KeyStore;
-import java.util.Base64;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -81,7 +79,7 @@ class ServerCommandsIT {
 
     @Test
     void overTlsTheCommandsFindTheirTokenAndCheckTheCertificate() throws Exception {
-        writeCertificate();
+        Certificates.writeIn(site.home());
         site.configure("2 CPU:100 Memory:1024", "tls-certificate: cert.pem\ntls-key: key.pem");
         String token = site.run("haizea-token", "create", "ann").out().strip();
         assertThat(Files.getPosixFilePermissions(site.home().resolve(".haizea/token")))
@@ -110,8 +108,8 @@ class ServerCommandsIT {
             assertThat(server.stop()).isZero();
         }
 
-        writePem(
-                "key.pem",
+        Certificates.writePem(
+                site.home().resolve("key.pem"),
                 "PRIVATE KEY",
                 java.security.KeyPairGenerator.getInstance("EC")
                         .generateKeyPair()
@@ -119,26 +117,6 @@ class ServerCommandsIT {
                         .getEncoded());
         assertThat(site.run("haizea", "--fg", "-c", "server.conf").err())
                 .contains("tls-key is not the key of tls-certificate");
-    }
-
-    private void writeCertificate() throws Exception {
-        Terminal.launch(site.home(), (Object[])
-                (System.getProperty("java.home") + "/bin/keytool|-genkeypair|-keyalg|EC|-alias|own|-dname|CN=localhost"
-                                + "|-ext|san=dns:localhost|-keystore|own.p12|-storepass|secret")
-                        .split("\\|"));
-        KeyStore keys = KeyStore.getInstance(site.home().resolve("own.p12").toFile(), "secret".toCharArray());
-        writePem("cert.pem", "CERTIFICATE", keys.getCertificate("own").getEncoded());
-        writePem(
-                "key.pem",
-                "PRIVATE KEY",
-                keys.getKey("own", "secret".toCharArray()).getEncoded());
-    }
-
-    private void writePem(String name, String kind, byte[] bytes) throws IOException {
-        Files.writeString(
-                site.home().resolve(name),
-                "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
-                        .formatted(kind, Base64.getMimeEncoder().encodeToString(bytes)));
     }
 
     @Test
@@ -163,6 +141,34 @@ class ServerCommandsIT {
 
             assertThat(Terminal.launch(site.home(), "python3", "-c", script, url, ServerFolder.lease(2, "", 3600)))
                     .isEqualTo(new Terminal(0, "300 298 7\n404 there is no lease 999\n", ""));
+        }
+    }
+
+    @Test
+    void aZoneGivenAsAPathKeepsItsSummerTimeInTheServerAndTheCommands() throws Exception {
+        Path madrid = Path.of("/usr/share/zoneinfo/Europe/Madrid");
+        assumeTrue(Files.exists(madrid), "tzdata is not installed");
+        String zone = ":" + Files.copy(madrid, site.home().resolve("localtime"));
+        try (RunningSite server = new RunningSite(site.home(), "[simulation]\nresources: 1 CPU:100 Memory:1024")
+                .with("TZ", zone)
+                .start()) {
+            for (String[] start :
+                    new String[][] {{"2040-07-01T14:00", ":00+02:00"}, {"2040-01-01T14:00", ":00+01:00"}}) {
+                Terminal asked = Terminal.launch(
+                        site.home(),
+                        "env",
+                        "TZ=" + zone,
+                        LauncherIT.ROOT + "/bin/haizea-request-lease",
+                        "-s",
+                        server.url(),
+                        "-t",
+                        start[0],
+                        "-d",
+                        "1h",
+                        "--json");
+
+                assertThat(asked.out()).contains("\"start\":\"" + start[0] + start[1]);
+            }
         }
     }
 

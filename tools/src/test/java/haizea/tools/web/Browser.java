@@ -2,7 +2,6 @@ package haizea.tools.web;
 
 import haizea.tools.Waiting;
 import java.io.File;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,6 +45,9 @@ final class Browser implements AutoCloseable {
             options.addArguments("--no-sandbox");
         }
         options.setScriptTimeout(Duration.ofMinutes(3));
+        // The tests' certificates are self-signed.
+        options.setAcceptInsecureCerts(true);
+
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(onPath("chromedriver").orElseThrow())
@@ -72,12 +74,12 @@ final class Browser implements AutoCloseable {
                 .map(Path::toFile);
     }
 
-    /** Loads the page of the server at this address, whatever its path. */
+    /** Loads the page of the server at this address. */
     void open(String serverUrl) {
         driver.get("about:blank");
         // Reading the log empties it of what the last page said when its server went.
         errors();
-        driver.get(URI.create(serverUrl).resolve("/").toString());
+        driver.get(serverUrl);
     }
 
     void open(Path file) {
