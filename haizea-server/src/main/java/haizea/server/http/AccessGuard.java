@@ -26,9 +26,9 @@ public final class AccessGuard {
         this.authenticator = authenticator;
     }
 
-    Caller admit(HttpRequest request) throws Router.Rejection {
+    Caller admit(HttpRequest request, LocalPeer peer) throws Router.Rejection {
         try {
-            return authenticator.requiresTokens() ? withToken(request.headers()) : anonymous(request);
+            return authenticator.requiresTokens() ? withToken(request.headers()) : anonymous(request, peer);
         } catch (IOException e) {
             throw new Router.Rejection(
                     HttpResponseStatus.SERVICE_UNAVAILABLE,
@@ -50,24 +50,27 @@ public final class AccessGuard {
         return caller;
     }
 
-    private Caller anonymous(HttpRequest request) throws Router.Rejection {
-        if (cameThroughProxy(request)) {
+    private Caller anonymous(HttpRequest request, LocalPeer peer) throws Router.Rejection {
+        if (cameThroughProxy(request, peer)) {
             throw new Router.Rejection(
                     HttpResponseStatus.UNAUTHORIZED,
-                    "a request through a proxy needs a token; make one on the server with haizea-token create");
+                    "a request through a proxy or from a service needs a token; make one on the server with haizea-token create");
         }
         refuse(forgeries.foreignHost(request.headers()).or(() -> forgeries.foreignOrigin(request.headers())));
         return Caller.ANONYMOUS;
     }
 
     /**
-     * By default nginx adds no header of its own, but sends HTTP/1.0 with {@code Connection: close}. Python 2's XML-RPC
-     * client sends no Connection header in either version of HTTP.
+     * By default nginx adds no header of its own. Before 1.29.7 it sends HTTP/1.0 with {@code Connection: close}, which
+     * Python 2's XML-RPC client does not. Later it sends no Connection header, as curl does, so only its account tells.
      */
-    private static boolean cameThroughProxy(HttpRequest request) {
-        return request.headers().names().stream().anyMatch(PROXY_HEADER.asMatchPredicate())
-                || (request.protocolVersion().equals(HttpVersion.HTTP_1_0)
-                        && request.headers().contains(HttpHeaderNames.CONNECTION));
+    private static boolean cameThroughProxy(HttpRequest request, LocalPeer peer) {
+        if (request.headers().names().stream().anyMatch(PROXY_HEADER.asMatchPredicate())) {
+            return true;
+        }
+        return request.headers().contains(HttpHeaderNames.CONNECTION)
+                ? request.protocolVersion().equals(HttpVersion.HTTP_1_0)
+                : peer.mayBeAService();
     }
 
     private static void refuse(Optional<String> objection) throws Router.Rejection {

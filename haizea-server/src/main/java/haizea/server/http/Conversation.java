@@ -39,6 +39,8 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
     static final int MAX_BODY_BYTES = 262_144;
 
     private final Router router;
+    private final LocalPeer peer;
+
     private final Connections connections;
     private final long timeoutSeconds;
     private final Consumer<Throwable> defects;
@@ -56,8 +58,10 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
     private boolean discarding;
     private boolean inputEnded;
 
-    Conversation(Router router, Connections connections, long timeoutSeconds, Consumer<Throwable> defects) {
+    Conversation(
+            Router router, LocalPeer peer, Connections connections, long timeoutSeconds, Consumer<Throwable> defects) {
         this.router = router;
+        this.peer = peer;
         this.connections = connections;
         this.timeoutSeconds = timeoutSeconds;
         this.defects = defects;
@@ -133,7 +137,7 @@ final class Conversation extends SimpleChannelInboundHandler<HttpObject> {
         if (message instanceof HttpRequest request) {
             version = request.protocolVersion();
             keepAlive = version.equals(HttpVersion.HTTP_1_1) && HttpUtil.isKeepAlive(request);
-            route = router.route(request);
+            route = router.route(request, peer);
             checkSize(HttpUtil.getContentLength(request, 0L));
             if (HttpUtil.is100ContinueExpected(request)) {
                 context.writeAndFlush(new DefaultFullHttpResponse(version, HttpResponseStatus.CONTINUE));

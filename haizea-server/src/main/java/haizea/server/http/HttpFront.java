@@ -42,7 +42,12 @@ public final class HttpFront implements AutoCloseable {
                         channel.pipeline()
                                 .addLast(
                                         new HttpServerCodec(),
-                                        new Conversation(router, connections, endpoint.timeoutSeconds(), defects));
+                                        new Conversation(
+                                                router,
+                                                new LocalPeer(channel),
+                                                connections,
+                                                endpoint.timeoutSeconds(),
+                                                defects));
                     }
                 })
                 .bind(endpoint.address())

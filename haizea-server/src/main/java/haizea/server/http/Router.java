@@ -51,11 +51,11 @@ public final class Router {
         this.monitoring = monitoring;
     }
 
-    Route route(HttpRequest request) throws Rejection {
+    Route route(HttpRequest request, LocalPeer peer) throws Rejection {
         try {
             String path = request.uri().split("\\?", 2)[0];
             Route open = request.method().equals(HttpMethod.GET) ? withoutToken(path) : null;
-            return open != null ? open : withToken(request, path, guard.admit(request));
+            return open != null ? open : withToken(request, path, guard.admit(request, peer));
         } catch (Rejection rejection) {
             rejection.isForApi = request.uri().startsWith(JsonApi.ROOT);
             throw rejection;

@@ -16,17 +16,15 @@ final class Nginx implements AutoCloseable {
     private final Process process;
     private final int port;
 
-    /** The folder has the certificate and its key. */
-    Nginx(Path folder, String serverUrl) throws Exception {
+    /** The folder has the certificate and its key. The settings are for the {@code http} block. */
+    Nginx(Path folder, String serverUrl, String settings) throws Exception {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         String site = StringUtils.substringBetween(Files.readString(Path.of("../docs/server.md")), "```nginx", "```");
         assertThat(site).contains("listen 443", "http://127.0.0.1:42493");
-        Files.writeString(
-                folder.resolve("nginx.conf"), """
+        Files.writeString(folder.resolve("nginx.conf"), """
                 daemon off;
-                master_process off;
                 pid nginx.pid;
                 events {}
                 http {
@@ -36,12 +34,16 @@ final class Nginx implements AutoCloseable {
                     fastcgi_temp_path fastcgi;
                     scgi_temp_path scgi;
                     uwsgi_temp_path uwsgi;
+                    proxy_max_temp_file_size 0;
+                    %s
                     %s
                 }
-                """.formatted(site.replace("listen 443", "listen 127.0.0.1:" + port)
-                        .replace("http://127.0.0.1:42493", serverUrl)
-                        .replace("/etc/ssl/lab.example/fullchain.pem", "cert.pem")
-                        .replace("/etc/ssl/lab.example/key.pem", "key.pem")));
+                """.formatted(
+                        settings,
+                        site.replace("listen 443", "listen 127.0.0.1:" + port)
+                                .replace("http://127.0.0.1:42493", serverUrl)
+                                .replace("/etc/ssl/lab.example/fullchain.pem", "cert.pem")
+                                .replace("/etc/ssl/lab.example/key.pem", "key.pem")));
         Path log = folder.resolve("nginx.log");
         process = new ProcessBuilder(PROGRAM.toString(), "-p", folder + "/", "-c", "nginx.conf", "-e", "stderr")
                 .redirectErrorStream(true)

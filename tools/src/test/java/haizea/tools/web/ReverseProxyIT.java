@@ -2,6 +2,7 @@ package haizea.tools.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import haizea.server.access.Caller;
 import haizea.server.access.TokenFile;
@@ -20,6 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
 
 @Timeout(240)
@@ -41,7 +44,7 @@ class ReverseProxyIT {
     void start(@TempDir Path folder) throws Exception {
         home = folder;
         site = new RunningSite(home, "[simulation]\nresources: 2 CPU:100 Memory:4096").start();
-        nginx = new Nginx(certificates, site.url());
+        nginx = new Nginx(certificates, site.url(), "");
     }
 
     @AfterEach
@@ -79,8 +82,18 @@ class ReverseProxyIT {
         return new String(launch(token, name, arguments).getInputStream().readAllBytes(), UTF_8);
     }
 
-    @Test
-    void aServerWithoutTokensLetsNobodyInThroughTheProxy() throws Exception {
+    /** With the defaults of nginx before 1.29.7, and with those from then on. */
+    @ParameterizedTest
+    @CsvSource({"1.0, close", "1.1, ''"})
+    void aServerWithoutTokensLetsNobodyInThroughTheProxy(String version, String connection) throws Exception {
+        assumeTrue(
+                version.equals("1.0") || System.getProperty("user.name").equals("root"),
+                "only root can start nginx under an account of its own");
+        nginx.close();
+        nginx = new Nginx(
+                certificates,
+                site.url(),
+                "proxy_http_version %s; proxy_set_header Connection '%s';".formatted(version, connection));
         assertThat(run("", "request-lease", "-d", "1h")).contains("token");
         assertThat(run("", "list-leases")).contains("token");
         assertThat(site.run("request-lease", "-d", "1h")).contains("Lease ID: 1");
