@@ -10,8 +10,8 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
- * The time zone that the system's own tools use. The JDK reads $TZ otherwise than they do: it takes a path or an unknown
- * name for a fixed offset, and turns the sign of a POSIX rule such as {@code GMT+3}.
+ * The time zone that the system's own tools use. The JDK reads $TZ differently: it takes a path or an unknown name for
+ * a fixed offset, and turns the sign of a POSIX rule such as {@code GMT+3}.
  */
 public final class SystemZone {
     private static final Path DATABASE = Path.of("/usr/share/zoneinfo");
