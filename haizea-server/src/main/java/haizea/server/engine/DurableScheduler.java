@@ -111,7 +111,7 @@ public final class DurableScheduler {
         }
     }
 
-    /** Does what {@link #advanceTo} would if these leases were not there, and keeps nothing. It throws what that would. */
+    /** Does, and throws, what {@link #advanceTo} would if these leases were not there. Nothing is kept. */
     void tryWithout(Set<Integer> absent, long now) {
         rollBack();
         isTrial = true;

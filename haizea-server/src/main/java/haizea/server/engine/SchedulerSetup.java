@@ -12,7 +12,7 @@ import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.SchedulerSettings;
 import java.util.Optional;
 
-/** Makes each scheduler's settings, with the latest limits and without plug-ins that have failed. The engine's thread. */
+/** Makes each scheduler's settings, with the latest limits and without failed plug-ins. The engine's thread. */
 public final class SchedulerSetup {
     private Configuration config;
     private Limits limits;

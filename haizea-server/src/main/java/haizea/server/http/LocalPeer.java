@@ -23,12 +23,15 @@ final class LocalPeer {
         this.channel = channel;
     }
 
-    /** Whether a system account other than the server's has it, such as www-data. False where the system does not say. */
+    /** Whether another system account, such as www-data, has it. False where the system does not say. */
     boolean mayBeAService() {
         if (isService == null) {
             try {
-                // A row can be missed while others come and go.
-                isService = findsNoPerson() && findsNoPerson();
+                isService = findsNoPerson();
+                if (isService) {
+                    // A row can be missed while others come and go.
+                    isService = findsNoPerson();
+                }
             } catch (IOException e) {
                 isService = false;
             }

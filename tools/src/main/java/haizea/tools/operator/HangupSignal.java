@@ -19,8 +19,8 @@ final class HangupSignal {
     private HangupSignal() {}
 
     /**
-     * Each signal runs the action on a thread of its own. The JDK's only way to that is {@code sun.misc.Signal}, which is
-     * called by reflection because javac's warning about it cannot be suppressed.
+     * Each signal runs the action on a thread of its own. The JDK's only way to that is {@code sun.misc.Signal}, which
+     * is called by reflection because javac's warning about it cannot be suppressed.
      */
     static void handle(Runnable action, Console console) {
         try {
