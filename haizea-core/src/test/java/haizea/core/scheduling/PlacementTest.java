@@ -108,7 +108,7 @@ class PlacementTest {
 
         lab.at(310).scheduler().change(2, request -> request.with(request.timing(), Nodes.of(1, Lab.VM)));
 
-        assertThat(hosts(lab.at(310).at(500).leases.get(2))).containsExactly(1);
+        assertThat(hosts(lab.at(320).at(500).leases.get(2))).containsExactly(1);
         assertThat(lab.scheduler().correct().leaveOn(2, 2, 0)).isFalse();
     }
 
