@@ -39,8 +39,7 @@ public final class RunningSite implements AutoCloseable {
         return this;
     }
 
-    private Process launch(Path output, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(LauncherIT.ROOT + "/bin/haizea", "-c", "server.conf"));
+    private Process launch(String name, Path output, String... arguments) throws IOException { List<String> command = new ArrayList<>(List.of(LauncherIT.ROOT + "/bin/" + name, "-c", "server.conf"));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(home.toFile())
@@ -53,7 +52,7 @@ public final class RunningSite implements AutoCloseable {
 
     public RunningSite start() throws Exception {
         int before = log().length();
-        process = launch(home.resolve("log"), "--fg");
+        process = launch("haizea", home.resolve("log"), "--fg");
         Pattern listening = Pattern.compile("Listening on (\\S+),");
         Waiting.until("the server listens", () -> {
             boolean isAlive = process.isAlive();
@@ -68,11 +67,18 @@ public final class RunningSite implements AutoCloseable {
     /** Runs {@code haizea} with flags that make it end, and gives all that it said and then its status. */
     public String runOnce(String... arguments) throws Exception {
         Path output = Files.createTempFile(home, "once", ".txt");
-        int status = launch(output, arguments).waitFor();
+        int status = launch("haizea", output, arguments).waitFor();
         return Files.readString(output) + "status " + status;
     }
 
-    public String url() {
+    /** The output of an operator's command that reads the configuration, and must succeed. */
+public String operate(String command, String... arguments) throws Exception {
+Path output = Files.createTempFile(home, command, ".txt");
+int status = launch("haizea-" + command, output, arguments).waitFor();
+assertThat(status).as(Files.readString(output)).isZero();
+return Files.readString(output);
+}
+public String url() {
         return url;
     }
 
