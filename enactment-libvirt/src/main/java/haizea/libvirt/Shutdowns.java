@@ -36,6 +36,8 @@ final class Shutdowns {
         Long poweredOff;
 
         boolean hasAgent;
+        boolean isGuestOff;
+
         boolean isHalted;
     }
 
@@ -53,8 +55,11 @@ final class Shutdowns {
 
     synchronized void heard(String domain, String event, String details) {
         Run run = run(domain);
-        boolean isByHost =
-                event.equals("POWERDOWN") ? !isWithin(OWN_PRESS, run.pressedByUs) : details.contains("host-signal");
+        // Once a guest is off, libvirt itself ends QEMU with a signal.
+        boolean isByHost = event.equals("POWERDOWN")
+                ? !isWithin(OWN_PRESS, run.pressedByUs)
+                : details.contains("host-signal") && !run.isGuestOff;
+        run.isGuestOff |= details.contains("guest-shutdown");
         if (isByHost) {
             run.toldByHost = nanos.getAsLong();
         }

@@ -49,7 +49,7 @@ final class WriteBack {
         this.zone = zone;
     }
 
-    /** The highest lease id that was written. Owners can edit these notes, so one that would use up the ids is ignored. */
+    /** The highest lease id in the notes. Owners can edit them, so one that would use up the ids is ignored. */
     static int lastLease(Collection<OneVm> vms) {
         return vms.stream()
                 .map(vm -> vm.notes().getOrDefault(LEASE_ID, ""))

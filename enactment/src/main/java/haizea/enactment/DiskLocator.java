@@ -72,7 +72,7 @@ final class DiskLocator {
                         .allMatch(isHarmless);
     }
 
-    /** For a VM that runs: the copy under it is the current one. Tells whether the marks say so, or cannot be made to. */
+    /** For a VM that runs: its copy is the current one. Tells whether the marks say so, or never will. */
     boolean confirm(Vm vm) {
         String host = vm.host;
         boolean isDue = !vm.otherEnd.isEmpty()
@@ -100,12 +100,8 @@ final class DiskLocator {
         }
         boolean hasFailed = !vm.host.isEmpty() && watch.host(vm.host).status() == HostCondition.Status.FAILED;
         boolean isAtHome = !hasFailed && isAtHome(vm);
-        if (!isAtHome && !hasFailed && !vm.host.isEmpty() && !watch.knowsDisks(vm.host, vm.settledAt)) {
-            // Its disk is taken to be on a silent host, unless the store may be older than a move.
-            boolean isSilent = !watch.isInTouch(vm.host);
-            if (!isSilent || !restoration.isRestored() || !vm.isUnwatched) {
-                return isSilent || watch.isFresh(vm.host, vm.settledAt);
-            }
+        if (!isAtHome && !hasFailed && isTakenToBeAtHome(vm)) {
+            return !watch.isInTouch(vm.host) || watch.isFresh(vm.host, vm.settledAt);
         }
         DiskCopy found = isAtHome ? null : currentCopies(vm).findFirst().orElse(null);
         if (found != null) {
@@ -118,6 +114,13 @@ final class DiskLocator {
         vm.mayHaveRun = true;
         vm.saved |= vm.phase == Vm.Phase.AWAY && wasSavedUnseen(vm);
         return true;
+    }
+
+    /** While its host's disks cannot be seen, unless that host is silent and the store may be older than a move. */
+    private boolean isTakenToBeAtHome(Vm vm) {
+        return !vm.host.isEmpty()
+                && !watch.knowsDisks(vm.host, vm.settledAt)
+                && (watch.isInTouch(vm.host) || !restoration.isRestored() || !vm.isUnwatched);
     }
 
     private boolean missing(Vm vm, boolean hostHasFailed) {

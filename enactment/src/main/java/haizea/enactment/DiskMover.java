@@ -91,7 +91,7 @@ final class DiskMover {
         });
     }
 
-    /** For a VM that waits for its next run: takes its disk off a host that goes out of service, and may be switched off. */
+    /** For a VM that waits for its next run: takes its disk off a host that may soon be switched off. */
     void evacuate(Vm vm) {
         if (shop.now() >= closingsDueAt) {
             closingsDueAt = shop.now() + LOOK_MILLIS;

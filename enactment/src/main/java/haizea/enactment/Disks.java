@@ -21,8 +21,8 @@ public interface Disks {
     void fetchImage(String image, String host) throws IOException;
 
     /**
-     * Copies a VM's disk, and any memory that it saved, to where {@code guest} is to start. If the disk is the guest's own,
-     * the source is outdated afterwards. Only an outdated copy is ever overwritten.
+     * Copies a VM's disk, and any memory that it saved, to where {@code guest} is to start. If the disk is the guest's
+     * own, the source is outdated afterwards. Only an outdated copy is ever overwritten.
      */
     void copy(String name, String from, Guest guest, String to) throws IOException;
 
@@ -37,7 +37,7 @@ public interface Disks {
     void dropOutdated(String name, String host, String home) throws IOException;
 
     /**
-     * Gives a copy a name that no VM has, and returns that. Nothing is done if the copy is the one that {@code home} has.
+     * Gives a copy a name that no VM has, and returns that. Nothing is done if {@code home} shares it.
      */
     Optional<String> setAside(String name, String host, @Nullable String home) throws IOException;
 

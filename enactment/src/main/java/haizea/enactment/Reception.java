@@ -5,7 +5,7 @@ import haizea.config.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -68,8 +68,8 @@ public final class Reception {
     }
 
     /** By host: the unfinished leases that have a VM there, or a disk that they will start from. */
-    public Map<String, SortedSet<Integer>> needs() {
-        Map<String, SortedSet<Integer>> needs = new TreeMap<>();
+    public Map<String, Set<Integer>> needs() {
+        Map<String, Set<Integer>> needs = new TreeMap<>();
         tenancies.values().stream()
                 .filter(tenancy -> !tenancy.isFinished())
                 .flatMap(tenancy -> tenancy.members().stream())

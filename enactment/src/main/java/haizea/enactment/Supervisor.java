@@ -50,7 +50,7 @@ public final class Supervisor {
     private final ImageCleaner imageCleaner;
     private final UnclaimedDisks unclaimed;
     private final Reception reception;
-    private final List<CompletableFuture<Boolean>> awaitingStorage = new ArrayList<>();
+    private final List<Consumer<Boolean>> awaitingStorage = new ArrayList<>();
     private final Notebook notebook;
     private final NavigableMap<Integer, Tenancy> tenancies = new TreeMap<>();
     private @Nullable SiteView proposed;
@@ -124,11 +124,9 @@ public final class Supervisor {
         return shop.hypervisor().hasVms(lease.request());
     }
 
-    /** Tells whether all that is known at the next step could be stored. */
-    public CompletableFuture<Boolean> whenStored() {
-        CompletableFuture<Boolean> stored = new CompletableFuture<>();
-        awaitingStorage.add(stored);
-        return stored;
+    /** The listener hears whether all that is known at the next step could be stored. */
+    public void afterStoring(Consumer<Boolean> listener) {
+        awaitingStorage.add(listener);
     }
     /** By what is stored, which a start is before it begins. Any thread may ask. */
     public boolean cameUp(Lease lease) {
@@ -165,8 +163,8 @@ public final class Supervisor {
         restoration.update(notebook, steers);
         CompletableFuture<?> stored = notebook.write(tenancies.values());
         actions.releaseAfter(stored);
-        for (CompletableFuture<Boolean> waiter : awaitingStorage) {
-            var unused = stored.whenComplete((result, failure) -> waiter.complete(failure == null));
+        for (Consumer<Boolean> waiter : awaitingStorage) {
+            var unused = stored.whenComplete((result, failure) -> waiter.accept(failure == null));
         }
         awaitingStorage.clear();
 

@@ -84,7 +84,7 @@ public final class UnclaimedDisks {
         return found.get(0);
     }
 
-    /** Checks that it may be deleted. Returns it as each host has it that shares its storage, since each must learn of that. */
+    /** Checks that it may be deleted. Returns it for each host that shares it, since each must learn of that. */
     public List<Disk> toDelete(String name, String host) {
         Disk disk = find(name, host);
         if (beingRead.stream().anyMatch(other -> areOne(disk, other))) {

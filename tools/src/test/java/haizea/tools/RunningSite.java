@@ -39,7 +39,8 @@ public final class RunningSite implements AutoCloseable {
         return this;
     }
 
-    private Process launch(String name, Path output, String... arguments) throws IOException { List<String> command = new ArrayList<>(List.of(LauncherIT.ROOT + "/bin/" + name, "-c", "server.conf"));
+    private Process launch(String name, Path output, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(LauncherIT.ROOT + "/bin/" + name, "-c", "server.conf"));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(home.toFile())
@@ -72,13 +73,14 @@ public final class RunningSite implements AutoCloseable {
     }
 
     /** The output of an operator's command that reads the configuration, and must succeed. */
-public String operate(String command, String... arguments) throws Exception {
-Path output = Files.createTempFile(home, command, ".txt");
-int status = launch("haizea-" + command, output, arguments).waitFor();
-assertThat(status).as(Files.readString(output)).isZero();
-return Files.readString(output);
-}
-public String url() {
+    public String operate(String command, String... arguments) throws Exception {
+        Path output = Files.createTempFile(home, command, ".txt");
+        int status = launch("haizea-" + command, output, arguments).waitFor();
+        assertThat(status).as(Files.readString(output)).isZero();
+        return Files.readString(output);
+    }
+
+    public String url() {
         return url;
     }
 

@@ -13,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
@@ -90,12 +90,12 @@ final class MaintenanceRoutes {
         });
     }
 
-    private CompletableFuture<Map<String, SortedSet<Integer>>> needs() {
+    private CompletableFuture<Map<String, Set<Integer>>> needs() {
         MachineService machines = services.machines();
         return machines == null ? CompletableFuture.completedFuture(Map.of()) : machines.needs();
     }
 
-    private Map<String, @Nullable Object> json(Maintenance window, Map<String, SortedSet<Integer>> needs) {
+    private Map<String, @Nullable Object> json(Maintenance window, Map<String, Set<Integer>> needs) {
         List<Enactor.Host> hosts = services.enactor().hosts();
         Map<String, @Nullable Object> json = json(window, time -> WallClockTimes.withOffset(time, services.zone()));
         json.put(
@@ -105,7 +105,7 @@ final class MaintenanceRoutes {
                         : window.hosts().stream()
                                 .mapToObj(host -> needs.get(hosts.get(host).name()))
                                 .filter(Objects::nonNull)
-                                .flatMap(SortedSet::stream)
+                                .flatMap(Set::stream)
                                 .distinct()
                                 .sorted()
                                 .toList());

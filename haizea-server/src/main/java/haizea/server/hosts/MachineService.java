@@ -22,7 +22,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
@@ -93,11 +93,11 @@ public final class MachineService implements SubmissionService.Intake {
 
     public CompletableFuture<Integer> deleteDisks(Caller caller, int lease) {
         leases.owned(caller, lease);
-        return ask(it -> {
-                    it.reception().giveUpDisks(lease);
-                    return it.whenStored();
+        return atReception(reception -> {
+                    reception.giveUpDisks(lease);
+                    return lease;
                 })
-                .thenCompose(stored -> stored)
+                .thenCompose(given -> supervisor.whenStored())
                 .thenCompose(isStored -> atReception(reception -> {
                     if (!isStored) {
                         reception.keepDisks(lease);
@@ -109,7 +109,7 @@ public final class MachineService implements SubmissionService.Intake {
     }
 
     /** By host: the unfinished leases that have a VM there, or a disk that they will start from. */
-    public CompletableFuture<Map<String, SortedSet<Integer>>> needs() {
+    public CompletableFuture<Map<String, Set<Integer>>> needs() {
         return supervisor.ask(it -> it.reception().needs(), false);
     }
 

@@ -100,13 +100,8 @@ public final class SupervisorThread implements AutoCloseable {
 
     /** Waits for the first step, after which a restored store takes new leases. */
     public void beginSteering() {
-        ask(
-                        it -> {
-                            it.beginSteering();
-                            return it.whenStored();
-                        },
-                        true)
-                .thenCompose(stored -> stored)
+        post(supervisor::beginSteering);
+        whenStored()
                 .completeOnTimeout(false, FIRST_STEP_SECONDS, TimeUnit.SECONDS)
                 .handle((stored, failure) -> true)
                 .join();
@@ -115,6 +110,13 @@ public final class SupervisorThread implements AutoCloseable {
     /** Completes when the thread has ended: with the cause, if it could not go on. */
     public CompletableFuture<@Nullable Void> stopped() {
         return stopped;
+    }
+
+    /** Tells whether all that the supervisor has been told so far could be stored. */
+    CompletableFuture<Boolean> whenStored() {
+        CompletableFuture<Boolean> stored = new CompletableFuture<>();
+        post(() -> supervisor.afterStoring(stored::complete));
+        return stored;
     }
 
     Hypervisor hypervisor() {

@@ -235,7 +235,8 @@ class DiskSafetyTest {
         runFor(20);
         host("a").isReachable = false;
         world.supervisor().reception().giveUpDisks(1);
-        CompletableFuture<Boolean> stored = world.supervisor().whenStored();
+        CompletableFuture<Boolean> stored = new CompletableFuture<>();
+        world.supervisor().afterStoring(stored::complete);
         runFor(1);
         assertThat(stored).isCompletedWithValue(true);
         world.kill();

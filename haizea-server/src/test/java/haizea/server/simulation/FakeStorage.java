@@ -15,7 +15,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 
-/** The fake hosts' disks, with the marks that libvirt's pools have. It knows which copies hold work that no other does. */
+/** The fake hosts' disks, with the marks that libvirt's pools have. It knows which work is on only one copy. */
 final class FakeStorage implements Disks {
     /** A copy that is not whole yet. */
     private static final int PARTIAL = -1;

@@ -10,7 +10,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** The rule on deleting: work goes only when its lease's retention has ended. No new lease gets an id that a host knows. */
+/** Work goes only when its lease's retention has ended. No new lease gets an id that a host knows. */
 final class NoWorkDeleted extends Checker {
     private final World world;
     private final Map<Integer, Long> finishedAt = new HashMap<>();

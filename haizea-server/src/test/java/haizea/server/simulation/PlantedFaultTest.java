@@ -10,6 +10,7 @@ import haizea.core.lease.Site;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.Disks;
 import haizea.enactment.Hypervisor;
+import haizea.enactment.Sighting;
 import haizea.enactment.Survey;
 import haizea.server.engine.Enactor;
 import haizea.server.store.LeaseStore;
@@ -52,6 +53,10 @@ class PlantedFaultTest {
         SURVEYS_MISS_VMS_AND_ONE_STARTS_AGAIN(VmsAccountedFor.class, "runs twice", Saboteur.Fault.FOREIGN_VMS),
         SURVEYS_MISS_VMS_AND_ONE_STAYS(VmsAccountedFor.class, "still run on"),
         DISKS_ARE_NOT_DELETED(VmsAccountedFor.class, "are left on"),
+        OTHER_COPIES_ARE_DELETED(NoWorkDeleted.class, "was deleted too soon", Saboteur.Fault.HOST_FAILURE),
+        SURVEYS_HIDE_IDS(NoWorkDeleted.class, "which a host knows", Saboteur.Fault.RESTORE),
+        SHUTDOWNS_PASS_FOR_THE_GUESTS_OWN(TruthTold.class, "ended early as done", Saboteur.Fault.HOST_SHUTDOWN),
+        STARTS_ARE_TAKEN_FROM_THE_PLAN(TruthTold.class, "is said to have started"),
         RUNS_ARE_CUT_SHORT(PromisesKept.class, "nobody was told"),
         HOSTS_ARE_ALWAYS_SLOW(PromisesKept.class, "lacked its VMs"),
         EVERY_RUN_IS_BELIEVED(PromisesKept.class, "never ran", Saboteur.Fault.CLOCK_FORWARD),
@@ -114,12 +119,7 @@ class PlantedFaultTest {
             case MAINTENANCE_IS_FORGOTTEN ->
                 world.enactors =
                         beforeEachStep(scheduler -> scheduler.maintain().open(1));
-            case DISKS_ARE_NOT_DELETED ->
-                world.hypervisors = faulty(
-                        Hypervisor.class,
-                        "disks",
-                        (arguments, real) -> Optional.of(faulty(Disks.class, "delete", (same, delete) -> null)
-                                .apply(world.hosts.storage)));
+
             case RUNS_ARE_CUT_SHORT ->
                 world.enactors = beforeEachStep(scheduler -> scheduler.endEarly((int) (scheduler.now() % 20)));
             case HOSTS_ARE_ALWAYS_SLOW -> world.slowness = supervisor -> 6000;
@@ -134,23 +134,62 @@ class PlantedFaultTest {
                 });
             }
             case HOSTS_NEVER_COME_BACK -> world.enactors = beforeEachStep(scheduler -> scheduler.reportHost(0, false));
-            default ->
-                world.hypervisors = faulty(
-                        Hypervisor.class,
-                        "open",
-                        (arguments, real) -> ((List<?>) real.proceed())
-                                .stream()
-                                        .map(Hypervisor.Source.class::cast)
-                                        .map(faulty(
-                                                Hypervisor.Source.class,
-                                                "survey",
-                                                (same, survey) -> withoutVms((Survey) survey.proceed())))
-                                        .toList());
+            case STARTS_ARE_TAKEN_FROM_THE_PLAN ->
+                world.enactors = faulty(Enactor.class, "confirmsRuns", (arguments, real) -> false);
+            default -> plantInHosts(plant, world);
         }
     }
 
-    private static Survey withoutVms(Survey survey) {
-        return new Survey(survey.hosts(), List.of(), survey.disks(), survey.lastLease());
+    private static void plantInHosts(Plant plant, World world) {
+        FakeStorage storage = world.hosts.storage;
+        world.hypervisors = switch (plant) {
+            case DISKS_ARE_NOT_DELETED -> disks(storage, "delete", (arguments, real) -> null);
+            case OTHER_COPIES_ARE_DELETED ->
+                disks(storage, "setAside", (arguments, real) -> {
+                    try {
+                        storage.delete((String) arguments[0], (String) arguments[1]);
+                    } catch (IOException e) {
+                        throw new InvocationTargetException(e);
+                    }
+                    return Optional.empty();
+                });
+            case SURVEYS_HIDE_IDS -> surveys(survey -> new Survey(survey.hosts(), survey.vms(), survey.disks(), 0));
+            case SHUTDOWNS_PASS_FOR_THE_GUESTS_OWN ->
+                surveys(survey -> withVms(
+                        survey,
+                        survey.vms().stream()
+                                .map(vm -> vm.status() == Sighting.Status.HALTED
+                                        ? Sighting.of(vm.name(), vm.host(), Sighting.Status.POWERED_OFF, "")
+                                        : vm)
+                                .toList()));
+            default -> surveys(survey -> withVms(survey, List.of()));
+        };
+    }
+
+    private static UnaryOperator<Hypervisor> disks(Disks disks, String method, Interceptor fault) {
+        return faulty(
+                Hypervisor.class,
+                "disks",
+                (arguments, real) ->
+                        Optional.of(faulty(Disks.class, method, fault).apply(disks)));
+    }
+
+    private static UnaryOperator<Hypervisor> surveys(UnaryOperator<Survey> fault) {
+        return faulty(
+                Hypervisor.class,
+                "open",
+                (arguments, real) -> ((List<?>) real.proceed())
+                        .stream()
+                                .map(Hypervisor.Source.class::cast)
+                                .map(faulty(
+                                        Hypervisor.Source.class,
+                                        "survey",
+                                        (same, survey) -> fault.apply((Survey) survey.proceed())))
+                                .toList());
+    }
+
+    private static Survey withVms(Survey survey, List<Sighting> vms) {
+        return new Survey(survey.hosts(), vms, survey.disks(), survey.lastLease());
     }
 
     private static UnaryOperator<Enactor> beforeEachStep(Consumer<Scheduler> meddling) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** No history tells of a start that never was, and no lease ends early as done unless its user or its guests chose to. */
+/** No history tells of a start that never was. No lease ends early as done but by its user's or guests' choice. */
 final class TruthTold extends Checker {
     private final World world;
     private final Users users;

@@ -181,7 +181,10 @@ class LibvirtIT {
         assertNothingIsLeft(1, 2, 3, 4);
     }
 
-    @Test void aGuestCountsOnThroughALiveMigration() throws Exception { start(false,
+    @Test
+    void aGuestCountsOnThroughALiveMigration() throws Exception {
+        start(
+                false,
                 "[scheduling]\npolicy-host-selection: threshold\n[placement]\nbalance-interval: 2\nmigration-cooldown: 1\nthreshold-upper: 1\nthreshold-lower: 0.9\n");
         request("-d 1h -c 0.4");
         request("-d 1h -c 0.6");
@@ -202,18 +205,20 @@ class LibvirtIT {
         assertNothingIsLeft(1, 3);
     }
 
-    @Test void aDrainGoesByASaveWhereLibvirtCallsALiveMigrationUnsafe() throws Exception {
-start(true, "");
-request("-d 1h");
-countsOn(1);
-String first = site.vm(1, 1, "host");
-site.run("maintenance", "--hosts", first);
-site.await("it has moved", () -> !site.vm(1, 1, "host").equals(first));
-assertUnbroken(1);
-assertThat(site.log()).contains("Unsafe migration", "VM 1 is saved");
-assertNothingIsLeft(1);
-}
-@Test
+    @Test
+    void aDrainGoesByASaveWhereLibvirtCallsALiveMigrationUnsafe() throws Exception {
+        start(true, "");
+        request("-d 1h");
+        countsOn(1);
+        String first = site.vm(1, 1, "host");
+        site.run("maintenance", "--hosts", first);
+        site.await("it has moved", () -> !site.vm(1, 1, "host").equals(first));
+        assertUnbroken(1);
+        assertThat(site.log()).contains("Unsafe migration", "VM 1 is saved");
+        assertNothingIsLeft(1);
+    }
+
+    @Test
     void aSaveOutlivesTheServerThatBeganIt() throws Exception {
         start(true, "");
         request("-d 1h --preemptible");
