@@ -19,9 +19,9 @@
   <modules>
     <module>slot-table</module>
     <module>haizea-core</module>
+    <module>formats</module>
     <module>config</module>
     <module>enactment-sim</module>
-    <module>xmlrpc</module>
     <module>enactment</module>
     <module>enactment-libvirt</module>
     <module>enactment-opennebula</module>
@@ -161,7 +161,7 @@
       </dependency>
       <dependency>
         <groupId>haizea</groupId>
-        <artifactId>xmlrpc</artifactId>
+        <artifactId>formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,9 +17,5 @@
       <groupId>haizea</groupId>
       <artifactId>enactment</artifactId>
     </dependency>
-    <dependency>
-      <groupId>haizea</groupId>
-      <artifactId>xmlrpc</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -18,10 +18,6 @@
       <artifactId>enactment</artifactId>
     </dependency>
     <dependency>
-      <groupId>haizea</groupId>
-      <artifactId>xmlrpc</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-all</artifactId>
     </dependency>

@@ -16,7 +16,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.Scheduler;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -1,5 +1,6 @@
 package haizea.config;
 
+import haizea.formats.text.Words;
 import java.io.PrintWriter;
 
 /**

@@ -1,4 +1,4 @@
-/** What users type and what they are told: values, times, errors with a place, and the console. */
+/** The console, on which commands and servers talk to their user. */
 @NullMarked
 package haizea.config;
 

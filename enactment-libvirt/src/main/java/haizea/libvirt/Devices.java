@@ -1,8 +1,8 @@
 package haizea.libvirt;
 
-import haizea.config.io.Xml;
-import haizea.config.options.LibvirtHost;
+import haizea.config.ini.LibvirtHost;
 import haizea.core.lease.Capacity;
+import haizea.formats.io.Xml;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

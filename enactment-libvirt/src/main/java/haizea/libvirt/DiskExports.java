@@ -1,6 +1,6 @@
 package haizea.libvirt;
 
-import haizea.config.InputException;
+import haizea.formats.text.InputException;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;

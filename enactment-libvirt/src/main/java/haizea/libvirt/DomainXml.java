@@ -2,13 +2,13 @@ package haizea.libvirt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.InputException;
-import haizea.config.io.InputFiles;
-import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
 import haizea.enactment.Guest;
+import haizea.formats.io.InputFiles;
+import haizea.formats.io.Xml;
+import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package haizea.libvirt;
 
-import haizea.config.io.Xml;
 import haizea.enactment.DiskCopy;
 import haizea.enactment.Guest;
 import haizea.enactment.Hypervisor;
+import haizea.formats.io.Xml;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

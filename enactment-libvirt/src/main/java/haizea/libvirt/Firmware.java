@@ -1,6 +1,6 @@
 package haizea.libvirt;
 
-import haizea.config.io.Xml;
+import haizea.formats.io.Xml;
 import java.io.IOException;
 import org.libvirt.LibvirtException;
 import org.w3c.dom.Element;

@@ -2,8 +2,8 @@ package haizea.libvirt;
 
 import static java.util.Objects.requireNonNullElse;
 
+import haizea.config.ini.LibvirtHost;
 import haizea.config.options.Configuration;
-import haizea.config.options.LibvirtHost;
 import haizea.config.options.LibvirtOptions;
 import java.io.IOException;
 import java.util.Collections;

@@ -2,18 +2,18 @@ package haizea.libvirt;
 
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.Words;
-import haizea.config.io.Xml;
+import haizea.config.ini.LibvirtHost;
 import haizea.config.options.Configuration;
 import haizea.config.options.EnactmentOptions;
-import haizea.config.options.LibvirtHost;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.DiskCopy;
 import haizea.enactment.Hypervisor;
 import haizea.enactment.Sighting;
 import haizea.enactment.Survey;
+import haizea.formats.io.Xml;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

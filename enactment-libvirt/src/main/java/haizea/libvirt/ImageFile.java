@@ -2,7 +2,7 @@ package haizea.libvirt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.io.Sha256;
+import haizea.formats.io.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -3,9 +3,9 @@ package haizea.libvirt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.io.WholeFile;
+import haizea.formats.io.WholeFile;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,10 +2,8 @@ package haizea.libvirt;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Words;
+import haizea.config.ini.LibvirtHost;
 import haizea.config.options.Configuration;
-import haizea.config.options.LibvirtHost;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
@@ -17,6 +15,8 @@ import haizea.enactment.Extras;
 import haizea.enactment.Finding;
 import haizea.enactment.Guest;
 import haizea.enactment.Hypervisor;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package haizea.libvirt;
 
-import haizea.config.io.Xml;
 import haizea.config.options.LibvirtOptions;
+import haizea.formats.io.Xml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

@@ -2,7 +2,7 @@ package haizea.libvirt;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import haizea.config.InputException;
+import haizea.formats.text.InputException;
 import org.jspecify.annotations.Nullable;
 import org.libvirt.Connect;
 import org.libvirt.Library;

@@ -1,7 +1,7 @@
 package haizea.libvirt;
 
-import haizea.config.Words;
-import haizea.config.io.Xml;
+import haizea.formats.io.Xml;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;

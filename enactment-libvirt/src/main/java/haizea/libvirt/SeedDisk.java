@@ -3,9 +3,9 @@ package haizea.libvirt;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.io.Json;
 import haizea.enactment.Extras;
 import haizea.enactment.Guest;
+import haizea.formats.io.Json;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import haizea.config.io.Xml;
 import haizea.enactment.Hypervisor;
+import haizea.formats.io.Xml;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;

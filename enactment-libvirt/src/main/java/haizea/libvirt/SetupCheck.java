@@ -1,8 +1,5 @@
 package haizea.libvirt;
 
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
@@ -12,6 +9,9 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.enactment.Finding;
 import haizea.enactment.Guest;
+import haizea.formats.io.Xml;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,13 +2,13 @@ package haizea.libvirt;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Words;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.enactment.DiskCopy;
 import haizea.enactment.Disks;
 import haizea.enactment.Guest;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,12 +2,12 @@ package haizea.opennebula;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.Words;
 import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.config.options.ServerOptions;
-import haizea.config.template.HaizeaAttribute;
 import haizea.core.lease.LeaseState;
+import haizea.formats.template.HaizeaAttribute;
+import haizea.formats.text.Words;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -2,12 +2,12 @@ package haizea.opennebula;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.WallClockTimes;
-import haizea.config.template.HaizeaAttribute;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
+import haizea.formats.template.HaizeaAttribute;
+import haizea.formats.text.WallClockTimes;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

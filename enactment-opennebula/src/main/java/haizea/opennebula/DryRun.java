@@ -3,11 +3,6 @@ package haizea.opennebula;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.WallClockTimes;
-import haizea.config.log.LeaseLog;
-import haizea.config.log.Log;
-import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
@@ -18,9 +13,14 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.HostCondition;
-import haizea.core.scheduling.HostRules;
 import haizea.core.scheduling.Scheduler;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.core.scheduling.hosts.HostRules;
+import haizea.formats.log.LeaseLog;
+import haizea.formats.log.Log;
+import haizea.formats.log.LogLevel;
+import haizea.formats.text.InputException;
+import haizea.formats.text.WallClockTimes;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.BitSet;
@@ -66,7 +66,7 @@ public final class DryRun {
         Scheduler scheduler = new Scheduler(
                 site, SchedulingOptions.settings(config, site), now, new Observers(List.of(new LeaseLog(log))));
         Map<String, BitSet> allowed = new HashMap<>();
-        scheduler.obey(new HostRules() {
+        scheduler.setHostRules(new HostRules() {
             @Override
             public BitSet hostsFor(Lease lease) {
                 return allowed.computeIfAbsent(Application.requirementsOf(lease.request()), text -> {

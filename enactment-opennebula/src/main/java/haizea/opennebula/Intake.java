@@ -3,13 +3,13 @@ package haizea.opennebula;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.io.Sha256;
-import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Stage;
 import haizea.enactment.Desk;
+import haizea.formats.io.Sha256;
+import haizea.formats.log.LogLevel;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;

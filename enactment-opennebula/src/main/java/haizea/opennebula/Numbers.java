@@ -1,7 +1,7 @@
 package haizea.opennebula;
 
-import haizea.config.io.Xml;
 import haizea.core.lease.Capacity;
+import haizea.formats.io.Xml;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.w3c.dom.Element;
 

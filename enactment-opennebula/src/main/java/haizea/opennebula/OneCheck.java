@@ -1,9 +1,9 @@
 package haizea.opennebula;
 
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.io.Xml;
 import haizea.enactment.Finding;
+import haizea.formats.io.Xml;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package haizea.opennebula;
 import static haizea.opennebula.Numbers.amount;
 import static haizea.opennebula.Numbers.number;
 
-import haizea.config.io.Xml;
 import haizea.core.lease.Capacity;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.Survey;
+import haizea.formats.io.Xml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

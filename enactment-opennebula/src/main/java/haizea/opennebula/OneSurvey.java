@@ -1,6 +1,5 @@
 package haizea.opennebula;
 
-import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.core.lease.Capacity;
@@ -8,6 +7,7 @@ import haizea.enactment.Desk;
 import haizea.enactment.Hypervisor;
 import haizea.enactment.Sighting;
 import haizea.enactment.Survey;
+import haizea.formats.log.LogLevel;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;

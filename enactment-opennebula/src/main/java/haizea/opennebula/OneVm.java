@@ -3,9 +3,9 @@ package haizea.opennebula;
 import static haizea.opennebula.Numbers.amount;
 import static haizea.opennebula.Numbers.number;
 
-import haizea.config.io.Xml;
-import haizea.config.template.HaizeaAttribute;
 import haizea.core.lease.Capacity;
+import haizea.formats.io.Xml;
+import haizea.formats.template.HaizeaAttribute;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

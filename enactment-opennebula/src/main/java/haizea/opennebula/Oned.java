@@ -1,15 +1,15 @@
 package haizea.opennebula;
 
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.io.InputFiles;
-import haizea.config.io.Xml;
 import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
-import haizea.xmlrpc.Fault;
-import haizea.xmlrpc.HttpEndpoint;
-import haizea.xmlrpc.XmlRpcClient;
+import haizea.formats.io.InputFiles;
+import haizea.formats.io.Xml;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.formats.xmlrpc.Fault;
+import haizea.formats.xmlrpc.HttpEndpoint;
+import haizea.formats.xmlrpc.XmlRpcClient;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;

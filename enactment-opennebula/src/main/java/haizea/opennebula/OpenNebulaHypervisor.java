@@ -2,8 +2,6 @@ package haizea.opennebula;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Words;
 import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.core.lease.Capacity;
@@ -17,6 +15,8 @@ import haizea.enactment.Extras;
 import haizea.enactment.Finding;
 import haizea.enactment.Guest;
 import haizea.enactment.Hypervisor;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.List;

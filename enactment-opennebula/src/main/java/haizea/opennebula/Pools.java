@@ -2,7 +2,7 @@ package haizea.opennebula;
 
 import static haizea.opennebula.Numbers.number;
 
-import haizea.config.io.Xml;
+import haizea.formats.io.Xml;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

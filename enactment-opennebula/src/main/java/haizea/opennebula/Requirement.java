@@ -1,6 +1,6 @@
 package haizea.opennebula;
 
-import haizea.config.Words;
+import haizea.formats.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

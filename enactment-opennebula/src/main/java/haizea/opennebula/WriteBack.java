@@ -2,12 +2,12 @@ package haizea.opennebula;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.WallClockTimes;
-import haizea.config.Words;
-import haizea.config.log.LogLevel;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
 import haizea.enactment.Desk;
+import haizea.formats.log.LogLevel;
+import haizea.formats.text.WallClockTimes;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;

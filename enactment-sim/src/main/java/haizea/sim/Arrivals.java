@@ -2,14 +2,14 @@ package haizea.sim;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.Times;
-import haizea.config.Values;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
-import haizea.config.trace.TraceEntry;
-import haizea.config.trace.Workload;
+import haizea.config.workload.Workload;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Timing;
+import haizea.formats.text.Times;
+import haizea.formats.text.Values;
+import haizea.formats.trace.TraceEntry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

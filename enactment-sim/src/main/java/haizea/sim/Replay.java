@@ -2,14 +2,14 @@ package haizea.sim;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.trace.TraceEntry;
-import haizea.config.trace.Workload;
+import haizea.config.workload.Workload;
 import haizea.core.accounting.Observers;
 import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
 import haizea.core.scheduling.Scheduler;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import haizea.core.simulation.SimulatedHosts;
+import haizea.formats.trace.TraceEntry;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,12 +3,12 @@ package haizea.sim;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.config.options.Options;
-import haizea.config.trace.TraceEntry;
 import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Stage;
+import haizea.formats.trace.TraceEntry;
 import java.util.List;
 
 /** Decides when a replay is over. */

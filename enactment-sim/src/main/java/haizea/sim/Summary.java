@@ -2,9 +2,7 @@ package haizea.sim;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.trace.Workload;
+import haizea.config.workload.Workload;
 import haizea.core.accounting.Probe;
 import haizea.core.accounting.RunTotals;
 import haizea.core.lease.Lease;
@@ -12,6 +10,8 @@ import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Stage;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package haizea.enactment;
 
-import haizea.config.log.LogLevel;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
+import haizea.formats.log.LogLevel;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package haizea.enactment;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.log.LogLevel;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.formats.log.LogLevel;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package haizea.enactment;
 
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.Words;
 import haizea.core.lease.LeaseRequest;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import java.util.List;
 import java.util.Map;
 

@@ -7,7 +7,7 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Slot;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
-import haizea.core.scheduling.HostCondition;
-import haizea.core.scheduling.ImageCaches;
-import haizea.core.scheduling.ImageSettings;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.core.scheduling.images.ImageCaches;
+import haizea.core.scheduling.settings.ImageSettings;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

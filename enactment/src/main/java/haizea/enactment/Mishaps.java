@@ -2,11 +2,11 @@ package haizea.enactment;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.log.LogLevel;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Scheduler;
+import haizea.formats.log.LogLevel;
 import java.util.BitSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package haizea.enactment;
 
-import haizea.config.io.Json;
+import haizea.formats.io.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

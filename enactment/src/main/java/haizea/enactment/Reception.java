@@ -1,7 +1,7 @@
 package haizea.enactment;
 
-import haizea.config.InputException;
-import haizea.config.Words;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package haizea.enactment;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.log.LogLevel;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.formats.log.LogLevel;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;

@@ -2,8 +2,8 @@ package haizea.enactment;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.io.Json;
 import haizea.core.lease.Capacity;
+import haizea.formats.io.Json;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package haizea.enactment;
 
 import haizea.core.lease.Nodes;
-import haizea.core.scheduling.HostCondition;
-import haizea.core.scheduling.HostRules;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.core.scheduling.hosts.HostRules;
 import java.util.List;
 
 /**

@@ -1,9 +1,9 @@
 package haizea.enactment;
 
-import haizea.config.log.LogLevel;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
+import haizea.formats.log.LogLevel;
 import java.util.BitSet;
 import java.util.function.Supplier;
 

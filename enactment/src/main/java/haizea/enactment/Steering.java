@@ -3,9 +3,9 @@ package haizea.enactment;
 import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.log.LogLevel;
 import haizea.core.lease.LiveMove;
 import haizea.core.lease.Stage;
+import haizea.formats.log.LogLevel;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

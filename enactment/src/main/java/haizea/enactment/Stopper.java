@@ -2,7 +2,7 @@ package haizea.enactment;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.log.LogLevel;
+import haizea.formats.log.LogLevel;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -1,10 +1,10 @@
 package haizea.enactment;
 
-import haizea.config.io.Json;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
-import haizea.core.scheduling.ImageSettings;
+import haizea.core.scheduling.settings.ImageSettings;
+import haizea.formats.io.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package haizea.enactment;
 
 import haizea.core.lease.Capacity;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

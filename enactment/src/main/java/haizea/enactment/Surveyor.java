@@ -3,15 +3,15 @@ package haizea.enactment;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.log.LogLevel;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
-import haizea.core.scheduling.HostCondition;
-import haizea.core.scheduling.HostRules;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.core.scheduling.hosts.HostRules;
+import haizea.formats.log.LogLevel;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package haizea.enactment;
 
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.log.LogLevel;
+import haizea.formats.log.LogLevel;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -3,9 +3,9 @@ package haizea.enactment;
 import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.log.LogLevel;
 import haizea.core.lease.Capacity;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.formats.log.LogLevel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

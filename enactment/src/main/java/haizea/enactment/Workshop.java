@@ -1,7 +1,7 @@
 package haizea.enactment;
 
-import haizea.config.InputException;
-import haizea.config.log.LogLevel;
+import haizea.formats.log.LogLevel;
+import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;

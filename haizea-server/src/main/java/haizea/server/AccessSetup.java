@@ -1,16 +1,16 @@
 package haizea.server;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
 import haizea.config.options.Configuration;
 import haizea.config.options.ServerOptions;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
 import haizea.server.access.Authenticator;
 import haizea.server.access.TokenFile;
 import haizea.server.access.TokenRequirement;
-import haizea.server.http.AccessGuard;
 import haizea.server.http.Endpoint;
 import haizea.server.http.ForgeryGuard;
+import haizea.server.web.AccessGuard;
 import java.io.IOException;
 import java.nio.file.Files;
 

@@ -2,15 +2,15 @@ package haizea.server;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.io.WholeFile;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
 import haizea.enactment.Stored;
+import haizea.formats.io.WholeFile;
 import haizea.server.access.TokenFile;
 import haizea.server.access.TokenRequirement;
-import haizea.server.engine.EventLog;
+import haizea.server.events.EventLog;
 import haizea.server.hosts.ServerDesk;
 import haizea.server.store.Backup;
 import haizea.server.store.Snapshot;

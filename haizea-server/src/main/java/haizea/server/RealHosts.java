@@ -1,13 +1,13 @@
 package haizea.server;
 
 import haizea.config.Console;
-import haizea.config.InputException;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
 import haizea.core.lease.Capacity;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.Hypervisor;
+import haizea.formats.text.InputException;
 import haizea.server.engine.Enactor;
 import haizea.server.hosts.ServerDesk;
 import haizea.server.hosts.SupervisorThread;

@@ -2,11 +2,11 @@ package haizea.server;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
 import haizea.config.options.Configuration;
 import haizea.config.options.LimitOptions;
 import haizea.config.options.ServerOptions;
 import haizea.core.policy.Limits;
+import haizea.formats.text.InputException;
 import haizea.server.http.ServerCertificate;
 import java.nio.file.Files;
 import java.util.List;

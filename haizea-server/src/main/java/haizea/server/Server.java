@@ -3,49 +3,50 @@ package haizea.server;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.WallClockTimes;
-import haizea.config.Words;
-import haizea.config.data.DataFileReader;
-import haizea.config.data.DataFileWriter;
-import haizea.config.data.Provenance;
-import haizea.config.log.Log;
 import haizea.config.options.Configuration;
 import haizea.config.options.EventOptions;
 import haizea.config.options.Options;
 import haizea.config.options.SchedulingOptions;
 import haizea.config.options.ServerOptions;
+import haizea.config.workload.Provenance;
 import haizea.core.accounting.Accounting;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Site;
 import haizea.core.policy.Limits;
 import haizea.enactment.Hypervisor;
+import haizea.formats.data.DataFileReader;
+import haizea.formats.data.DataFileWriter;
+import haizea.formats.log.Log;
+import haizea.formats.text.InputException;
+import haizea.formats.text.WallClockTimes;
+import haizea.formats.text.Words;
 import haizea.server.api.Services;
-import haizea.server.engine.Chronicle;
+import haizea.server.engine.BatchBuilder;
 import haizea.server.engine.DurableScheduler;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.Engine;
-import haizea.server.engine.EventLog;
-import haizea.server.engine.LeaseService;
-import haizea.server.engine.MaintenanceService;
-import haizea.server.engine.Order;
+import haizea.server.engine.EngineCommand;
 import haizea.server.engine.Reporting;
 import haizea.server.engine.SchedulerSetup;
-import haizea.server.engine.SubmissionService;
-import haizea.server.engine.Usage;
-import haizea.server.engine.Webhook;
-import haizea.server.hosts.MachineService;
+import haizea.server.events.EventLog;
 import haizea.server.hosts.ServerDesk;
 import haizea.server.hosts.SimulatedEnactor;
-import haizea.server.http.AccessGuard;
 import haizea.server.http.Endpoint;
 import haizea.server.http.HttpFront;
-import haizea.server.http.Monitoring;
 import haizea.server.http.Router;
-import haizea.server.http.RpcMethods;
+import haizea.server.rpc.RpcMethods;
+import haizea.server.service.LeaseService;
+import haizea.server.service.MachineService;
+import haizea.server.service.MaintenanceService;
+import haizea.server.service.SubmissionService;
 import haizea.server.store.DiskStore;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
+import haizea.server.usage.Usage;
+import haizea.server.web.AccessGuard;
+import haizea.server.web.Monitoring;
+import haizea.server.web.SiteRouter;
+import haizea.server.webhook.Webhook;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -153,7 +154,7 @@ public final class Server implements AutoCloseable {
         // The port comes before recovery, so that a start that fails has changed no lease.
         HttpFront front = listen(
                 endpoint,
-                new Router(
+                new SiteRouter(
                         guard,
                         new RpcMethods(service, services.submissions(), enactor, clock.getZone()),
                         services.api(),
@@ -166,7 +167,7 @@ public final class Server implements AutoCloseable {
                 setup,
                 enactor,
                 store,
-                new Chronicle(store, services.events(), services.usage(), config.get(EventOptions.END_NOTICE)));
+                new BatchBuilder(store, services.events(), services.usage(), config.get(EventOptions.END_NOTICE)));
         webhook.ifPresent(target -> parts.push(
                 new Webhook(target, store, engine, services.events(), problem -> reporting.problem(now(), problem))
                         .start()));
@@ -190,16 +191,17 @@ public final class Server implements AutoCloseable {
 
     private void startReloader(Endpoint endpoint, Engine engine, SchedulerSetup setup) {
         // Limits are not stored, so a full disk must not keep them out.
-        Function<Limits, CompletableFuture<?>> useLimits = limits -> engine.ask(Order.Kind.QUESTION, transaction -> {
-            setup.replaceLimits(limits, transaction.scheduler());
-            return true;
-        });
+        Function<Limits, CompletableFuture<?>> useLimits =
+                limits -> engine.ask(EngineCommand.Kind.QUESTION, transaction -> {
+                    setup.replaceLimits(limits, transaction.scheduler());
+                    return true;
+                });
         reloader = new Reloader(config, endpoint.tls(), useLimits, text -> reporting.problem(now(), text));
         parts.push(reloader);
     }
 
     private void startEngine(
-            Engine engine, SchedulerSetup setup, Enactor enactor, LeaseStore store, Chronicle chronicle) {
+            Engine engine, SchedulerSetup setup, Enactor enactor, LeaseStore store, BatchBuilder chronicle) {
         if (realHosts != null) {
             realHosts.desk().handOverToEngine();
         }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import haizea.formats.xmlrpc.Call;
+import haizea.formats.xmlrpc.XmlRpcClient;
+import haizea.formats.xmlrpc.XmlRpcWriter;
 import haizea.server.access.Caller;
-import haizea.xmlrpc.Call;
-import haizea.xmlrpc.XmlRpcClient;
-import haizea.xmlrpc.XmlRpcWriter;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import haizea.config.io.Json;
+import haizea.formats.io.Json;
 import haizea.server.access.Caller;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

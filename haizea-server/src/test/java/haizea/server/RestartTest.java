@@ -3,10 +3,10 @@ package haizea.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import haizea.config.data.DataFileReader;
-import haizea.config.data.DataVisitor;
 import haizea.config.options.PlacementOptions;
 import haizea.core.lease.LeaseState;
+import haizea.formats.data.DataFileReader;
+import haizea.formats.data.DataVisitor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.config.Console;
 import haizea.config.options.Configuration;
+import haizea.formats.xmlrpc.Fault;
+import haizea.formats.xmlrpc.XmlRpcClient;
 import haizea.server.access.TokenFile;
-import haizea.xmlrpc.Fault;
-import haizea.xmlrpc.XmlRpcClient;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,7 +1,8 @@
 package haizea.tools;
 
-import haizea.config.InputException;
+import haizea.formats.text.InputException;
 import haizea.tools.benchmark.BenchmarkCommand;
+import haizea.tools.cli.Command;
 import haizea.tools.client.CancelLeaseCommand;
 import haizea.tools.client.DeleteImageCommand;
 import haizea.tools.client.FindSlotCommand;

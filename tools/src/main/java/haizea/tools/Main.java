@@ -3,8 +3,10 @@ package haizea.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Version;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Version;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,4 +1,4 @@
-/** The entry point, and what all commands share. The commands are in the packages below, by who uses them. */
+/** The entry point. The commands are in the packages below, by who uses them. */
 @NullMarked
 package haizea.tools;
 

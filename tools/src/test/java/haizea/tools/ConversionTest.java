@@ -3,13 +3,13 @@ package haizea.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import haizea.config.trace.Trace;
-import haizea.config.trace.TraceEntry;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
+import haizea.formats.trace.Trace;
+import haizea.formats.trace.TraceEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import haizea.core.lease.LeaseState;
+import haizea.formats.xmlrpc.XmlRpcClient;
 import haizea.tools.benchmark.ServerUnderTest;
-import haizea.xmlrpc.XmlRpcClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,12 +3,12 @@ package haizea.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import haizea.config.trace.Annotations;
-import haizea.config.trace.Trace;
-import haizea.config.trace.TraceEntry;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Price;
+import haizea.formats.trace.Annotations;
+import haizea.formats.trace.Trace;
+import haizea.formats.trace.TraceEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package haizea.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import haizea.config.io.Json;
+import haizea.formats.io.Json;
+import haizea.formats.xmlrpc.HttpEndpoint;
 import haizea.tools.benchmark.ServerUnderTest;
-import haizea.xmlrpc.HttpEndpoint;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;

@@ -2,6 +2,7 @@ package haizea.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import haizea.tools.cli.Command;
 import haizea.tools.packaging.Completion;
 import java.io.IOException;
 import java.nio.file.Files;

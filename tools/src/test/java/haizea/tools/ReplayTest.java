@@ -2,9 +2,9 @@ package haizea.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import haizea.config.data.DataFileReader;
-import haizea.config.data.DataVisitor;
 import haizea.core.lease.Nodes;
+import haizea.formats.data.DataFileReader;
+import haizea.formats.data.DataVisitor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package haizea.tools;
 
-import haizea.config.Times;
+import haizea.formats.text.Times;
 import haizea.tools.benchmark.ServerUnderTest;
 import java.io.IOException;
 import java.nio.file.Files;

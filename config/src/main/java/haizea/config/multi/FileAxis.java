@@ -1,13 +1,13 @@
 package haizea.config.multi;
 
-import haizea.config.InputException;
-import haizea.config.Place;
+import haizea.config.ini.Option;
 import haizea.config.options.Configuration;
 import haizea.config.options.Layer;
-import haizea.config.options.Option;
 import haizea.config.options.Options;
-import haizea.config.trace.Trace;
-import haizea.config.xml.FileAttributes;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.trace.Trace;
+import haizea.formats.xml.FileAttributes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,16 +2,16 @@ package haizea.config.multi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Values;
-import haizea.config.Words;
+import haizea.config.ini.IniFile;
+import haizea.config.ini.Option;
 import haizea.config.options.Configuration;
-import haizea.config.options.IniFile;
 import haizea.config.options.Layer;
-import haizea.config.options.Option;
 import haizea.config.options.Options;
-import haizea.config.trace.WorkloadFiles;
+import haizea.config.workload.WorkloadFiles;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,7 +38,7 @@ public final class MultiConfiguration {
     private final Consumer<String> warnings;
     private final Path dataFolder;
     private final Recipes recipes;
-    private final List<Run> runs = new ArrayList<>();
+    private final List<SweepRun> runs = new ArrayList<>();
     private final Set<String> takenNames = new HashSet<>();
 
     /**
@@ -73,7 +73,7 @@ public final class MultiConfiguration {
         combine(axes, new Axis.Point("", Map.of(), base));
     }
 
-    public List<Run> runs() {
+    public List<SweepRun> runs() {
         return runs;
     }
 
@@ -171,7 +171,7 @@ public final class MultiConfiguration {
         }
     }
 
-    private Run run(Axis.Point point) {
+    private SweepRun run(Axis.Point point) {
         String name = point.namePart().substring(Math.min(1, point.namePart().length()));
         if (name.isEmpty() || name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
             throw new InputException(
@@ -196,7 +196,7 @@ public final class MultiConfiguration {
                     .toList();
             options = options.with(Options.PLUGIN_PATH, String.join(" , ", places), wholeFile);
         }
-        return new Run(name, file, options);
+        return new SweepRun(name, file, options);
     }
 
     /** Adds the attributes of any trace that it draws. */

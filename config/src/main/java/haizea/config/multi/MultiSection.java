@@ -1,10 +1,10 @@
 package haizea.config.multi;
 
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.options.IniFile;
+import haizea.config.ini.IniFile;
 import haizea.config.options.Layer;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;

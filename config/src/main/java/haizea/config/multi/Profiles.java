@@ -2,10 +2,10 @@ package haizea.config.multi;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.options.IniFile;
+import haizea.config.ini.IniFile;
 import haizea.config.options.Layer;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

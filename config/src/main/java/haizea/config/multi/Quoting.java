@@ -1,6 +1,6 @@
 package haizea.config.multi;
 
-import haizea.config.Words;
+import haizea.formats.text.Words;
 import java.util.regex.Pattern;
 
 /** Keeps names and paths as text in scripts. */

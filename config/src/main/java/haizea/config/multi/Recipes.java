@@ -2,10 +2,10 @@ package haizea.config.multi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.io.InputFiles;
-import haizea.config.io.Sha256;
-import haizea.config.options.IniFile;
-import haizea.config.xml.FileAttributes;
+import haizea.config.ini.IniFile;
+import haizea.formats.io.InputFiles;
+import haizea.formats.io.Sha256;
+import haizea.formats.xml.FileAttributes;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HexFormat;

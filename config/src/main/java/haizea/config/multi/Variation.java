@@ -1,13 +1,13 @@
 package haizea.config.multi;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Words;
+import haizea.config.ini.Option;
 import haizea.config.options.Layer;
-import haizea.config.options.Option;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
 import haizea.config.options.PricingOptions;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

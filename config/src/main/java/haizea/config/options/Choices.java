@@ -3,7 +3,8 @@ package haizea.config.options;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.Words;
+import haizea.config.ini.Type;
+import haizea.formats.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,10 +2,12 @@ package haizea.config.options;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Words;
+import haizea.config.ini.IniFile;
+import haizea.config.ini.Option;
 import haizea.config.plugin.PluginPath;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,5 +1,8 @@
 package haizea.config.options;
 
+import haizea.config.ini.Option;
+import haizea.config.ini.Section;
+import haizea.config.ini.Type;
 import haizea.core.lease.Capacity;
 
 /** The options of {@code [deploy-imagetransfer]}. */

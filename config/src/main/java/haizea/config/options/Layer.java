@@ -1,8 +1,10 @@
 package haizea.config.options;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Words;
+import haizea.config.ini.IniFile;
+import haizea.config.ini.Option;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Words;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

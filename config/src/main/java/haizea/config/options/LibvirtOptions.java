@@ -1,5 +1,9 @@
 package haizea.config.options;
 
+import haizea.config.ini.LibvirtHost;
+import haizea.config.ini.Option;
+import haizea.config.ini.Section;
+import haizea.config.ini.Type;
 import haizea.core.lease.Capacity;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,10 +2,13 @@ package haizea.config.options;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.Times;
-import haizea.config.Values;
-import haizea.config.WallClockTimes;
+import haizea.config.ini.Option;
+import haizea.config.ini.Section;
+import haizea.config.ini.Type;
 import haizea.core.policy.Limits;
+import haizea.formats.text.Times;
+import haizea.formats.text.Values;
+import haizea.formats.text.WallClockTimes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

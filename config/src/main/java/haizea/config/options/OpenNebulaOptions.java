@@ -1,5 +1,9 @@
 package haizea.config.options;
 
+import haizea.config.ini.Option;
+import haizea.config.ini.Section;
+import haizea.config.ini.Type;
+
 /** The options of {@code [opennebula]}. */
 public final class OpenNebulaOptions {
     static final Section SECTION = new Section("opennebula");

@@ -2,9 +2,11 @@ package haizea.config.options;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Words;
+import haizea.config.ini.IniFile;
+import haizea.config.ini.Option;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Words;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package haizea.config.options;
 
+import haizea.config.ini.Option;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -1,12 +1,15 @@
 package haizea.config.options;
 
-import haizea.config.Times;
-import haizea.config.log.LogLevel;
-import haizea.core.accounting.ProbeKind;
+import haizea.config.ini.Option;
+import haizea.config.ini.Section;
+import haizea.config.ini.Type;
+import haizea.core.accounting.probes.ProbeKind;
 import haizea.core.lease.Capacity;
 import haizea.core.policy.Admission;
 import haizea.core.policy.Preemption;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.formats.log.LogLevel;
+import haizea.formats.text.Times;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;

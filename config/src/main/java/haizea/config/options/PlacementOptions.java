@@ -1,6 +1,8 @@
 package haizea.config.options;
 
-import haizea.config.Times;
+import haizea.config.ini.Option;
+import haizea.config.ini.Section;
+import haizea.config.ini.Type;
 import haizea.core.lease.LoadLimit;
 import haizea.core.lease.Site;
 import haizea.core.placement.Baselines;
@@ -12,7 +14,8 @@ import haizea.core.placement.HostSelection;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.TaskMapper;
 import haizea.core.placement.Threshold;
-import haizea.core.scheduling.PlacementSettings;
+import haizea.core.scheduling.settings.PlacementSettings;
+import haizea.formats.text.Times;
 import org.jspecify.annotations.Nullable;
 
 /** The options of {@code [placement]}, and the modules that they stand for. */

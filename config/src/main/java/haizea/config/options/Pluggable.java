@@ -1,5 +1,7 @@
 package haizea.config.options;
 
+import haizea.config.ini.Option;
+import haizea.config.ini.Type;
 import haizea.config.plugin.Plugin;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

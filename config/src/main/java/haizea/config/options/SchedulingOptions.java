@@ -2,10 +2,11 @@ package haizea.config.options;
 
 import static java.util.Objects.requireNonNull;
 
+import haizea.config.ini.Option;
 import haizea.config.plugin.Plugin;
 import haizea.core.accounting.Probe;
-import haizea.core.accounting.ProbeKind;
 import haizea.core.accounting.ProbeMaker;
+import haizea.core.accounting.probes.ProbeKind;
 import haizea.core.lease.Site;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.TaskMapper;
@@ -17,9 +18,9 @@ import haizea.core.policy.PreemptionPolicy;
 import haizea.core.policy.PricingPolicy;
 import haizea.core.policy.QueueOrder;
 import haizea.core.policy.Responsive;
-import haizea.core.scheduling.ImageSettings;
-import haizea.core.scheduling.OverheadRates;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.settings.ImageSettings;
+import haizea.core.scheduling.settings.OverheadRates;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import haizea.core.simulation.SimulatedHosts;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package haizea.config.options;
 
-import haizea.config.Values;
-import haizea.config.xml.SiteXml;
-import haizea.config.xml.XmlBinder;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
+import haizea.formats.text.Values;
+import haizea.formats.xml.SiteXml;
+import haizea.formats.xml.XmlBinder;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;

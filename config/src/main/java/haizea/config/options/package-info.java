@@ -1,4 +1,4 @@
-/** Haizea's configuration file: its syntax, its options, and the settings that they stand for. */
+/** The options of Haizea's configuration file, and the settings that they stand for. */
 @NullMarked
 package haizea.config.options;
 

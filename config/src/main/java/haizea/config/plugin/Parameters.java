@@ -1,8 +1,8 @@
 package haizea.config.plugin;
 
-import haizea.config.Times;
-import haizea.config.Values;
-import haizea.config.Words;
+import haizea.formats.text.Times;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package haizea.config.plugin;
 
-import haizea.config.Place;
+import haizea.formats.text.Place;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -78,8 +78,8 @@ public final class Plugin<T> {
     }
 
     <R> R watched(Class<R> face, Object target) {
-        return face.cast(
-                Proxy.newProxyInstance(Plugin.class.getClassLoader(), new Class<?>[] {face}, new Warden(this, target)));
+        return face.cast(Proxy.newProxyInstance(
+                Plugin.class.getClassLoader(), new Class<?>[] {face}, new PluginGuard(this, target)));
     }
 
     PluginException problem(String problem) {

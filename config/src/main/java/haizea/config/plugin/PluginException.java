@@ -1,7 +1,7 @@
 package haizea.config.plugin;
 
-import haizea.config.InputException;
-import haizea.config.Place;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package haizea.config.plugin;
 
-import haizea.config.InputException;
-import haizea.config.io.InputFiles;
+import haizea.formats.io.InputFiles;
+import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

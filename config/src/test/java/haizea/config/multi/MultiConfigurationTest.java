@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.fail;
 
-import haizea.config.InputException;
-import haizea.config.Place;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,14 +41,14 @@ class MultiConfigurationTest {
                 """);
     }
 
-    private List<Run> runs(String text) throws IOException {
+    private List<SweepRun> runs(String text) throws IOException {
         Path file = Files.writeString(folder.resolve("multi.conf"), text);
         return new MultiConfiguration(file, List.of(), null, NO_RECIPES, warnings::add).runs();
     }
 
     @Test
     void standsForEveryProfileTraceInjectionAndAnnotation() throws IOException {
-        List<Run> runs = runs("""
+        List<SweepRun> runs = runs("""
                 [multi]
                 tracedir: .
                 tracefiles: a.lwf b.lwf
@@ -66,7 +66,7 @@ class MultiConfigurationTest {
 
         assertThat(runs)
                 .hasSize(8)
-                .map(Run::name)
+                .map(SweepRun::name)
                 .startsWith("Easy+SR_a+n", "Easy+SR_a+i+n")
                 .endsWith("plain_b+i+n");
         Configuration first = runs.get(0).configuration();
@@ -87,7 +87,7 @@ class MultiConfigurationTest {
 
     @Test
     void variesOptionsTheLoadAndEverySeed() throws IOException {
-        List<Run> runs = runs(ONE_TRACE + """
+        List<SweepRun> runs = runs(ONE_TRACE + """
                 [vary]
                 Seed = 1..3
                 load: 50 %, 0.9
@@ -125,7 +125,7 @@ class MultiConfigurationTest {
 
     @Test
     void ownClassesCanBeVariedAndAreFoundFromAnywhere() throws IOException {
-        List<Run> runs = runs(ONE_TRACE + """
+        List<SweepRun> runs = runs(ONE_TRACE + """
                 [general]
                 plugin-path: my\\,jars
                 [accounting]
@@ -135,7 +135,7 @@ class MultiConfigurationTest {
                 """);
 
         assertThat(runs)
-                .map(Run::name)
+                .map(SweepRun::name)
                 .containsExactly("a_policy-admission=accept-all", "a_policy-admission=my.Cap-least-1-most-2");
         assertThat(Configuration.of(runs.get(1).options().toText()).get(Options.PLUGIN_PATH))
                 .containsExactly(folder.resolve("my,jars"));
@@ -145,7 +145,7 @@ class MultiConfigurationTest {
     @Test
     void filesThatDifferOnlyAfterADotGetDifferentNames() throws IOException {
         assertThat(runs("[multi]\ntracefiles: x.1.lwf, x.2.lwf\n  \"my trace.lwf\""))
-                .map(Run::name)
+                .map(SweepRun::name)
                 .containsExactly("x.1", "x.2", "my trace");
     }
 
@@ -157,7 +157,7 @@ class MultiConfigurationTest {
         for (int round = 0; round < 100; round++) {
             StringBuilder name = new StringBuilder();
             random.ints(8, 0, parts.length).forEach(part -> name.append(parts[part]));
-            Run run = new MultiConfiguration(
+            SweepRun run = new MultiConfiguration(
                             file, List.of(), folder.resolve(name.toString()), NO_RECIPES, warnings::add)
                     .runs()
                     .get(1);

@@ -4,7 +4,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -18,6 +18,6 @@ public record LeaseRow(
         String reason) {
     /** For a lease that ran. */
     public double slowdown() {
-        return BestEffortProbe.slowdown(end - submit, ran);
+        return Delays.slowdown(end - submit, ran);
     }
 }

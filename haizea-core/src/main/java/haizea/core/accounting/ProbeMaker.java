@@ -1,7 +1,7 @@
 package haizea.core.accounting;
 
 import haizea.core.lease.Site;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
 
 /** Makes a probe for one run. */
 public interface ProbeMaker {

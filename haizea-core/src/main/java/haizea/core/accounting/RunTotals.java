@@ -37,7 +37,7 @@ public final class RunTotals implements Probe {
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
         advanceTo(now);
-        runningCpu += CpuUtilizationProbe.change(before, after);
+        runningCpu += cpuChange(before, after);
         liveMigrations += LiveMove.completes(before, after) ? 1 : 0;
         if (before.stage() != after.stage()) {
             stagesEntered[after.stage().ordinal()]++;
@@ -48,11 +48,11 @@ public final class RunTotals implements Probe {
     @Override
     public void leaseClosed(Lease lease, long now) {
         leases[lease.type().ordinal()][lease.state().ordinal()]++;
-        if (BestEffortProbe.counts(lease)) {
+        if (Delays.counts(lease)) {
             waited++;
-            waitSum += (double) BestEffortProbe.waitSeconds(lease);
-            longestWait = Math.max(longestWait, BestEffortProbe.waitSeconds(lease));
-            slowdownSum += BestEffortProbe.slowdown(lease);
+            waitSum += (double) Delays.waitSeconds(lease);
+            longestWait = Math.max(longestWait, Delays.waitSeconds(lease));
+            slowdownSum += Delays.slowdown(lease);
         }
     }
 
@@ -115,5 +115,14 @@ public final class RunTotals implements Probe {
 
     public double meanCpuUtilization() {
         return cpuSeconds == 0 ? 0 : cpuSeconds / siteCpu / (double) seconds();
+    }
+
+    /** By how much a change alters the CPU of running VMs. */
+    public static long cpuChange(Lease before, Lease after) {
+        return cpuOf(after) - cpuOf(before);
+    }
+
+    private static long cpuOf(Lease lease) {
+        return lease.stage() == Stage.RUNNING ? lease.request().nodes().totalCpu() : 0;
     }
 }

@@ -1,4 +1,4 @@
-/** Probes that watch the scheduler and write figures to a ledger. */
+/** What probes need: the ledger that they write to, and the totals of a run. */
 @NullMarked
 package haizea.core.accounting;
 

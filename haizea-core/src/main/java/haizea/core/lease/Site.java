@@ -2,6 +2,7 @@ package haizea.core.lease;
 
 import static java.util.Objects.requireNonNull;
 
+import haizea.core.hosts.HostTraits;
 import haizea.slottable.Group;
 import haizea.slottable.Placement;
 import haizea.slottable.Resources;

@@ -4,7 +4,6 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
-import haizea.core.lease.Workloads;
 import haizea.slottable.Run;
 import haizea.slottable.Vacancy;
 import java.util.Arrays;

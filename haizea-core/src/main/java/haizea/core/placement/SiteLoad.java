@@ -6,7 +6,6 @@ import haizea.core.lease.LeaseListener;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
-import haizea.core.lease.Workloads;
 import haizea.slottable.Run;
 import java.util.AbstractList;
 import java.util.ArrayDeque;

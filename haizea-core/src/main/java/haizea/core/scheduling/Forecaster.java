@@ -8,6 +8,12 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.scheduling.limits.Quotas;
+import haizea.core.scheduling.preemption.Preemptor;
+import haizea.core.scheduling.search.SlotPlanner;
+import haizea.core.scheduling.state.Draft;
+import haizea.core.scheduling.state.LeaseBook;
+import haizea.core.scheduling.state.WaitQueue;
 import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
@@ -44,7 +50,7 @@ public final class Forecaster {
     private final WaitQueue queue;
     private final SlotPlanner planner;
     private final Preemptor preemptor;
-    private final Decider decider;
+    private final AdmissionController decider;
     private final Quotas quotas;
 
     Forecaster(
@@ -53,7 +59,7 @@ public final class Forecaster {
             WaitQueue queue,
             SlotPlanner planner,
             Preemptor preemptor,
-            Decider decider,
+            AdmissionController decider,
             Quotas quotas) {
         this.table = table;
         this.book = book;

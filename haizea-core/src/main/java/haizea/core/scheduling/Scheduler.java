@@ -15,6 +15,40 @@ import haizea.core.placement.SiteLoad;
 import haizea.core.policy.Limits;
 import haizea.core.policy.Policies;
 import haizea.core.policy.QueueOrder;
+import haizea.core.scheduling.besteffort.QueuePlanner;
+import haizea.core.scheduling.besteffort.SlotImprover;
+import haizea.core.scheduling.besteffort.TrialRuns;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.core.scheduling.hosts.HostRules;
+import haizea.core.scheduling.hosts.HostStates;
+import haizea.core.scheduling.hosts.Overheads;
+import haizea.core.scheduling.images.ImageCaches;
+import haizea.core.scheduling.images.ImageTransferPlanner;
+import haizea.core.scheduling.images.TransferSchedule;
+import haizea.core.scheduling.lifecycle.Lifecycle;
+import haizea.core.scheduling.limits.Pricer;
+import haizea.core.scheduling.limits.Quotas;
+import haizea.core.scheduling.preemption.Preemptor;
+import haizea.core.scheduling.repair.Balancer;
+import haizea.core.scheduling.repair.Corrections;
+import haizea.core.scheduling.repair.MaintenancePlanner;
+import haizea.core.scheduling.repair.Recovery;
+import haizea.core.scheduling.repair.Relocator;
+import haizea.core.scheduling.reservation.DeadlinePlanner;
+import haizea.core.scheduling.reservation.Replanner;
+import haizea.core.scheduling.reservation.ReservationPlanner;
+import haizea.core.scheduling.reservation.TransferCompactor;
+import haizea.core.scheduling.search.Gangs;
+import haizea.core.scheduling.search.HostPicker;
+import haizea.core.scheduling.search.HostRanking;
+import haizea.core.scheduling.search.SlotPlanner;
+import haizea.core.scheduling.search.SlotSearch;
+import haizea.core.scheduling.search.TaskBindings;
+import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.core.scheduling.state.Draft;
+import haizea.core.scheduling.state.LeaseBook;
+import haizea.core.scheduling.state.ShapeQueues;
+import haizea.core.scheduling.state.WaitQueue;
 import haizea.slottable.SlotTable;
 import java.util.Collection;
 import java.util.Comparator;
@@ -42,11 +76,11 @@ public final class Scheduler {
     private final SlotImprover improver;
     private final @Nullable TrialRuns trials;
     private final DeadlinePlanner deadlinePlanner;
-    private final Decider decider;
-    private final Amender amender;
+    private final AdmissionController decider;
+    private final LeaseUpdater amender;
     private final Forecaster forecaster;
-    private final Evacuator evacuator;
-    private final Till till;
+    private final MaintenancePlanner evacuator;
+    private final Pricer till;
     private final Quotas quotas;
 
     private final TaskBindings tasks;
@@ -65,21 +99,21 @@ public final class Scheduler {
         overheads = new Overheads(site, settings);
 
         hosts = new HostStates(table, site, settings);
-        Link link = new Link();
+        TransferSchedule link = new TransferSchedule();
         ImageCaches caches = new ImageCaches(settings.images());
         PlacementModule module = settings.placement().module();
         SiteLoad load = new SiteLoad(site, settings.placement().windowSeconds());
         HostRanking ranking = new HostRanking(module, load, settings.images(), caches);
         gangs = new Gangs(site, overheads, ranking);
         tasks = new TaskBindings(settings.placement(), table, site, gangs, load);
-        Deliveries deliveries = new Deliveries(table, settings, link, caches);
+        ImageTransferPlanner deliveries = new ImageTransferPlanner(table, settings, link, caches);
         SlotPlanner planner = new SlotPlanner(
                 new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries, hosts),
                 gangs,
                 tasks);
         Policies policies = settings.policies();
         quotas = new Quotas(policies.limits());
-        queue = new WaitQueue(new Lanes(gangs, planner), policies.order());
+        queue = new WaitQueue(new ShapeQueues(gangs, planner), policies.order());
         book = new LeaseBook(table, link, queue, listener);
         trials = policies.order()
                 .trials()
@@ -89,26 +123,27 @@ public final class Scheduler {
             book.followers().add(trials);
         }
         queuePlanner = new QueuePlanner(table, book, queue, planner, quotas, settings.futureReservations());
-        improver = new SlotImprover(table, book, planner, quotas, new Lanes(gangs, planner), trials);
+        improver = new SlotImprover(table, book, planner, quotas, new ShapeQueues(gangs, planner), trials);
         Preemptor preemptor = new Preemptor(table, book, planner, policies);
         Replanner replanner = new Replanner(table, book, planner, preemptor, ranking, settings);
         ReservationPlanner reservationPlanner = new ReservationPlanner(
-                site, table, planner, preemptor, replanner, new LinkCompactor(table, link, book));
+                site, table, planner, preemptor, replanner, new TransferCompactor(table, link, book));
         deadlinePlanner = new DeadlinePlanner(table, book, planner, preemptor, replanner, settings);
         relocator = new Relocator(table, book, planner, reservationPlanner, deadlinePlanner, module.watchesLoad());
         balancer = new Balancer(settings, table, book, overheads, load, hosts);
         corrections = new Corrections(table, book, hosts, relocator, queuePlanner);
-        decider = new Decider(table, policies.admission(), gangs, quotas, reservationPlanner, deadlinePlanner);
-        amender = new Amender(table, book, planner, preemptor, decider, deadlinePlanner, quotas);
+        decider = new AdmissionController(
+                table, policies.admission(), gangs, quotas, reservationPlanner, deadlinePlanner);
+        amender = new LeaseUpdater(table, book, planner, preemptor, decider, deadlinePlanner, quotas);
         forecaster = new Forecaster(table, book, queue, planner, preemptor, decider, quotas);
-        evacuator = new Evacuator(table, book, planner, preemptor, relocator, deadlinePlanner);
+        evacuator = new MaintenancePlanner(table, book, planner, preemptor, relocator, deadlinePlanner);
         book.followers().add(improver);
         follow(settings.images().transferred(), caches);
         follow(!policies.order().equals(QueueOrder.FCFS), policies.order());
         follow(!policies.limits().equals(Limits.NONE), quotas);
         follow(module.watchesLoad() || tasks.isInUse(), load, module, tasks, balancer);
         this.listener = listener;
-        till = new Till(policies.pricing(), overheads);
+        till = new Pricer(policies.pricing(), overheads);
         recovery = new Recovery(table, book, gangs, reservationPlanner, deadlinePlanner, listener);
     }
 
@@ -192,7 +227,7 @@ public final class Scheduler {
     }
 
     /** For one change to the hosts' maintenance, made at once. What is stored comes before {@link #restore}. */
-    public Evacuator maintain() {
+    public MaintenancePlanner maintain() {
         runDueEvents();
         roomFreed = true;
         return evacuator;
@@ -256,8 +291,8 @@ public final class Scheduler {
     }
 
     /** From now on, plans keep to these rules. The first come before {@link #restore}. */
-    public void obey(HostRules rules) {
-        hosts.obey(rules);
+    public void setHostRules(HostRules rules) {
+        hosts.setHostRules(rules);
         roomFreed = true;
     }
 

@@ -8,7 +8,7 @@ import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LiveMove;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
-import haizea.core.lease.Workloads;
+import haizea.core.placement.Workloads;
 import haizea.core.scheduling.Scheduler;
 import haizea.slottable.Run;
 import java.util.HashMap;

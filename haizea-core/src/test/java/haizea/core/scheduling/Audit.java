@@ -13,6 +13,7 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;

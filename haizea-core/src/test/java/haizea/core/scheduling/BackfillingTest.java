@@ -7,6 +7,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

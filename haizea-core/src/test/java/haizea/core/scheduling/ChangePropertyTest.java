@@ -7,7 +7,6 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
-import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
@@ -15,6 +14,8 @@ import haizea.core.policy.FairShare;
 import haizea.core.policy.Limits;
 import haizea.core.policy.QueueOrder;
 import haizea.core.policy.Responsive;
+import haizea.core.scheduling.hosts.Maintenance;
+import haizea.core.scheduling.repair.MaintenancePlanner;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -122,11 +123,11 @@ class ChangePropertyTest {
         BitSet hosts = new BitSet();
         random.ints(2, 0, lab.hosts.count()).forEach(hosts::set);
         long start = lab.scheduler().now() + random.nextInt(2) * random.nextInt(2000);
-        Evacuator.Result result = lab.scheduler()
+        MaintenancePlanner.Result result = lab.scheduler()
                 .maintain()
                 .close(
                         new Maintenance(id, hosts, start, start + 1 + random.nextInt(3000), ""),
-                        Evacuator.Mode.values()[random.nextInt(3)]);
+                        MaintenancePlanner.Mode.values()[random.nextInt(3)]);
         if (result.isMade()) {
             windows.add(result.maintenance());
         }

@@ -7,13 +7,14 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
-import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Timing;
 import haizea.core.placement.BatchHeuristic;
 import haizea.core.policy.FairShare;
 import haizea.core.policy.Limits;
+import haizea.core.scheduling.hosts.Maintenance;
+import haizea.core.scheduling.repair.MaintenancePlanner;
 import haizea.slottable.Interval;
 import java.util.BitSet;
 import java.util.List;
@@ -41,10 +42,11 @@ class ChangeTest {
         return request -> request.with(request.timing(), Nodes.of(vms, Lab.VM));
     }
 
-    private Evacuator.Result close(int host, long start, long end, Evacuator.Mode mode) {
+    private MaintenancePlanner.Result close(int host, long start, long end, MaintenancePlanner.Mode mode) {
         BitSet hosts = new BitSet();
         hosts.set(host);
-        Evacuator.Result result = lab.scheduler().maintain().close(new Maintenance(1, hosts, start, end, ""), mode);
+        MaintenancePlanner.Result result =
+                lab.scheduler().maintain().close(new Maintenance(1, hosts, start, end, ""), mode);
         lab.scheduler().settle();
         return result;
     }
@@ -119,12 +121,15 @@ class ChangeTest {
         lab.at(10);
         List<Lease> before = lab.scheduler().unfinished();
 
-        Evacuator.Result refused = close(0, 0, Interval.HORIZON, Evacuator.Mode.UNLESS_HARMFUL);
+        MaintenancePlanner.Result refused = close(0, 0, Interval.HORIZON, MaintenancePlanner.Mode.UNLESS_HARMFUL);
         assertThat(refused.isMade()).isFalse();
-        assertThat(refused.effects()).extracting(Evacuator.Effect::isHarmful).containsExactly(false, true);
+        assertThat(refused.effects())
+                .extracting(MaintenancePlanner.Effect::isHarmful)
+                .containsExactly(false, true);
         assertThat(lab.scheduler().unfinished()).isEqualTo(before);
 
-        assertThat(close(0, 0, 2000, Evacuator.Mode.UNLESS_HARMFUL).isMade()).isTrue();
+        assertThat(close(0, 0, 2000, MaintenancePlanner.Mode.UNLESS_HARMFUL).isMade())
+                .isTrue();
         assertThat(lab.leases.get(1).slot().placement().hostOfEachVm()).containsExactly(3, 1, 2);
         assertThat(lab.reserve(4, 1500, 10).state()).isEqualTo(LeaseState.REJECTED);
         lab.scheduler().maintain().open(1);
@@ -138,7 +143,9 @@ class ChangeTest {
         lab.reserve(1, 0, 1000);
 
         assertThat(lab.at(10).scheduler().now()).isEqualTo(10);
-        assertThat(close(0, 0, 500, Evacuator.Mode.FORCED).maintenance().start())
+        assertThat(close(0, 0, 500, MaintenancePlanner.Mode.FORCED)
+                        .maintenance()
+                        .start())
                 .isEqualTo(42);
 
         assertThat(lab.story(1)).containsExactly("run 0-10", "suspend 10-42", "resume 500-532", "run 532-1522");

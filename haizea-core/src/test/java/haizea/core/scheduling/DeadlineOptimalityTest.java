@@ -3,6 +3,7 @@ package haizea.core.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.core.lease.Lease;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -9,6 +9,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Timing;
 import haizea.core.policy.Preemption;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -6,9 +6,11 @@ import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
-import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
+import haizea.core.scheduling.hosts.Maintenance;
+import haizea.core.scheduling.repair.MaintenancePlanner;
+import haizea.core.scheduling.settings.ImageSettings;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -52,14 +54,14 @@ class ImageTransferTest {
         BitSet hosts = new BitSet();
         hosts.set(0);
 
-        Evacuator.Result result = lab.at(950)
+        MaintenancePlanner.Result result = lab.at(950)
                 .scheduler()
                 .maintain()
-                .close(new Maintenance(1, hosts, 960, 2000, ""), Evacuator.Mode.UNLESS_HARMFUL);
+                .close(new Maintenance(1, hosts, 960, 2000, ""), MaintenancePlanner.Mode.UNLESS_HARMFUL);
 
         assertThat(result.isMade()).isFalse();
         assertThat(result.effects())
-                .extracting(Evacuator.Effect::text)
+                .extracting(MaintenancePlanner.Effect::text)
                 .singleElement()
                 .asString()
                 .matches("starts \\d+ s late.*");

@@ -8,6 +8,7 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Timing;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

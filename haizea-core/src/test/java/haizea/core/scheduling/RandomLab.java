@@ -19,6 +19,8 @@ import haizea.core.placement.HostSelection;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.Threshold;
 import haizea.core.policy.Preemption;
+import haizea.core.scheduling.settings.ImageSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

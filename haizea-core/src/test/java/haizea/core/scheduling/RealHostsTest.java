@@ -8,6 +8,8 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.core.scheduling.hosts.HostRules;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -83,7 +85,7 @@ class RealHostsTest {
     @Test
     void memoryGoesOnlyWhereItCanRun() {
         lab.hosts = Nodes.of(3, Lab.VM);
-        lab.scheduler().obey(new HostRules() {
+        lab.scheduler().setHostRules(new HostRules() {
             @Override
             public BitSet hostsFor(Lease lease) {
                 return lease.type() == LeaseType.BEST_EFFORT && lease.isSuspended() ? null : only(0);
@@ -105,7 +107,7 @@ class RealHostsTest {
     @Test
     void aLeaseThatCannotBeSavedIsRestartedInstead() {
         lab.hosts = Nodes.of(1, Lab.VM);
-        lab.scheduler().obey(new HostRules() {
+        lab.scheduler().setHostRules(new HostRules() {
             @Override
             public boolean maySave(LeaseRequest request) {
                 return false;

@@ -12,6 +12,7 @@ import haizea.core.policy.Limits;
 import haizea.core.policy.Preemption;
 import haizea.core.policy.QueueOrder;
 import haizea.core.policy.Responsive;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import haizea.slottable.Interval;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

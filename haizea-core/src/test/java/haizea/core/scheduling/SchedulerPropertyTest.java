@@ -15,6 +15,20 @@ import haizea.core.lease.Timing;
 import haizea.core.placement.HostSelection;
 import haizea.core.placement.SiteLoad;
 import haizea.core.policy.Preemption;
+import haizea.core.scheduling.hosts.HostStates;
+import haizea.core.scheduling.hosts.Overheads;
+import haizea.core.scheduling.images.ImageCaches;
+import haizea.core.scheduling.images.ImageTransferPlanner;
+import haizea.core.scheduling.images.TransferSchedule;
+import haizea.core.scheduling.search.Gangs;
+import haizea.core.scheduling.search.HostPicker;
+import haizea.core.scheduling.search.HostRanking;
+import haizea.core.scheduling.search.SlotPlanner;
+import haizea.core.scheduling.search.SlotSearch;
+import haizea.core.scheduling.search.TaskBindings;
+import haizea.core.scheduling.settings.ImageSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.core.scheduling.state.ShapeQueue;
 import haizea.slottable.SlotTable;
 import java.util.BitSet;
 import java.util.EnumSet;
@@ -124,7 +138,8 @@ class SchedulerPropertyTest {
                             settings,
                             overheads,
                             new HostPicker(table, ranking),
-                            new Deliveries(table, settings, new Link(), new ImageCaches(settings.images())),
+                            new ImageTransferPlanner(
+                                    table, settings, new TransferSchedule(), new ImageCaches(settings.images())),
                             new HostStates(table, site, settings)),
                     gangs,
                     new TaskBindings(settings.placement(), table, site, gangs, load));
@@ -155,7 +170,7 @@ class SchedulerPropertyTest {
     @Test
     void aLaneFindsWhatAScanWould() {
         Random random = new Random(1);
-        Lane lane = new Lane(null, 0);
+        ShapeQueue lane = new ShapeQueue(null, 0);
         NavigableMap<Long, Lease> plain = new TreeMap<>();
         for (int i = 0; i < 5000; i++) {
             long arrival = random.nextInt(200);

@@ -3,10 +3,10 @@ package haizea.server.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.io.Sha256;
-import haizea.config.io.WholeFile;
+import haizea.formats.io.Sha256;
+import haizea.formats.io.WholeFile;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package haizea.server.access;
 
-import haizea.config.InputException;
-import haizea.config.io.WholeFile;
+import haizea.formats.io.WholeFile;
+import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package haizea.server.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.InputException;
-import haizea.config.Words;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import haizea.server.access.Caller;
 import haizea.server.engine.Refusal;
 import haizea.server.http.JsonApi;

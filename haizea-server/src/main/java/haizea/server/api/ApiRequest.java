@@ -1,7 +1,7 @@
 package haizea.server.api;
 
-import haizea.config.Values;
-import haizea.config.Words;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import haizea.server.access.Caller;
 import haizea.server.engine.Refusal;
 import io.netty.handler.codec.http.HttpHeaders;

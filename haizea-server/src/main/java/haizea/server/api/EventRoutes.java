@@ -2,9 +2,9 @@ package haizea.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.io.Json;
-import haizea.server.engine.Event;
-import haizea.server.engine.EventLog;
+import haizea.formats.io.Json;
+import haizea.server.events.Event;
+import haizea.server.events.EventLog;
 import haizea.server.http.Reply;
 import java.net.HttpURLConnection;
 import java.util.List;

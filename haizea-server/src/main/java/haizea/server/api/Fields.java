@@ -1,9 +1,9 @@
 package haizea.server.api;
 
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.WallClockTimes;
-import haizea.config.Words;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.WallClockTimes;
+import haizea.formats.text.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

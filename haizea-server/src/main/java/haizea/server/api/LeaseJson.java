@@ -2,8 +2,6 @@ package haizea.server.api;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.WallClockTimes;
-import haizea.config.Words;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.History;
 import haizea.core.lease.Lease;
@@ -14,6 +12,8 @@ import haizea.core.lease.Timing;
 import haizea.core.scheduling.Forecaster;
 import haizea.enactment.Extras;
 import haizea.enactment.LeaseView;
+import haizea.formats.text.WallClockTimes;
+import haizea.formats.text.Words;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

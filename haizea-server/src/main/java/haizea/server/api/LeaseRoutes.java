@@ -1,19 +1,19 @@
 package haizea.server.api;
 
-import haizea.config.InputException;
 import haizea.config.options.LibvirtOptions;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
 import haizea.enactment.LeaseView;
+import haizea.formats.text.InputException;
 import haizea.server.access.Caller;
 import haizea.server.engine.Idempotency;
-import haizea.server.engine.LeaseService;
-import haizea.server.engine.Submission;
-import haizea.server.engine.SubmissionService;
-import haizea.server.hosts.MachineService;
 import haizea.server.http.Reply;
+import haizea.server.service.LeaseService;
+import haizea.server.service.MachineService;
+import haizea.server.service.Submission;
+import haizea.server.service.SubmissionService;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,13 +1,13 @@
 package haizea.server.api;
 
-import haizea.config.Values;
 import haizea.core.lease.Nodes;
 import haizea.enactment.Disks;
 import haizea.enactment.UnclaimedDisks;
+import haizea.formats.text.Values;
 import haizea.server.access.TokenFile;
 import haizea.server.engine.Refusal;
-import haizea.server.hosts.MachineService;
 import haizea.server.http.Reply;
+import haizea.server.service.MachineService;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package haizea.server.api;
 
-import haizea.config.InputException;
-import haizea.config.WallClockTimes;
-import haizea.core.lease.Maintenance;
-import haizea.core.scheduling.Evacuator;
+import haizea.core.scheduling.hosts.Maintenance;
+import haizea.core.scheduling.repair.MaintenancePlanner;
+import haizea.formats.text.InputException;
+import haizea.formats.text.WallClockTimes;
 import haizea.server.engine.Enactor;
-import haizea.server.hosts.MachineService;
 import haizea.server.http.Reply;
+import haizea.server.service.MachineService;
 import haizea.slottable.Interval;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -63,9 +63,9 @@ final class MaintenanceRoutes {
         if (reason.length() > LONGEST_REASON) {
             throw new InputException("a reason has " + LONGEST_REASON + " characters at most");
         }
-        Evacuator.Mode mode = fields.flag("dry_run")
-                ? Evacuator.Mode.TRIAL
-                : fields.flag("force") ? Evacuator.Mode.FORCED : Evacuator.Mode.UNLESS_HARMFUL;
+        MaintenancePlanner.Mode mode = fields.flag("dry_run")
+                ? MaintenancePlanner.Mode.TRIAL
+                : fields.flag("force") ? MaintenancePlanner.Mode.FORCED : MaintenancePlanner.Mode.UNLESS_HARMFUL;
         LongFunction<Maintenance> asked = now -> {
             long start = fields.find("start", text -> LeaseForm.instant(text, now, services.zone()))
                     .orElse(now);

@@ -2,7 +2,7 @@ package haizea.server.api;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.io.Json;
+import haizea.formats.io.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,7 +1,7 @@
 package haizea.server.api;
 
-import haizea.config.InputException;
-import haizea.config.io.Json;
+import haizea.formats.io.Json;
+import haizea.formats.text.InputException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

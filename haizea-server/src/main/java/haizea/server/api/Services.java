@@ -1,15 +1,15 @@
 package haizea.server.api;
 
-import haizea.config.Values;
-import haizea.config.Words;
 import haizea.config.options.Configuration;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import haizea.server.engine.Enactor;
-import haizea.server.engine.EventLog;
-import haizea.server.engine.LeaseService;
-import haizea.server.engine.MaintenanceService;
-import haizea.server.engine.SubmissionService;
-import haizea.server.engine.Usage;
-import haizea.server.hosts.MachineService;
+import haizea.server.events.EventLog;
+import haizea.server.service.LeaseService;
+import haizea.server.service.MachineService;
+import haizea.server.service.MaintenanceService;
+import haizea.server.service.SubmissionService;
+import haizea.server.usage.Usage;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.BitSet;

@@ -2,13 +2,13 @@ package haizea.server.api;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.Times;
-import haizea.config.WallClockTimes;
 import haizea.config.options.Options;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.Forecaster;
+import haizea.formats.text.Times;
+import haizea.formats.text.WallClockTimes;
 import haizea.server.access.Caller;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.Refusal;

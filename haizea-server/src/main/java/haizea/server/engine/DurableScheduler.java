@@ -3,13 +3,13 @@ package haizea.server.engine;
 import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Scheduler;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.formats.text.InputException;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class DurableScheduler {
     private final SchedulerSetup setup;
     private final LeaseStore store;
     private final Reporting reporting;
-    private final Chronicle chronicle;
+    private final BatchBuilder chronicle;
     private final List<Enactor.Change> unstored = new ArrayList<>();
     /** What recovery did to leases, for the log once it is stored. */
     private final SortedMap<Integer, String> remarks = new TreeMap<>();
@@ -58,7 +58,7 @@ public final class DurableScheduler {
 
     /** The first {@link #advanceTo} recovers the store's leases. */
     public DurableScheduler(
-            Enactor hosts, SchedulerSetup setup, LeaseStore store, Reporting reporting, Chronicle chronicle) {
+            Enactor hosts, SchedulerSetup setup, LeaseStore store, Reporting reporting, BatchBuilder chronicle) {
         this.chronicle = chronicle;
         this.hosts = hosts;
         this.setup = setup;
@@ -158,10 +158,10 @@ public final class DurableScheduler {
     }
 
     /** Runs the orders as one batch, and answers each. */
-    public void run(List<Order<?>> batch) {
-        List<Order<?>> orders = new ArrayList<>();
-        for (Order<?> order : batch) {
-            if (order.kind() == Order.Kind.QUESTION) {
+    public void run(List<EngineCommand<?>> batch) {
+        List<EngineCommand<?>> orders = new ArrayList<>();
+        for (EngineCommand<?> order : batch) {
+            if (order.kind() == EngineCommand.Kind.QUESTION) {
                 order.apply(transaction()).run();
             } else {
                 orders.add(order);
@@ -173,18 +173,19 @@ public final class DurableScheduler {
     }
 
     /** Stores only what the order itself does. What that leads to is left to the next {@link #advanceTo}. */
-    void runWithoutSettling(Order<?> order) {
+    void runWithoutSettling(EngineCommand<?> order) {
         change(List.of(order), false);
     }
 
-    private void change(List<Order<?>> orders, boolean settles) {
+    private void change(List<EngineCommand<?>> orders, boolean settles) {
         Transaction current = transaction();
         boolean blocked = !unstored.isEmpty();
-        boolean hasRoom =
-                !blocked && orders.stream().anyMatch(order -> order.kind() == Order.Kind.NEW_WORK) && store.hasRoom();
+        boolean hasRoom = !blocked
+                && orders.stream().anyMatch(order -> order.kind() == EngineCommand.Kind.NEW_WORK)
+                && store.hasRoom();
         List<Runnable> answers = new ArrayList<>();
-        for (Order<?> order : orders) {
-            if (blocked || (order.kind() == Order.Kind.NEW_WORK && !hasRoom)) {
+        for (EngineCommand<?> order : orders) {
+            if (blocked || (order.kind() == EngineCommand.Kind.NEW_WORK && !hasRoom)) {
                 complain(new IOException("the disk is full"));
                 order.answer()
                         .completeExceptionally(new Refusal(
@@ -265,7 +266,7 @@ public final class DurableScheduler {
         SchedulerSettings settings = setup.settings(site);
         chronicle.recallUsage(settings.policies().order());
         Scheduler fresh = new Scheduler(site, settings, now, listener(follower));
-        fresh.obey(hosts.rules());
+        fresh.setHostRules(hosts.rules());
         MaintenanceNotes.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
         setAside.forEach((id, reason) -> {
             Lease lease = requireNonNull(store.snapshot().live().get(id));
@@ -320,7 +321,7 @@ public final class DurableScheduler {
             answers.forEach(Runnable::run);
             return;
         }
-        Chronicle.Page page = chronicle.compose(unstored, transaction(), hosts);
+        BatchBuilder.Page page = chronicle.compose(unstored, transaction(), hosts);
         if (!page.leases().isEmpty() || !page.notes().isEmpty()) {
             store.append(page.leases().values(), page.notes(), now, owed);
         }
@@ -334,7 +335,7 @@ public final class DurableScheduler {
         }
     }
 
-    private void publish(Chronicle.Page page) {
+    private void publish(BatchBuilder.Page page) {
         chronicle.stored(page);
         remarks.forEach((id, what) -> reporting.problem(page.time(), "Lease #" + id + " " + what));
         unstored.forEach(change -> reporting.leaseChanged(change.before(), change.after(), change.time()));

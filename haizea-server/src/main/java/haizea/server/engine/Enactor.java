@@ -4,9 +4,9 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.HostCondition;
-import haizea.core.scheduling.HostRules;
 import haizea.core.scheduling.Scheduler;
+import haizea.core.scheduling.hosts.HostCondition;
+import haizea.core.scheduling.hosts.HostRules;
 import java.util.List;
 
 /** The hosts, simulated or real, as the engine's thread sees them. */

@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that schedules. It wakes for an order or the next event; orders that wait share one sync. */
-public final class Engine implements Orders, AutoCloseable {
+public final class Engine implements CommandQueue, AutoCloseable {
     static final int MOST_PENDING = 4096;
 
     private static final int LARGEST_BATCH = 256;
@@ -26,9 +26,10 @@ public final class Engine implements Orders, AutoCloseable {
     private final InstantSource clock;
     private final LongSupplier monotonicMillis;
 
-    private final BlockingQueue<Order<?>> pending = new ArrayBlockingQueue<>(MOST_PENDING);
+    private final BlockingQueue<EngineCommand<?>> pending = new ArrayBlockingQueue<>(MOST_PENDING);
     private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
-    private final Order<Integer> wakeUp = new Order<>(Order.Kind.QUESTION, any -> 0, new CompletableFuture<>());
+    private final EngineCommand<Integer> wakeUp =
+            new EngineCommand<>(EngineCommand.Kind.QUESTION, any -> 0, new CompletableFuture<>());
     private boolean accepting = true;
 
     public Engine(Reporting reporting, InstantSource clock, LongSupplier monotonicMillis) {
@@ -50,8 +51,8 @@ public final class Engine implements Orders, AutoCloseable {
     }
 
     @Override
-    public synchronized <T> CompletableFuture<T> ask(Order.Kind kind, Function<Transaction, T> action) {
-        Order<T> order = new Order<>(kind, action, new CompletableFuture<>());
+    public synchronized <T> CompletableFuture<T> ask(EngineCommand.Kind kind, Function<Transaction, T> action) {
+        EngineCommand<T> order = new EngineCommand<>(kind, action, new CompletableFuture<>());
         if (!accepting || !pending.offer(order)) {
             String why = accepting ? "has " + MOST_PENDING + " requests waiting; try again soon" : "is stopping";
             order.answer().completeExceptionally(new Refusal(Refusal.Kind.UNAVAILABLE, "the server " + why));
@@ -77,7 +78,7 @@ public final class Engine implements Orders, AutoCloseable {
     private void run(DurableScheduler scheduler, FaultBarrier barrier) {
         try {
             while (hasWork()) {
-                List<Order<?>> batch = nextBatch(scheduler.nextEvent());
+                List<EngineCommand<?>> batch = nextBatch(scheduler.nextEvent());
                 ClockReading now = readClock();
                 barrier.advanceTo(now);
                 barrier.run(batch, now);
@@ -89,11 +90,11 @@ public final class Engine implements Orders, AutoCloseable {
         }
     }
 
-    private List<Order<?>> nextBatch(long next) throws InterruptedException {
+    private List<EngineCommand<?>> nextBatch(long next) throws InterruptedException {
         long sleep =
                 next == NEVER ? LONGEST_SLEEP_MILLIS : Math.min(LONGEST_SLEEP_MILLIS, next * 1000 - clock.millis());
-        List<Order<?>> batch = new ArrayList<>();
-        Order<?> first = pending.poll(sleep, TimeUnit.MILLISECONDS);
+        List<EngineCommand<?>> batch = new ArrayList<>();
+        EngineCommand<?> first = pending.poll(sleep, TimeUnit.MILLISECONDS);
         if (first != null) {
             batch.add(first);
             pending.drainTo(batch, LARGEST_BATCH - 1);

@@ -1,8 +1,8 @@
 package haizea.server.engine;
 
-import haizea.config.InputException;
 import haizea.config.plugin.PluginException;
 import haizea.core.lease.Lease;
+import haizea.formats.text.InputException;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -56,9 +56,9 @@ final class FaultBarrier {
     }
 
     /** Answers each order. One that cannot be carried out costs the others nothing. */
-    void run(List<Order<?>> batch, ClockReading clock) {
+    void run(List<EngineCommand<?>> batch, ClockReading clock) {
         if (batch.size() == 1 || attempt(() -> scheduler.run(batch), clock) != null) {
-            for (Order<?> order : batch) {
+            for (EngineCommand<?> order : batch) {
                 if (!order.answer().isDone()) {
                     runAlone(order, clock);
                 }
@@ -66,18 +66,18 @@ final class FaultBarrier {
         }
     }
 
-    private void runAlone(Order<?> order, ClockReading clock) {
+    private void runAlone(EngineCommand<?> order, ClockReading clock) {
         RuntimeException fault = attempt(() -> scheduler.run(List.of(order)), clock);
         if (fault == null) {
             return;
         }
         // The order may only have made room for a faulty lease, which the next advance then sets aside.
-        boolean mayBeInnocent = order.kind() != Order.Kind.QUESTION && !isAboutANewLease(fault);
+        boolean mayBeInnocent = order.kind() != EngineCommand.Kind.QUESTION && !isAboutANewLease(fault);
         while (mayBeInnocent && !order.answer().isDone()) {
             fault = attempt(() -> scheduler.runWithoutSettling(order), clock);
             mayBeInnocent = false;
             // No plug-in may stand in the way of a cancellation, or of what the hosts report.
-            if (fault instanceof PluginException plugin && order.kind() == Order.Kind.CHANGE) {
+            if (fault instanceof PluginException plugin && order.kind() == EngineCommand.Kind.CHANGE) {
                 turnOff(plugin, clock);
                 mayBeInnocent = true;
             }

@@ -1,8 +1,8 @@
 package haizea.server.engine;
 
-import haizea.config.InputException;
-import haizea.config.io.Json;
-import haizea.config.io.Sha256;
+import haizea.formats.io.Json;
+import haizea.formats.io.Sha256;
+import haizea.formats.text.InputException;
 import haizea.server.access.Caller;
 import java.util.HexFormat;
 import java.util.List;
@@ -36,7 +36,7 @@ public record Idempotency(String key, String digest) {
     }
 
     /** The ids from the first time, or else those that the submission gives now, which follow each other. */
-    List<Integer> once(Transaction transaction, Caller caller, Supplier<List<Integer>> submission) {
+    public List<Integer> once(Transaction transaction, Caller caller, Supplier<List<Integer>> submission) {
         String name = PREFIX + caller.user() + " " + key;
         Note earlier = key.isEmpty()
                 ? null

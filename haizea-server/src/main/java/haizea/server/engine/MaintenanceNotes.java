@@ -1,7 +1,7 @@
 package haizea.server.engine;
 
-import haizea.config.io.Json;
-import haizea.core.lease.Maintenance;
+import haizea.core.scheduling.hosts.Maintenance;
+import haizea.formats.io.Json;
 import haizea.server.store.Snapshot;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** Maintenance windows as notes in the store. Hosts are named there, since a simulated site may change. */
 public final class MaintenanceNotes {
-    static final String PREFIX = "maintenance/";
+    public static final String PREFIX = "maintenance/";
 
     private static final String LAST_ID = "last-maintenance";
 
@@ -47,11 +47,11 @@ public final class MaintenanceNotes {
         return starts;
     }
 
-    static int nextId(Transaction transaction) {
+    public static int nextId(Transaction transaction) {
         return transaction.note(LAST_ID).map(Integer::parseInt).orElse(0) + 1;
     }
 
-    static void keep(Transaction transaction, Maintenance window, List<Enactor.Host> hosts) {
+    public static void keep(Transaction transaction, Maintenance window, List<Enactor.Host> hosts) {
         List<String> names =
                 window.hosts().stream().mapToObj(host -> hosts.get(host).name()).toList();
         transaction.keep(LAST_ID, Integer.toString(window.id()));

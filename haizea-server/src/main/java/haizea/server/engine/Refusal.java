@@ -1,6 +1,6 @@
 package haizea.server.engine;
 
-import haizea.config.InputException;
+import haizea.formats.text.InputException;
 import java.util.function.Supplier;
 
 /** A request that was not carried out, and changed nothing. The message is for the caller. */

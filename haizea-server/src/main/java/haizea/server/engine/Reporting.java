@@ -2,11 +2,6 @@ package haizea.server.engine;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.InputException;
-import haizea.config.log.LeaseLog;
-import haizea.config.log.Log;
-import haizea.config.log.LogLevel;
-import haizea.config.log.StatusLog;
 import haizea.core.accounting.Observers;
 import haizea.core.accounting.Probe;
 import haizea.core.accounting.RunTotals;
@@ -14,6 +9,11 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Site;
 import haizea.core.scheduling.Scheduler;
+import haizea.formats.log.LeaseLog;
+import haizea.formats.log.Log;
+import haizea.formats.log.LogLevel;
+import haizea.formats.log.StatusLog;
+import haizea.formats.text.InputException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Collection;

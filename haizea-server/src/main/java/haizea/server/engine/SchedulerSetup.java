@@ -9,7 +9,7 @@ import haizea.core.policy.Limits;
 import haizea.core.policy.Policies;
 import haizea.core.policy.PricingPolicy;
 import haizea.core.scheduling.Scheduler;
-import haizea.core.scheduling.SchedulerSettings;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import java.util.Optional;
 
 /** Makes each scheduler's settings, with the latest limits and without failed plug-ins. The engine's thread. */

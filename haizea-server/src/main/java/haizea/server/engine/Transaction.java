@@ -48,7 +48,7 @@ public final class Transaction {
     }
 
     /** After a restore, any host may have disks with ids that the store does not know. */
-    void requireUnusedIds() {
+    public void requireUnusedIds() {
         note(Stored.RESTORED).ifPresent(unheard -> {
             throw new Refusal(
                     Refusal.Kind.UNAVAILABLE,

@@ -1,4 +1,4 @@
-/** Drives the scheduler on the real clock, from one thread, and decides who may ask it what. */
+/** Drives the scheduler on the real clock, from one thread, and stores what it decides. */
 @NullMarked
 package haizea.server.engine;
 

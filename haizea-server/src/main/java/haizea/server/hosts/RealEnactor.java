@@ -7,8 +7,8 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
-import haizea.core.scheduling.HostRules;
 import haizea.core.scheduling.Scheduler;
+import haizea.core.scheduling.hosts.HostRules;
 import haizea.enactment.SiteView;
 import haizea.enactment.Supervisor;
 import haizea.server.engine.Enactor;
@@ -85,7 +85,7 @@ public final class RealEnactor implements Enactor {
         SiteView view = view();
         if (!view.equals(reported)) {
             reported = view;
-            scheduler.obey(view.rules());
+            scheduler.setHostRules(view.rules());
             scheduler.reportHosts(view.conditions().subList(0, schedulersHosts));
         }
     }

@@ -2,18 +2,18 @@ package haizea.server.hosts;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.log.LogLevel;
 import haizea.config.options.Options;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.Desk;
+import haizea.formats.log.LogLevel;
+import haizea.formats.text.InputException;
+import haizea.server.engine.CommandQueue;
+import haizea.server.engine.EngineCommand;
 import haizea.server.engine.MaintenanceNotes;
-import haizea.server.engine.Order;
-import haizea.server.engine.Orders;
 import haizea.server.engine.Reporting;
-import haizea.server.engine.RunConfirmations;
+import haizea.server.events.RunConfirmations;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,7 +39,7 @@ public final class ServerDesk implements Desk {
 
     private static final String SITE_ID = "site";
 
-    private final Orders engine;
+    private final CommandQueue engine;
     private final LeaseStore store;
     private final Reporting reporting;
     private final InstantSource clock;
@@ -48,7 +48,7 @@ public final class ServerDesk implements Desk {
     private boolean engineWrites;
 
     public ServerDesk(
-            Orders engine,
+            CommandQueue engine,
             LeaseStore store,
             Reporting reporting,
             InstantSource clock,
@@ -93,7 +93,7 @@ public final class ServerDesk implements Desk {
     @Override
     public synchronized CompletableFuture<?> keep(Map<String, String> notes) {
         if (engineWrites) {
-            return engine.ask(Order.Kind.CHANGE, transaction -> {
+            return engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
                 notes.forEach(transaction::keep);
                 return 0;
             });
@@ -113,7 +113,7 @@ public final class ServerDesk implements Desk {
 
     @Override
     public CompletableFuture<?> correct(Consumer<Scheduler> correction) {
-        return engine.ask(Order.Kind.CHANGE, transaction -> {
+        return engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
             correction.accept(transaction.scheduler());
             return 0;
         });
@@ -122,7 +122,7 @@ public final class ServerDesk implements Desk {
     @Override
     public CompletableFuture<Integer> submit(
             LongFunction<LeaseRequest> request, IntFunction<Map<String, String>> notes) {
-        return engine.ask(Order.Kind.NEW_WORK, transaction -> {
+        return engine.ask(EngineCommand.Kind.NEW_WORK, transaction -> {
             int id = transaction.submit(request.apply(transaction.now())).id();
             notes.apply(id).forEach(transaction::keep);
             return id;
@@ -150,7 +150,7 @@ public final class ServerDesk implements Desk {
 
     @Override
     public CompletableFuture<?> confirmRun(Lease lease) {
-        return engine.ask(Order.Kind.CHANGE, transaction -> {
+        return engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
             transaction.confirmRun(lease);
             return 0;
         });

@@ -113,18 +113,18 @@ public final class SupervisorThread implements AutoCloseable {
     }
 
     /** Tells whether all that the supervisor has been told so far could be stored. */
-    CompletableFuture<Boolean> whenStored() {
+    public CompletableFuture<Boolean> whenStored() {
         CompletableFuture<Boolean> stored = new CompletableFuture<>();
         post(() -> supervisor.afterStoring(stored::complete));
         return stored;
     }
 
-    Hypervisor hypervisor() {
+    public Hypervisor hypervisor() {
         return hypervisor;
     }
 
     /** Runs on the supervisor's thread. */
-    <T> CompletableFuture<T> ask(Function<Supervisor, T> question, boolean changes) {
+    public <T> CompletableFuture<T> ask(Function<Supervisor, T> question, boolean changes) {
         CompletableFuture<T> answer = CompletableFuture.supplyAsync(
                 () -> question.apply(supervisor), work -> inbox.add(new Task(work, changes)));
         if (stopped.isDone()) {
@@ -133,7 +133,7 @@ public final class SupervisorThread implements AutoCloseable {
         return answer;
     }
 
-    void offload(Runnable work) {
+    public void offload(Runnable work) {
         try {
             workers.execute(work);
         } catch (RejectedExecutionException e) {

@@ -1,8 +1,8 @@
 package haizea.server.http;
 
-import haizea.config.Words;
 import haizea.config.options.Configuration;
 import haizea.config.options.ServerOptions;
+import haizea.formats.text.Words;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;

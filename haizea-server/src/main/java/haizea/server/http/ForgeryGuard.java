@@ -24,13 +24,13 @@ public final class ForgeryGuard {
     }
 
     /** Why the request is refused, if it is. Only old clients send no Host, and never a browser. */
-    Optional<String> foreignHost(HttpHeaders headers) {
+    public Optional<String> foreignHost(HttpHeaders headers) {
         return headers.getAll(HttpHeaderNames.HOST).stream().allMatch(this::isOwn)
                 ? Optional.empty()
                 : Optional.of("this server does not go by that name; see host-names in its [server] options");
     }
 
-    Optional<String> foreignOrigin(HttpHeaders headers) {
+    public Optional<String> foreignOrigin(HttpHeaders headers) {
         List<String> hosts = headers.getAll(HttpHeaderNames.HOST);
         for (String origin : headers.getAll(HttpHeaderNames.ORIGIN)) {
             if (hosts.stream()

@@ -42,7 +42,7 @@ public final class HttpFront implements AutoCloseable {
                         channel.pipeline()
                                 .addLast(
                                         new HttpServerCodec(),
-                                        new Conversation(
+                                        new HttpConnectionHandler(
                                                 router,
                                                 new LocalPeer(channel),
                                                 connections,

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The other end of a loopback connection, as Linux lists it in {@code /proc/net}. */
-final class LocalPeer {
+public final class LocalPeer {
     private static final List<Path> TABLES = List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"));
     private static final Pattern SPACES = Pattern.compile("\\s+");
     private static final int UID_COLUMN = 7;
@@ -24,7 +24,7 @@ final class LocalPeer {
     }
 
     /** Whether another system account, such as www-data, has it. False where the system does not say. */
-    boolean mayBeAService() {
+    public boolean mayBeAService() {
         if (isService == null) {
             try {
                 isService = findsNoPerson();

@@ -2,7 +2,7 @@ package haizea.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.io.Json;
+import haizea.formats.io.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,7 +33,7 @@ public record Reply(
         return new Reply(status, Map.of("content-type", contentType), body, null);
     }
 
-    static Reply xml(byte[] body) {
+    public static Reply xml(byte[] body) {
         return of(HttpResponseStatus.OK.code(), "text/xml; charset=utf-8", body);
     }
 

@@ -1,22 +1,13 @@
 package haizea.server.http;
 
-import haizea.server.access.Caller;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Decides what becomes of a request. Only the page's files, the API's description and the health check need no token.
- */
-public final class Router {
-    private final AccessGuard guard;
-    private final RpcMethods rpc;
-    private final JsonApi api;
-    private final Monitoring monitoring;
+/** What the transport hands its requests to. */
+public interface Router {
+    Route route(HttpRequest request, LocalPeer peer) throws Rejection;
 
     /** What to do with a request's body, once its headers have passed. */
     interface Route {
@@ -24,67 +15,28 @@ public final class Router {
     }
 
     /** Turns a request away on its headers alone, before its body takes any memory. */
-    static final class Rejection extends Exception {
+    final class Rejection extends Exception {
         private static final long serialVersionUID = 1;
 
         private final int status;
-        private boolean isForApi;
+        private boolean isJson;
 
-        Rejection(HttpResponseStatus status, String message) {
+        public Rejection(HttpResponseStatus status, String message) {
             super(message, null, false, false);
             this.status = status.code();
         }
 
+        public Rejection asJson(boolean wanted) {
+            isJson = wanted;
+            return this;
+        }
+
         Reply reply() {
             String message = String.valueOf(getMessage());
-            Reply reply = isForApi
+            Reply reply = isJson
                     ? Reply.json(status, Map.of("error", message))
                     : Reply.error(HttpResponseStatus.valueOf(status), message);
             return status == HttpResponseStatus.METHOD_NOT_ALLOWED.code() ? reply.with("allow", "POST") : reply;
         }
-    }
-
-    public Router(AccessGuard guard, RpcMethods rpc, JsonApi api, Monitoring monitoring) {
-        this.guard = guard;
-        this.rpc = rpc;
-        this.api = api;
-        this.monitoring = monitoring;
-    }
-
-    Route route(HttpRequest request, LocalPeer peer) throws Rejection {
-        try {
-            String path = request.uri().split("\\?", 2)[0];
-            Route open = request.method().equals(HttpMethod.GET) ? withoutToken(path) : null;
-            return open != null ? open : withToken(request, path, guard.admit(request, peer));
-        } catch (Rejection rejection) {
-            rejection.isForApi = request.uri().startsWith(JsonApi.ROOT);
-            throw rejection;
-        }
-    }
-
-    private @Nullable Route withoutToken(String path) {
-        if (path.equals("/healthz")) {
-            return body -> monitoring.health();
-        }
-        Optional<Reply> file = path.equals(JsonApi.DESCRIPTION) ? Optional.of(api.description()) : WebPage.find(path);
-        return file.<Route>map(reply -> body -> CompletableFuture.completedFuture(reply))
-                .orElse(null);
-    }
-
-    private Route withToken(HttpRequest request, String path, Caller caller) throws Rejection {
-        if (path.startsWith(JsonApi.ROOT)) {
-            return body -> api.answer(caller, request, body);
-        }
-        if (path.equals("/metrics") && request.method().equals(HttpMethod.GET)) {
-            return body -> monitoring.metrics();
-        }
-        if (!path.equals("/RPC2") && !path.equals("/")) {
-            throw new Rejection(
-                    HttpResponseStatus.NOT_FOUND, "the page is at /, XML-RPC at /RPC2, and JSON under " + JsonApi.ROOT);
-        }
-        if (!request.method().equals(HttpMethod.POST)) {
-            throw new Rejection(HttpResponseStatus.METHOD_NOT_ALLOWED, "this is a Haizea server; POST XML-RPC to it");
-        }
-        return body -> rpc.answer(caller, body);
     }
 }

@@ -2,11 +2,11 @@ package haizea.server.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.InputException;
-import haizea.config.io.Sha256;
+import haizea.config.ini.Option;
 import haizea.config.options.Configuration;
-import haizea.config.options.Option;
 import haizea.config.options.ServerOptions;
+import haizea.formats.io.Sha256;
+import haizea.formats.text.InputException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.ByteArrayInputStream;

@@ -1,4 +1,4 @@
-/** The HTTP front, on Netty. */
+/** The HTTP transport, on Netty. It knows no service. */
 @NullMarked
 package haizea.server.http;
 

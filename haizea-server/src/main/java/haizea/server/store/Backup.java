@@ -2,10 +2,10 @@ package haizea.server.store;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.io.WholeFile;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
+import haizea.formats.io.WholeFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,9 +1,9 @@
 package haizea.server.store;
 
-import haizea.config.InputException;
-import haizea.config.io.WholeFile;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
+import haizea.formats.io.WholeFile;
+import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package haizea.server.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.io.WholeFile;
+import haizea.formats.io.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

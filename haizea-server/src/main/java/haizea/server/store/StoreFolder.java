@@ -2,7 +2,7 @@ package haizea.server.store;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.io.WholeFile;
+import haizea.formats.io.WholeFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

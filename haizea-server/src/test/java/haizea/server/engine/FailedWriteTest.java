@@ -3,9 +3,6 @@ package haizea.server.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import haizea.config.WallClockTimes;
-import haizea.config.log.Log;
-import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
@@ -15,10 +12,15 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
 import haizea.core.simulation.SimulatedHosts;
+import haizea.formats.log.Log;
+import haizea.formats.log.LogLevel;
+import haizea.formats.text.WallClockTimes;
+import haizea.server.events.EventLog;
 import haizea.server.hosts.SimulatedEnactor;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
 import haizea.server.store.Snapshot;
+import haizea.server.usage.Usage;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -52,7 +54,7 @@ class FailedWriteTest implements LeaseStore {
                 new SchedulerSetup(Configuration.read(file, warning -> {})),
                 this,
                 new Reporting(lines, site, 0, 0),
-                new Chronicle(this, new EventLog(this, ZoneOffset.UTC, false), new Usage(this, ZoneOffset.UTC), 0));
+                new BatchBuilder(this, new EventLog(this, ZoneOffset.UTC, false), new Usage(this, ZoneOffset.UTC), 0));
         advanceTo(0);
     }
 
@@ -61,8 +63,8 @@ class FailedWriteTest implements LeaseStore {
     }
 
     private CompletableFuture<Integer> submit(Timing timing) {
-        Order<Integer> order = new Order<>(
-                Order.Kind.NEW_WORK,
+        EngineCommand<Integer> order = new EngineCommand<>(
+                EngineCommand.Kind.NEW_WORK,
                 change -> change.submit(LeaseRequest.of(0, timing, Nodes.of(1, VM), true))
                         .id(),
                 new CompletableFuture<>());

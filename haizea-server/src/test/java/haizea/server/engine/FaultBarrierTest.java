@@ -3,9 +3,6 @@ package haizea.server.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import haizea.config.WallClockTimes;
-import haizea.config.log.Log;
-import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
@@ -18,8 +15,13 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.core.simulation.SimulatedHosts;
+import haizea.formats.log.Log;
+import haizea.formats.log.LogLevel;
+import haizea.formats.text.WallClockTimes;
+import haizea.server.events.EventLog;
 import haizea.server.hosts.SimulatedEnactor;
 import haizea.server.store.MemoryStore;
+import haizea.server.usage.Usage;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.InvocationHandler;
@@ -54,8 +56,8 @@ class FaultBarrierTest {
                 0,
                 0);
         SchedulerSetup setup = new SchedulerSetup(Configuration.defaults());
-        Chronicle chronicle =
-                new Chronicle(store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 0);
+        BatchBuilder chronicle = new BatchBuilder(
+                store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 0);
         Enactor hosts = withFault(new SimulatedEnactor(site, new SimulatedHosts.Faults(0, 1)));
         barrier = new FaultBarrier(new DurableScheduler(hosts, setup, store, reporting, chronicle), setup, reporting);
         advanceTo(now);
@@ -83,20 +85,20 @@ class FaultBarrierTest {
         barrier.advanceTo(new ClockReading(now, 1000 * now));
     }
 
-    private static Order<Integer> submission(int vms, Timing timing) {
-        return new Order<>(
-                Order.Kind.NEW_WORK,
+    private static EngineCommand<Integer> submission(int vms, Timing timing) {
+        return new EngineCommand<>(
+                EngineCommand.Kind.NEW_WORK,
                 change -> change.submit(LeaseRequest.of(0, timing, Nodes.of(vms, VM), false))
                         .id(),
                 new CompletableFuture<>());
     }
 
-    private void run(List<Order<?>> batch) {
+    private void run(List<EngineCommand<?>> batch) {
         barrier.run(batch, new ClockReading(now, 1000 * now));
     }
 
     private void reserve(int leases) {
-        run(Stream.<Order<?>>generate(() -> submission(1, Timing.reservation(0, 10, 100)))
+        run(Stream.<EngineCommand<?>>generate(() -> submission(1, Timing.reservation(0, 10, 100)))
                 .limit(leases)
                 .toList());
     }
@@ -143,8 +145,8 @@ class FaultBarrierTest {
     @Test
     void aFaultyOrderCostsTheRestOfItsBatchNothing() {
         isFaulty = lease -> lease.request().nodes().count() == 2;
-        List<Order<?>> batch = Stream.of(1, 2, 3)
-                .<Order<?>>map(vms -> submission(vms, Timing.immediate(0, 100)))
+        List<EngineCommand<?>> batch = Stream.of(1, 2, 3)
+                .<EngineCommand<?>>map(vms -> submission(vms, Timing.immediate(0, 100)))
                 .toList();
 
         run(batch);
@@ -161,8 +163,8 @@ class FaultBarrierTest {
     void aCancellationGoesThroughThoughItMakesRoomForAFaultyLease() {
         run(List.of(submission(20, Timing.bestEffort(0, 100)), submission(20, Timing.bestEffort(0, 100))));
         isFaulty = lease -> lease.id() == 2 && lease.stage() == Stage.RUNNING;
-        Order<Boolean> cancellation =
-                new Order<>(Order.Kind.CHANGE, change -> change.scheduler().cancel(1), new CompletableFuture<>());
+        EngineCommand<Boolean> cancellation = new EngineCommand<>(
+                EngineCommand.Kind.CHANGE, change -> change.scheduler().cancel(1), new CompletableFuture<>());
 
         run(List.of(cancellation));
 

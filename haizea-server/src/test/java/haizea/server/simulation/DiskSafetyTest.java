@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import haizea.core.lease.History;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
-import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
-import haizea.core.scheduling.Evacuator;
+import haizea.core.scheduling.hosts.Maintenance;
+import haizea.core.scheduling.repair.MaintenancePlanner;
 import haizea.enactment.Extras;
 import haizea.enactment.Stored;
 import haizea.enactment.UnclaimedDisks;
@@ -57,7 +57,9 @@ class DiskSafetyTest {
         BitSet hosts = new BitSet();
         hosts.set(host);
         world.life.maintenance.close(
-                Caller.ANONYMOUS, now -> new Maintenance(0, hosts, now, now + 100_000, ""), Evacuator.Mode.FORCED);
+                Caller.ANONYMOUS,
+                now -> new Maintenance(0, hosts, now, now + 100_000, ""),
+                MaintenancePlanner.Mode.FORCED);
     }
 
     private void restore(StoreCopy backup) {

@@ -2,7 +2,7 @@ package haizea.server.simulation;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.scheduling.HostCondition;
+import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.Desk;
 import haizea.enactment.DiskCopy;
 import haizea.enactment.Disks;

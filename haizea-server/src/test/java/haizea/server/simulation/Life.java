@@ -1,7 +1,5 @@
 package haizea.server.simulation;
 
-import haizea.config.WallClockTimes;
-import haizea.config.log.Log;
 import haizea.config.options.Configuration;
 import haizea.config.options.PlacementOptions;
 import haizea.config.options.SchedulingOptions;
@@ -10,24 +8,26 @@ import haizea.core.lease.Site;
 import haizea.enactment.Patience;
 import haizea.enactment.Supervisor;
 import haizea.enactment.Workshop;
-import haizea.server.engine.Chronicle;
+import haizea.formats.log.Log;
+import haizea.formats.text.WallClockTimes;
+import haizea.server.engine.BatchBuilder;
 import haizea.server.engine.ClockReading;
+import haizea.server.engine.CommandQueue;
 import haizea.server.engine.DurableScheduler;
 import haizea.server.engine.Enactor;
-import haizea.server.engine.EventLog;
-import haizea.server.engine.LeaseService;
-import haizea.server.engine.MaintenanceService;
-import haizea.server.engine.Order;
-import haizea.server.engine.Orders;
+import haizea.server.engine.EngineCommand;
 import haizea.server.engine.Reporting;
 import haizea.server.engine.SchedulerSetup;
-import haizea.server.engine.SubmissionService;
 import haizea.server.engine.Transaction;
-import haizea.server.engine.Usage;
+import haizea.server.events.EventLog;
 import haizea.server.hosts.RealEnactor;
 import haizea.server.hosts.ServerDesk;
 import haizea.server.hosts.SimulatedEnactor;
+import haizea.server.service.LeaseService;
+import haizea.server.service.MaintenanceService;
+import haizea.server.service.SubmissionService;
 import haizea.server.store.LeaseStore;
+import haizea.server.usage.Usage;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.ZoneOffset;
@@ -42,7 +42,7 @@ import java.util.function.Function;
 import org.apache.commons.io.function.Uncheck;
 
 /** One run of the server, until it dies. Its threads are events on the world's timeline. */
-final class Life implements Orders {
+final class Life implements CommandQueue {
     Supervisor supervisor;
     LeaseService leases;
     SubmissionService submissions;
@@ -52,7 +52,7 @@ final class Life implements Orders {
     private final World world;
     private final Configuration config;
     private final Queue<Runnable> inbox = new ArrayDeque<>();
-    private final List<Order<?>> orders = new ArrayList<>();
+    private final List<EngineCommand<?>> orders = new ArrayList<>();
     private final Set<Runnable> actions = new LinkedHashSet<>();
     private final Queue<Runnable> checkpoints = new ArrayDeque<>();
     private final Reporting reporting;
@@ -190,7 +190,8 @@ final class Life implements Orders {
                 new SchedulerSetup(config),
                 store,
                 reporting,
-                new Chronicle(store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 20));
+                new BatchBuilder(
+                        store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 20));
         leases = new LeaseService(this, store, ZoneOffset.UTC);
         submissions = new SubmissionService(this, new SubmissionService.Bounds(1000, 1000), null);
         maintenance = new MaintenanceService(this, store, enactor);
@@ -198,7 +199,7 @@ final class Life implements Orders {
 
     private void serve() {
         if (scheduler != null) {
-            List<Order<?>> batch = List.copyOf(orders);
+            List<EngineCommand<?>> batch = List.copyOf(orders);
             orders.clear();
             scheduler.advanceTo(new ClockReading(world.time.seconds(), world.time.millis()));
             scheduler.run(batch);
@@ -206,8 +207,8 @@ final class Life implements Orders {
     }
 
     @Override
-    public <T> CompletableFuture<T> ask(Order.Kind kind, Function<Transaction, T> action) {
-        Order<T> order = new Order<>(kind, action, new CompletableFuture<>());
+    public <T> CompletableFuture<T> ask(EngineCommand.Kind kind, Function<Transaction, T> action) {
+        EngineCommand<T> order = new EngineCommand<>(kind, action, new CompletableFuture<>());
         orders.add(order);
         later(world.delay.getAsLong() / 10, this::serve);
         return order.answer();

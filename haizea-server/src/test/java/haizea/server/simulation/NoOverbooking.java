@@ -2,8 +2,8 @@ package haizea.server.simulation;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
-import haizea.core.lease.Maintenance;
 import haizea.core.lease.Slot;
+import haizea.core.scheduling.hosts.Maintenance;
 import haizea.server.engine.MaintenanceNotes;
 import haizea.server.store.Snapshot;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package haizea.server.simulation;
 
+import haizea.core.hosts.HostTraits;
 import haizea.core.lease.Capacity;
-import haizea.core.lease.HostTraits;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;

@@ -1,11 +1,11 @@
 package haizea.server.simulation;
 
-import haizea.config.log.LogLevel;
 import haizea.config.options.PlacementOptions;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
+import haizea.formats.log.LogLevel;
 import haizea.server.store.DiskStore;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;

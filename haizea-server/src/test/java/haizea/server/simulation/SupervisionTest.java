@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.core.lease.LeaseState;
-import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
-import haizea.core.scheduling.Evacuator;
+import haizea.core.scheduling.hosts.Maintenance;
+import haizea.core.scheduling.repair.MaintenancePlanner;
 import haizea.enactment.Sighting;
 import haizea.server.access.Caller;
 import java.util.BitSet;
@@ -265,7 +265,9 @@ class SupervisionTest {
         BitSet first = new BitSet();
         first.set(0);
         world.life.maintenance.close(
-                Caller.ANONYMOUS, now -> new Maintenance(0, first, now, now + 1000, ""), Evacuator.Mode.FORCED);
+                Caller.ANONYMOUS,
+                now -> new Maintenance(0, first, now, now + 1000, ""),
+                MaintenancePlanner.Mode.FORCED);
         runFor(300);
         world.hosts.end("1-1", false);
         world.start();

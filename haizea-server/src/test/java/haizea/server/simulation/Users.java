@@ -1,23 +1,23 @@
 package haizea.server.simulation;
 
-import haizea.config.Times;
-import haizea.config.xml.LeaseOrder;
-import haizea.config.xml.LeaseXml;
-import haizea.config.xml.XmlBinder;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
-import haizea.core.lease.Maintenance;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
-import haizea.core.scheduling.Evacuator;
+import haizea.core.scheduling.hosts.Maintenance;
+import haizea.core.scheduling.repair.MaintenancePlanner;
 import haizea.enactment.Extras;
+import haizea.formats.text.Times;
+import haizea.formats.xml.LeaseOrder;
+import haizea.formats.xml.LeaseXml;
+import haizea.formats.xml.XmlBinder;
 import haizea.server.access.Caller;
 import haizea.server.engine.Idempotency;
 import haizea.server.engine.Refusal;
-import haizea.server.engine.Submission;
+import haizea.server.service.Submission;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -250,8 +250,9 @@ final class Users {
         hosts.set(random.nextInt(world.life.enactor.hosts().size()));
         long wait = random.nextBoolean() ? 0 : random.nextInt(60);
         long seconds = 10 + random.nextInt(60);
-        Evacuator.Mode mode = Evacuator.Mode.values()[random.nextInt(Evacuator.Mode.values().length)];
-        CompletableFuture<Evacuator.Result> answer = world.life.maintenance.close(
+        MaintenancePlanner.Mode mode =
+                MaintenancePlanner.Mode.values()[random.nextInt(MaintenancePlanner.Mode.values().length)];
+        CompletableFuture<MaintenancePlanner.Result> answer = world.life.maintenance.close(
                 Caller.ANONYMOUS, now -> new Maintenance(0, hosts, now + wait, now + wait + seconds, ""), mode);
         watch(
                 "maintenance " + mode,

@@ -1,6 +1,5 @@
 package haizea.server.simulation;
 
-import haizea.config.log.LogLevel;
 import haizea.config.options.Configuration;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
@@ -11,8 +10,9 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
 import haizea.enactment.Hypervisor;
 import haizea.enactment.Supervisor;
+import haizea.formats.log.LogLevel;
 import haizea.server.engine.Enactor;
-import haizea.server.engine.Order;
+import haizea.server.engine.EngineCommand;
 import haizea.server.engine.Transaction;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
@@ -104,7 +104,7 @@ final class World {
     }
 
     <T> CompletableFuture<T> ask(Function<Transaction, T> action) {
-        return life.ask(Order.Kind.NEW_WORK, action);
+        return life.ask(EngineCommand.Kind.NEW_WORK, action);
     }
 
     CompletableFuture<Integer> submit(LongFunction<Timing> timing, int vms) {

@@ -3,8 +3,6 @@ package haizea.server.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import haizea.config.io.InputFiles;
-import haizea.config.io.Sha256;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
@@ -21,6 +19,8 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.formats.io.InputFiles;
+import haizea.formats.io.Sha256;
 import haizea.slottable.Placement;
 import java.io.File;
 import java.io.IOException;

@@ -2,11 +2,11 @@ package haizea.server.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import haizea.config.io.Json;
 import haizea.enactment.Stored;
+import haizea.formats.io.Json;
 import haizea.server.engine.Idempotency;
 import haizea.server.engine.MaintenanceNotes;
-import haizea.server.engine.SubmissionService;
+import haizea.server.service.SubmissionService;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

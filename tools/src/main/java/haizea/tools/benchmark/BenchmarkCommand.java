@@ -1,12 +1,12 @@
 package haizea.tools.benchmark;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.trace.Trace;
 import haizea.core.lease.Nodes;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.trace.Trace;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package haizea.tools.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.io.Json;
-import haizea.config.xml.LeaseOrder;
 import haizea.core.lease.Capacity;
-import haizea.xmlrpc.HttpEndpoint;
-import haizea.xmlrpc.XmlRpcClient;
+import haizea.formats.io.Json;
+import haizea.formats.xml.LeaseOrder;
+import haizea.formats.xmlrpc.HttpEndpoint;
+import haizea.formats.xmlrpc.XmlRpcClient;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -1,10 +1,10 @@
 package haizea.tools.benchmark;
 
-import haizea.config.trace.TraceEntry;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
+import haizea.formats.trace.TraceEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package haizea.tools.benchmark;
 
-import haizea.xmlrpc.HttpEndpoint;
-import haizea.xmlrpc.XmlRpcClient;
+import haizea.formats.xmlrpc.HttpEndpoint;
+import haizea.formats.xmlrpc.XmlRpcClient;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

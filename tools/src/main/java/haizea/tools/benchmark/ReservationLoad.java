@@ -1,7 +1,7 @@
 package haizea.tools.benchmark;
 
-import haizea.config.Times;
-import haizea.xmlrpc.XmlRpcClient;
+import haizea.formats.text.Times;
+import haizea.formats.xmlrpc.XmlRpcClient;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

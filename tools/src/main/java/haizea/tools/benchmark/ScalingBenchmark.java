@@ -1,14 +1,14 @@
 package haizea.tools.benchmark;
 
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.trace.TraceEntry;
-import haizea.config.xml.WorkloadWriter;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
-import haizea.tools.Jvm;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
+import haizea.formats.trace.TraceEntry;
+import haizea.formats.trace.WorkloadWriter;
+import haizea.tools.cli.Jvm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;

@@ -3,8 +3,8 @@ package haizea.tools.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.tools.Jvm;
-import haizea.xmlrpc.XmlRpcClient;
+import haizea.formats.xmlrpc.XmlRpcClient;
+import haizea.tools.cli.Jvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;

@@ -1,12 +1,15 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.io.Json;
 import haizea.core.lease.LeaseState;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.io.Json;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.client.http.Answer;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.cli.CommandLine;

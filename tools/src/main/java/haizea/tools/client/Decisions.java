@@ -1,8 +1,9 @@
 package haizea.tools.client;
 
-import haizea.config.Words;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
+import haizea.formats.text.Words;
+import haizea.tools.client.http.Answer;
 import java.util.List;
 
 /** Says in a sentence where a lease stands. */

@@ -3,8 +3,10 @@ package haizea.tools.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.Console;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
 import java.net.URLEncoder;
 import org.apache.commons.cli.CommandLine;
 

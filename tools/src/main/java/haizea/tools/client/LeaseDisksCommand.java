@@ -1,12 +1,15 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.io.WholeFile;
 import haizea.core.lease.Nodes;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.io.WholeFile;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.client.http.Answer;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,16 +1,16 @@
 package haizea.tools.client;
 
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.WallClockTimes;
-import haizea.config.Words;
-import haizea.config.template.HaizeaAttribute;
-import haizea.config.xml.LeaseOrder;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Nodes;
 import haizea.enactment.Extras;
-import haizea.tools.Flags;
+import haizea.formats.template.HaizeaAttribute;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.WallClockTimes;
+import haizea.formats.text.Words;
+import haizea.formats.xml.LeaseOrder;
+import haizea.tools.cli.Flags;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;

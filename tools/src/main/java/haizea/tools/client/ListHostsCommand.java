@@ -1,10 +1,12 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.io.Json;
-import haizea.tools.Command;
-import haizea.tools.Flags;
-import haizea.tools.Table;
+import haizea.formats.io.Json;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.cli.Table;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.cli.CommandLine;

@@ -1,12 +1,16 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.Times;
-import haizea.config.io.Json;
 import haizea.core.lease.LeaseType;
-import haizea.tools.Command;
-import haizea.tools.Flags;
-import haizea.tools.Table;
+import haizea.formats.io.Json;
+import haizea.formats.text.Times;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.cli.Table;
+import haizea.tools.client.http.Answer;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
+import haizea.tools.client.http.Form;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
 

@@ -1,10 +1,14 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.tools.Command;
-import haizea.tools.Flags;
-import haizea.tools.Table;
+import haizea.formats.text.InputException;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.cli.Table;
+import haizea.tools.client.http.Answer;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
+import haizea.tools.client.http.Form;
 import java.io.PrintWriter;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;

@@ -2,8 +2,10 @@ package haizea.tools.client;
 
 import haizea.config.Console;
 import haizea.core.lease.Nodes;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.cli.CommandLine;

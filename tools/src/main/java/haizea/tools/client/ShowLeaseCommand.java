@@ -1,11 +1,14 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.config.Times;
-import haizea.config.Words;
-import haizea.tools.Command;
-import haizea.tools.Flags;
-import haizea.tools.Table;
+import haizea.formats.text.Times;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.cli.Table;
+import haizea.tools.client.http.Answer;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;

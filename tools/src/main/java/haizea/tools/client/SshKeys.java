@@ -1,9 +1,9 @@
 package haizea.tools.client;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Words;
-import haizea.config.io.InputFiles;
+import haizea.formats.io.InputFiles;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

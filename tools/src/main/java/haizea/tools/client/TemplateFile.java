@@ -1,14 +1,14 @@
 package haizea.tools.client;
 
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.template.HaizeaAttribute;
-import haizea.config.template.VmTemplate;
-import haizea.config.xml.LeaseOrder;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.enactment.Extras;
+import haizea.formats.template.HaizeaAttribute;
+import haizea.formats.template.VmTemplate;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.formats.xml.LeaseOrder;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;

@@ -1,8 +1,12 @@
 package haizea.tools.client;
 
 import haizea.config.Console;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.client.http.Answer;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
+import haizea.tools.client.http.Form;
 import org.apache.commons.cli.CommandLine;
 
 /** {@code haizea-update-lease}. */

@@ -3,10 +3,14 @@ package haizea.tools.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.Console;
-import haizea.config.Words;
-import haizea.config.io.Json;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.io.Json;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.client.http.Answer;
+import haizea.tools.client.http.ClientFlags;
+import haizea.tools.client.http.Connection;
+import haizea.tools.client.http.Form;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

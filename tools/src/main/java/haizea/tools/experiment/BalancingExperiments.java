@@ -1,6 +1,5 @@
 package haizea.tools.experiment;
 
-import haizea.config.Values;
 import haizea.config.options.Configuration;
 import haizea.config.options.SchedulingOptions;
 import haizea.core.lease.Capacity;
@@ -11,9 +10,10 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
-import haizea.core.lease.Workloads;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.SiteLoad;
+import haizea.core.placement.Workloads;
+import haizea.formats.text.Values;
 import haizea.slottable.Placement;
 import java.util.LinkedHashMap;
 import java.util.List;

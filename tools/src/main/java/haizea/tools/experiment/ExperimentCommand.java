@@ -1,10 +1,10 @@
 package haizea.tools.experiment;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

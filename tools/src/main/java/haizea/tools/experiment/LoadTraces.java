@@ -1,11 +1,11 @@
 package haizea.tools.experiment;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.io.InputFiles;
-import haizea.core.lease.Workloads;
+import haizea.core.placement.Workloads;
+import haizea.formats.io.InputFiles;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;

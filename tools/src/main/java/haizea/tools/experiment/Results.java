@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import haizea.tools.Table;
+import haizea.tools.cli.Table;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;

@@ -2,14 +2,14 @@ package haizea.tools.experiment;
 
 import static haizea.slottable.Interval.NEVER;
 
+import haizea.core.hosts.HostTraits;
 import haizea.core.lease.Capacity;
-import haizea.core.lease.HostTraits;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
-import haizea.core.lease.Workloads;
+import haizea.core.placement.Workloads;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

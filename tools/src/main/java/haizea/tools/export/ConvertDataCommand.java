@@ -1,11 +1,11 @@
 package haizea.tools.export;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.cli.CommandLine;

@@ -2,7 +2,7 @@ package haizea.tools.export;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import haizea.config.Values;
+import haizea.formats.text.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

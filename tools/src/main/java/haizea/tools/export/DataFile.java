@@ -1,10 +1,10 @@
 package haizea.tools.export;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.data.DataFileReader;
-import haizea.config.data.DataVisitor;
-import haizea.config.data.RunDescription;
+import haizea.formats.data.DataFileReader;
+import haizea.formats.data.DataVisitor;
+import haizea.formats.data.RunDescription;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

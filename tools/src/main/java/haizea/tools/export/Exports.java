@@ -1,8 +1,8 @@
 package haizea.tools.export;
 
-import haizea.config.data.DataVisitor;
 import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Step;
+import haizea.formats.data.DataVisitor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

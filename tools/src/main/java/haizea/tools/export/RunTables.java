@@ -1,7 +1,7 @@
 package haizea.tools.export;
 
-import haizea.config.Words;
-import haizea.config.data.DataVisitor;
+import haizea.formats.data.DataVisitor;
+import haizea.formats.text.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
 import haizea.config.options.Configuration;
-import haizea.tools.Flags;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.tools.cli.Flags;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,10 +3,10 @@ package haizea.tools.operator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.Console;
-import haizea.config.InputException;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
-import haizea.tools.Jvm;
+import haizea.formats.text.InputException;
+import haizea.tools.cli.Jvm;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;

@@ -1,16 +1,16 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.SystemZone;
 import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
+import haizea.formats.text.InputException;
+import haizea.formats.text.SystemZone;
 import haizea.opennebula.DryRun;
 import haizea.sim.Simulation;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;

@@ -1,9 +1,9 @@
 package haizea.tools.operator;
 
-import haizea.config.SystemZone;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.enactment.Hypervisor;
+import haizea.formats.text.SystemZone;
 import haizea.libvirt.LibvirtHypervisor;
 import haizea.opennebula.OpenNebulaHypervisor;
 import org.jspecify.annotations.Nullable;

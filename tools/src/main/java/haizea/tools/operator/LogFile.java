@@ -2,7 +2,7 @@ package haizea.tools.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
+import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -1,11 +1,11 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
 import haizea.server.Backups;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.commons.cli.CommandLine;

@@ -3,11 +3,11 @@ package haizea.tools.operator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.SystemZone;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
+import haizea.formats.text.InputException;
+import haizea.formats.text.SystemZone;
 import haizea.server.Server;
 import java.io.BufferedWriter;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
-import haizea.config.Words;
 import haizea.config.options.Configuration;
 import haizea.enactment.Finding;
 import haizea.enactment.Hypervisor;
+import haizea.formats.text.Words;
 import haizea.server.ServerSetup;
 import haizea.sim.Simulation;
 import java.util.ArrayList;

@@ -1,16 +1,16 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.Words;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import haizea.server.AccessSetup;
 import haizea.server.access.Caller;
 import haizea.server.access.TokenFile;
 import haizea.server.access.TokenRequirement;
-import haizea.tools.Command;
-import haizea.tools.Flags;
-import haizea.tools.Table;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.cli.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

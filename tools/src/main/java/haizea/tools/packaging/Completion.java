@@ -1,7 +1,7 @@
 package haizea.tools.packaging;
 
-import haizea.tools.Command;
 import haizea.tools.Commands;
+import haizea.tools.cli.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-/** What the build runs: the rehearsal for the class-data archives, and the shell's completion. */
+/** What the build runs: the training run for the class-data archives, and the shell's completion. */
 @NullMarked
 package haizea.tools.packaging;
 

@@ -1,7 +1,7 @@
 package haizea.tools.report;
 
-import haizea.config.InputException;
-import haizea.config.Words;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,9 +2,9 @@ package haizea.tools.report;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.config.InputException;
-import haizea.config.Words;
 import haizea.config.multi.Variation;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

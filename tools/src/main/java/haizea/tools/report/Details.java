@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import haizea.config.data.RunDescription;
-import haizea.config.io.Json;
 import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Step;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
+import haizea.formats.data.RunDescription;
+import haizea.formats.io.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -69,7 +69,7 @@ final class Details {
     /** It follows its steps. */
     void lease(LeaseRow lease) {
         firstArrival = Math.min(firstArrival, lease.submit());
-        List<Slot> slots = Slot.of(steps);
+        List<DrawnSlot> slots = DrawnSlot.of(steps);
         if (!slots.isEmpty()) {
             numbers(lease.id() - lastId, lease.submit() - lastSubmit, lease.vms());
             numbers(word(lease.type()), word(lease.state()), word(lease.user()), slots.size());
@@ -81,7 +81,7 @@ final class Details {
         vms = null;
     }
 
-    private void write(Slot slot) {
+    private void write(DrawnSlot slot) {
         numbers(slot.migrate - lastSubmit, slot.start - slot.migrate, slot.runStart - slot.start);
         numbers(slot.runEnd - slot.runStart, slot.end - slot.runEnd);
         numbers((slot.isSuspended ? 1 : 0) + (slot.isLost ? 2 : 0), slot.places.size());

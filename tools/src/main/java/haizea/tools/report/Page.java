@@ -3,9 +3,9 @@ package haizea.tools.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import haizea.config.io.Json;
-import haizea.config.io.Sha256;
-import haizea.server.http.WebPage;
+import haizea.formats.io.Json;
+import haizea.formats.io.Sha256;
+import haizea.server.web.WebPage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;

@@ -1,6 +1,6 @@
 package haizea.tools.report;
 
-import haizea.config.Version;
+import haizea.formats.text.Version;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package haizea.tools.report;
 
-import haizea.config.data.DataFileReader;
-import haizea.config.data.DataVisitor;
-import haizea.config.data.RunDescription;
 import haizea.core.accounting.LeaseRow;
 import haizea.core.accounting.Step;
 import haizea.core.lease.Nodes;
+import haizea.formats.data.DataFileReader;
+import haizea.formats.data.DataVisitor;
+import haizea.formats.data.RunDescription;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package haizea.tools.report;
 
-import haizea.config.data.RunDescription;
+import haizea.formats.data.RunDescription;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package haizea.tools.report;
 
-import haizea.tools.Table;
+import haizea.tools.cli.Table;
 import haizea.tools.export.Csv;
 import java.io.PrintWriter;
 import java.io.StringWriter;

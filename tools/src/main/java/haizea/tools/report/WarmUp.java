@@ -1,8 +1,8 @@
 package haizea.tools.report;
 
-import haizea.config.Times;
-import haizea.config.Values;
-import haizea.config.WallClockTimes;
+import haizea.formats.text.Times;
+import haizea.formats.text.Values;
+import haizea.formats.text.WallClockTimes;
 import java.util.Arrays;
 
 /** The start of a run that its figures leave out: a time, or the time in which a share of the leases arrive. */

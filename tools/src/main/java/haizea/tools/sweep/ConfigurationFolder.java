@@ -2,13 +2,13 @@ package haizea.tools.sweep;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.multi.Run;
+import haizea.config.ini.IniFile;
+import haizea.config.multi.SweepRun;
 import haizea.config.options.Configuration;
-import haizea.config.options.IniFile;
 import haizea.config.options.Layer;
 import haizea.config.options.Options;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,11 +26,11 @@ record ConfigurationFolder(Path folder) {
     private static final String HEADER = "# Generated from a multi-configuration. Generating it again replaces it.\n";
 
     /** Nothing is written unless all can be. A file from elsewhere is never replaced. */
-    void write(List<Run> runs) {
+    void write(List<SweepRun> runs) {
         List<String> texts =
                 runs.stream().map(run -> HEADER + run.options().toText()).toList();
         try {
-            for (Run run : runs) {
+            for (SweepRun run : runs) {
                 if (Files.exists(run.fileIn(folder)) && !isGenerated(run.fileIn(folder))) {
                     throw new InputException(
                             new Place(run.fileIn(folder), 0),
@@ -53,8 +53,8 @@ record ConfigurationFolder(Path folder) {
         }
     }
 
-    List<Run> read(Consumer<String> warnings) {
-        List<Run> runs = new ArrayList<>();
+    List<SweepRun> read(Consumer<String> warnings) {
+        List<SweepRun> runs = new ArrayList<>();
         Set<Path> dataFiles = new HashSet<>();
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file :
@@ -64,7 +64,7 @@ record ConfigurationFolder(Path folder) {
                 if (!dataFiles.add(config.get(Options.DATAFILE).toAbsolutePath().normalize())) {
                     throw config.problem(Options.DATAFILE, "another configuration here has the same datafile");
                 }
-                runs.add(new Run(String.valueOf(file.getFileName()).replaceFirst("\\.conf$", ""), file, options));
+                runs.add(new SweepRun(String.valueOf(file.getFileName()).replaceFirst("\\.conf$", ""), file, options));
             }
         } catch (IOException e) {
             throw InputException.cannot("read the configurations", folder, e);

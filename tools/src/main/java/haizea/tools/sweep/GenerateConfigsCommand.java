@@ -1,11 +1,11 @@
 package haizea.tools.sweep;
 
 import haizea.config.Console;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.multi.Run;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.config.multi.SweepRun;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
@@ -31,7 +31,7 @@ public final class GenerateConfigsCommand implements Command {
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
         Path folder = Flags.read(line, "dir", null, Values::path);
-        List<Run> runs = MultiFlags.read(line, console).runs();
+        List<SweepRun> runs = MultiFlags.read(line, console).runs();
         new ConfigurationFolder(folder).write(runs);
         console.out().println("Wrote " + Words.count(runs.size(), "configuration") + " to " + folder + ".");
         return 0;

@@ -1,14 +1,14 @@
 package haizea.tools.sweep;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.multi.Run;
 import haizea.config.multi.ScriptTemplate;
+import haizea.config.multi.SweepRun;
 import haizea.config.options.Options;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,8 +48,8 @@ public final class GenerateScriptsCommand implements Command {
         Flags.refuseArguments(line);
         Path folder = Flags.read(line, "confdir", null, Values::path).toAbsolutePath();
         ScriptTemplate template = Flags.read(line, "template", null, GenerateScriptsCommand::template);
-        List<Run> all = MultiFlags.read(line, console).runs();
-        List<Run> runs = new ArrayList<>(all);
+        List<SweepRun> all = MultiFlags.read(line, console).runs();
+        List<SweepRun> runs = new ArrayList<>(all);
         if (line.hasOption("exclude")) {
             for (String pattern :
                     String.join(",", line.getOptionValues("exclude")).split("\\s*,\\s*", 0)) {
@@ -91,7 +91,7 @@ public final class GenerateScriptsCommand implements Command {
         return ScriptTemplate.read(Values.path(name));
     }
 
-    private static boolean matches(Run run, String pattern) {
+    private static boolean matches(SweepRun run, String pattern) {
         return FilenameUtils.wildcardMatch(run.name(), pattern, IOCase.INSENSITIVE)
                 || pattern.equalsIgnoreCase(
                         run.configuration().get(Options.ATTRIBUTES).get("profile"));

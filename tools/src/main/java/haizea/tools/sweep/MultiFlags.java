@@ -1,14 +1,14 @@
 package haizea.tools.sweep;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Values;
-import haizea.config.Words;
 import haizea.config.multi.MultiConfiguration;
 import haizea.config.multi.Recipes;
 import haizea.config.multi.Variation;
-import haizea.tools.Flags;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Flags;
 import haizea.tools.workload.GenerateCommand;
 import java.io.PrintWriter;
 import java.io.Writer;

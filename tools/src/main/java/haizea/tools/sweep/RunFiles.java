@@ -1,10 +1,10 @@
 package haizea.tools.sweep;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.data.DataFileReader;
-import haizea.config.multi.Run;
+import haizea.config.multi.SweepRun;
 import haizea.config.options.Options;
+import haizea.formats.data.DataFileReader;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 record RunFiles(Path data) {
     static final String FAILED = "The run failed: ";
 
-    static RunFiles of(Run run) {
+    static RunFiles of(SweepRun run) {
         return new RunFiles(run.configuration().get(Options.DATAFILE));
     }
 

@@ -3,15 +3,15 @@ package haizea.tools.sweep;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.data.DataFileReader;
-import haizea.config.data.DataVisitor;
-import haizea.config.data.FileHashes;
-import haizea.config.data.Provenance;
-import haizea.config.multi.Run;
+import haizea.config.multi.SweepRun;
 import haizea.config.options.Configuration;
-import haizea.config.trace.WorkloadFiles;
+import haizea.config.workload.Provenance;
+import haizea.config.workload.WorkloadFiles;
+import haizea.formats.data.DataFileReader;
+import haizea.formats.data.DataVisitor;
+import haizea.formats.data.FileHashes;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
 import haizea.sim.Simulation;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -28,7 +28,7 @@ final class Runner {
     private final Map<String, Path> engineJars = Installation.engineJars();
 
     /** Whether its data file is whole, and came from the same options, input files and program. */
-    boolean hasCurrentResult(Run run) {
+    boolean hasCurrentResult(SweepRun run) {
         Path data = RunFiles.of(run).data();
         try {
             return Files.exists(data)
@@ -46,7 +46,7 @@ final class Runner {
     }
 
     /** Returns why it failed, if it did. */
-    Optional<String> run(Run run, Consumer<String> warnings) {
+    Optional<String> run(SweepRun run, Consumer<String> warnings) {
         RunFiles files = RunFiles.of(run);
         try {
             Files.createDirectories(requireNonNull(files.data().toAbsolutePath().getParent()));

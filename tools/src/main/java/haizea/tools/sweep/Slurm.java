@@ -2,10 +2,10 @@ package haizea.tools.sweep;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.config.InputException;
-import haizea.config.io.Sha256;
 import haizea.config.multi.Quoting;
-import haizea.config.multi.Run;
+import haizea.config.multi.SweepRun;
+import haizea.formats.io.Sha256;
+import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ final class Slurm {
     }
 
     /** Returns the job's number. */
-    String submit(List<Run> runs, int tasks, List<String> sbatchOptions) {
+    String submit(List<SweepRun> runs, int tasks, List<String> sbatchOptions) {
         Path script = folder.resolve("job.sh");
         try {
             FileUtils.deleteDirectory(folder.toFile());
@@ -86,7 +86,7 @@ final class Slurm {
     }
 
     /** Reports each run as its result appears, until the job has left the queue. */
-    void follow(List<Run> runs, int tasks, Progress progress) {
+    void follow(List<SweepRun> runs, int tasks, ProgressLine progress) {
         List<RunFiles> files = runs.stream().map(RunFiles::of).toList();
         List<Integer> open =
                 new ArrayList<>(IntStream.range(0, runs.size()).boxed().toList());

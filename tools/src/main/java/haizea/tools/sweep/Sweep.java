@@ -3,14 +3,14 @@ package haizea.tools.sweep;
 import static java.util.stream.Collectors.toSet;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Words;
-import haizea.config.data.DataFileReader;
-import haizea.config.io.WholeFile;
 import haizea.config.multi.Quoting;
-import haizea.config.multi.Run;
-import haizea.tools.Table;
-import haizea.tools.Workers;
+import haizea.config.multi.SweepRun;
+import haizea.formats.data.DataFileReader;
+import haizea.formats.io.WholeFile;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Table;
+import haizea.tools.cli.Workers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,14 +23,14 @@ import java.util.stream.IntStream;
 
 /** Brings the results of some runs up to date. The data files are its only memory, so it can be stopped at any time. */
 final class Sweep {
-    private final List<Run> runs;
+    private final List<SweepRun> runs;
     private final Path folder;
     private final boolean force;
     private final Workers workers;
     private final Console console;
     private final Runner runner = new Runner();
 
-    Sweep(List<Run> runs, Path folder, boolean force, Workers workers, Console console) {
+    Sweep(List<SweepRun> runs, Path folder, boolean force, Workers workers, Console console) {
         this.runs = runs;
         this.folder = folder;
         this.force = force;
@@ -61,7 +61,7 @@ final class Sweep {
     }
 
     int runHere() {
-        List<Run> due = due();
+        List<SweepRun> due = due();
         return follow(
                 due,
                 progress -> workers.map(due, run -> {
@@ -81,7 +81,7 @@ final class Sweep {
             }
             slurm.await(() -> {});
         }
-        List<Run> due = due();
+        List<SweepRun> due = due();
         if (due.isEmpty()) {
             return conclude(0, 0);
         }
@@ -95,8 +95,8 @@ final class Sweep {
         return follow(due, progress -> slurm.follow(due, tasks, progress));
     }
 
-    private int follow(List<Run> due, Consumer<Progress> work) {
-        try (Progress progress = new Progress(console, due.size())) {
+    private int follow(List<SweepRun> due, Consumer<ProgressLine> work) {
+        try (ProgressLine progress = new ProgressLine(console, due.size())) {
             progress.begin();
             work.accept(progress);
             return conclude(due.size(), progress.failed());
@@ -107,14 +107,14 @@ final class Sweep {
         return workers.map(runs, run -> !force && runner.hasCurrentResult(run));
     }
 
-    private List<Run> due() {
+    private List<SweepRun> due() {
         List<Boolean> current = current();
-        List<Run> due = IntStream.range(0, runs.size())
+        List<SweepRun> due = IntStream.range(0, runs.size())
                 .filter(i -> !current.get(i))
                 .mapToObj(runs::get)
                 .toList();
         Set<String> fileNames = new HashSet<>();
-        for (Run run : due) {
+        for (SweepRun run : due) {
             RunFiles files = RunFiles.of(run);
             files.setAside();
             fileNames.add(String.valueOf(files.data().getFileName()));

@@ -1,15 +1,15 @@
 package haizea.tools.sweep;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Place;
 import haizea.config.multi.MultiConfiguration;
-import haizea.config.multi.Run;
+import haizea.config.multi.SweepRun;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
-import haizea.tools.Command;
-import haizea.tools.Flags;
-import haizea.tools.Workers;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
+import haizea.tools.cli.Workers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -73,7 +73,7 @@ public final class SweepCommand implements Command {
 
     private static Sweep sweep(CommandLine line, Workers workers, Console console) {
         Path source = MultiFlags.file(line);
-        List<Run> runs;
+        List<SweepRun> runs;
         Path folder;
         if (Files.isDirectory(source)) {
             if (line.hasOption("vary") || line.hasOption("datadir")) {
@@ -86,7 +86,7 @@ public final class SweepCommand implements Command {
             runs = multi.runs();
             folder = multi.dataFolder();
         }
-        List<Run> ready = runs.stream()
+        List<SweepRun> ready = runs.stream()
                 .map(run -> prepared(run, !line.hasOption("own-probes")))
                 .toList();
         Sweep sweep = new Sweep(ready, folder, line.hasOption("force"), workers, console);
@@ -96,7 +96,7 @@ public final class SweepCommand implements Command {
         return sweep;
     }
 
-    private static Run prepared(Run run, boolean addProbes) {
+    private static SweepRun prepared(SweepRun run, boolean addProbes) {
         Configuration config = run.configuration();
         if (config.hasRealHosts() || config.get(Options.REAL_CLOCK)) {
             throw config.problem(
@@ -105,7 +105,7 @@ public final class SweepCommand implements Command {
         }
         String probes = config.resolved().get(Options.PROBES.fullName()) + " " + REPORT_PROBES;
         return addProbes
-                ? new Run(
+                ? new SweepRun(
                         run.name(),
                         run.source(),
                         run.options().with(Options.PROBES, probes, new Place(run.source(), 0)))

@@ -1,12 +1,12 @@
 package haizea.tools.workload;
 
 import haizea.config.Console;
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Words;
-import haizea.config.xml.AnnotationsWriter;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Words;
+import haizea.formats.trace.AnnotationsWriter;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

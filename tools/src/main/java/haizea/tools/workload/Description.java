@@ -2,16 +2,16 @@ package haizea.tools.workload;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.config.Times;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.trace.TraceEntry;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
-import haizea.tools.Table;
+import haizea.formats.text.Times;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.formats.trace.TraceEntry;
+import haizea.tools.cli.Table;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,7 +1,7 @@
 package haizea.tools.workload;
 
-import haizea.config.Values;
-import haizea.config.Words;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -1,10 +1,10 @@
 package haizea.tools.workload;
 
 import haizea.config.Console;
-import haizea.config.xml.WorkloadWriter;
 import haizea.core.lease.Site;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.trace.WorkloadWriter;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,15 +1,15 @@
 package haizea.tools.workload;
 
-import haizea.config.Times;
-import haizea.config.Values;
-import haizea.config.trace.TraceEntry;
-import haizea.config.xml.AnnotationsWriter.Annotation;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
+import haizea.formats.text.Times;
+import haizea.formats.text.Values;
+import haizea.formats.trace.AnnotationsWriter.Annotation;
+import haizea.formats.trace.TraceEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package haizea.tools.workload;
 
-import haizea.config.InputException;
-import haizea.config.Place;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.options.IniFile;
+import haizea.config.ini.IniFile;
 import haizea.config.options.Options;
-import haizea.tools.Flags;
+import haizea.formats.text.InputException;
+import haizea.formats.text.Place;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.tools.cli.Flags;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;

@@ -1,12 +1,12 @@
 package haizea.tools.workload;
 
 import haizea.config.Console;
-import haizea.config.trace.Annotations;
-import haizea.config.trace.Trace;
-import haizea.config.trace.TraceEntry;
 import haizea.core.lease.Site;
-import haizea.tools.Command;
-import haizea.tools.Flags;
+import haizea.formats.trace.Annotations;
+import haizea.formats.trace.Trace;
+import haizea.formats.trace.TraceEntry;
+import haizea.tools.cli.Command;
+import haizea.tools.cli.Flags;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

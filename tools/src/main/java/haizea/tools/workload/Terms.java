@@ -1,14 +1,14 @@
 package haizea.tools.workload;
 
-import haizea.config.Times;
-import haizea.config.Values;
-import haizea.config.Words;
-import haizea.config.trace.SwfExcerpt;
-import haizea.config.xml.AnnotationsWriter.Annotation;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Price;
+import haizea.formats.text.Times;
+import haizea.formats.text.Values;
+import haizea.formats.text.Words;
+import haizea.formats.trace.AnnotationsWriter.Annotation;
+import haizea.formats.trace.SwfExcerpt;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

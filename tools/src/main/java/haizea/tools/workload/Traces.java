@@ -1,10 +1,10 @@
 package haizea.tools.workload;
 
-import haizea.config.Values;
-import haizea.config.trace.SwfExcerpt;
-import haizea.config.trace.Trace;
-import haizea.config.trace.TraceEntry;
 import haizea.core.lease.LeaseRequest;
+import haizea.formats.text.Values;
+import haizea.formats.trace.SwfExcerpt;
+import haizea.formats.trace.Trace;
+import haizea.formats.trace.TraceEntry;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;

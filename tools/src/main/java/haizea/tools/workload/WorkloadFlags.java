@@ -1,11 +1,11 @@
 package haizea.tools.workload;
 
 import haizea.config.Console;
-import haizea.config.Values;
-import haizea.config.WallClockTimes;
 import haizea.config.options.SiteSource;
 import haizea.core.lease.Site;
-import haizea.tools.Flags;
+import haizea.formats.text.Values;
+import haizea.formats.text.WallClockTimes;
+import haizea.tools.cli.Flags;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;

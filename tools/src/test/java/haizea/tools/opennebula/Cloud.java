@@ -1,6 +1,6 @@
 package haizea.tools.opennebula;
 
-import haizea.config.template.VmTemplate;
+import haizea.formats.template.VmTemplate;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package haizea.tools.opennebula;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import haizea.xmlrpc.Call;
-import haizea.xmlrpc.Fault;
-import haizea.xmlrpc.XmlRpcReader;
-import haizea.xmlrpc.XmlRpcWriter;
+import haizea.formats.xmlrpc.Call;
+import haizea.formats.xmlrpc.Fault;
+import haizea.formats.xmlrpc.XmlRpcReader;
+import haizea.formats.xmlrpc.XmlRpcWriter;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

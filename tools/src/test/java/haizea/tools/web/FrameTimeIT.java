@@ -3,7 +3,7 @@ package haizea.tools.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import haizea.config.io.Json;
+import haizea.formats.io.Json;
 import haizea.tools.RunningSite;
 import java.net.URI;
 import java.net.http.HttpClient;

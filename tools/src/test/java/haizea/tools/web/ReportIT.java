@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.config.Console;
-import haizea.config.io.Xml;
-import haizea.tools.Command;
+import haizea.formats.io.Xml;
 import haizea.tools.Waiting;
+import haizea.tools.cli.Command;
 import haizea.tools.operator.HaizeaCommand;
 import haizea.tools.report.ReportCommand;
 import haizea.tools.sweep.SweepCommand;

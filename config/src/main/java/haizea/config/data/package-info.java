@@ -1,5 +1,0 @@
-/** The data file, in which a run leaves its results. */
-@NullMarked
-package haizea.config.data;
-
-import org.jspecify.annotations.NullMarked;

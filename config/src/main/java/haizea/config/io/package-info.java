@@ -1,5 +1,0 @@
-/** Plumbing that knows nothing of leases: opening and writing files, JSON, XML and hashes. */
-@NullMarked
-package haizea.config.io;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package haizea.config.log;
-
-/** Each level includes those before it. */
-public enum LogLevel {
-    STATUS,
-    INFO,
-    DEBUG,
-    VDEBUG
-}

@@ -1,5 +1,0 @@
-/** OpenNebula's VM templates, and the {@code HAIZEA} attribute in them. */
-@NullMarked
-package haizea.config.template;
-
-import org.jspecify.annotations.NullMarked;

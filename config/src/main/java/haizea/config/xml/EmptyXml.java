@@ -1,4 +1,0 @@
-package haizea.config.xml;
-
-/** An element that says something by being there, such as {@code <now/>}. */
-final class EmptyXml extends XmlNode {}

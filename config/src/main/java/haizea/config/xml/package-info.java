@@ -1,5 +1,0 @@
-/** Haizea's XML formats. The JAXB classes here are their one definition, for reading and for writing. */
-@NullMarked
-package haizea.config.xml;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,67 @@
+package haizea.formats.xml;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Outcome;
+import haizea.core.lease.Progress;
+import haizea.core.lease.Stage;
+import haizea.formats.text.Times;
+import haizea.formats.text.Values;
+import haizea.formats.text.WallClockTimes;
+import haizea.formats.text.Words;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the {@code <lease>} that a server sends about a lease, with times in the server's zone. */
+public final class LeaseReport {
+    private final ZoneId zone;
+
+    public LeaseReport(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    public LeaseXml of(Lease lease) {
+        LeaseRequest request = lease.request();
+        LeaseXml xml = XmlParts.lease(request, this::local);
+        xml.preemptible = request.preemptible() ? "True" : "False";
+        xml.state = Integer.toString(lease.state().number());
+        xml.submitTime = local(request.timing().submit());
+        xml.owner = request.user().isEmpty() ? null : request.user();
+        xml.decision = decision(lease);
+        return xml;
+    }
+
+    private @Nullable DecisionXml decision(Lease lease) {
+        DecisionXml decision = new DecisionXml();
+        Progress progress = lease.progress();
+        if (!lease.plan().isEmpty()) {
+            decision.start = withOffset(lease.slot().runStart());
+            decision.end = withOffset(lease.plan().get(lease.plan().size() - 1).runEnd());
+            decision.hosts = Words.hostRanges(lease.slot().placement(), ",");
+        } else if (lease.stage() == Stage.FINISHED && progress.hasRun()) {
+            decision.start = withOffset(progress.firstStart());
+            decision.end = withOffset(progress.lastEnd());
+        }
+        Outcome outcome = lease.outcome();
+        if (outcome != null && !outcome.reason().isEmpty()) {
+            decision.reason = lease.explanation(this::withOffset);
+        }
+        if (lease.price().total() > 0) {
+            decision.price = Values.plain((double) Math.round(lease.price().total() * 10_000) / 10_000);
+        }
+        return decision.start == null && decision.reason == null && decision.price == null ? null : decision;
+    }
+
+    private String local(long instant) {
+        LocalDateTime local = WallClockTimes.local(instant, zone);
+        boolean comesTwice = zone.getRules().getValidOffsets(local).size() > 1;
+        return Times.format(local) + ".00"
+                + (comesTwice ? zone.getRules().getOffset(Instant.ofEpochSecond(instant)) : "");
+    }
+
+    private String withOffset(long instant) {
+        return WallClockTimes.withOffset(instant, zone);
+    }
+}

@@ -1,0 +1,16 @@
+package haizea.formats.xml;
+
+import jakarta.xml.bind.annotation.XmlAttribute;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Any element whose one attribute is {@code time}. */
+public final class TimeXml extends XmlNode {
+    @XmlAttribute
+    @Nullable
+    String time;
+
+    long parse(Function<String, Long> parser) {
+        return parse("time", time, parser);
+    }
+}

@@ -1,0 +1,212 @@
+package haizea.core.scheduling;
+
+import static haizea.slottable.Interval.NEVER;
+import static java.util.Objects.requireNonNullElse;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseState;
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Outcome;
+import haizea.core.lease.Price;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.core.scheduling.lifecycle.Lifecycle;
+import haizea.core.scheduling.limits.Quotas;
+import haizea.core.scheduling.preemption.Preemptor;
+import haizea.core.scheduling.reservation.DeadlinePlanner;
+import haizea.core.scheduling.search.SlotPlanner;
+import haizea.core.scheduling.state.Draft;
+import haizea.core.scheduling.state.LeaseBook;
+import haizea.slottable.Interval;
+import haizea.slottable.Placement;
+import haizea.slottable.SlotTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a lease another duration, start, deadline or size. A refused change changes nothing. */
+final class LeaseUpdater {
+    /** Why not. It never leaves this class. */
+    private static final class Refused extends Exception {
+        private static final long serialVersionUID = 1;
+
+        private final long alternative;
+
+        Refused(String reason) {
+            this(reason, NEVER);
+        }
+
+        Refused(String reason, long alternative) {
+            super(reason, null, false, false);
+            this.alternative = alternative;
+        }
+    }
+
+    private final SlotTable table;
+    private final LeaseBook book;
+    private final SlotPlanner planner;
+    private final Preemptor preemptor;
+    private final AdmissionController decider;
+    private final DeadlinePlanner deadlines;
+    private final Quotas quotas;
+
+    LeaseUpdater(
+            SlotTable table,
+            LeaseBook book,
+            SlotPlanner planner,
+            Preemptor preemptor,
+            AdmissionController decider,
+            DeadlinePlanner deadlines,
+            Quotas quotas) {
+        this.table = table;
+        this.book = book;
+        this.planner = planner;
+        this.preemptor = preemptor;
+        this.decider = decider;
+        this.deadlines = deadlines;
+        this.quotas = quotas;
+    }
+
+    /** Empty if the change was made. The request is of the same type. */
+    Optional<Outcome> change(Lease lease, LeaseRequest wanted) {
+        Draft draft = book.draft();
+        try {
+            Lease changed = changed(draft, lease, wanted);
+            double growth = Quotas.vmSeconds(wanted) / Quotas.vmSeconds(lease.request());
+            Price price = lease.price();
+            draft.replace(
+                    draft.latest(lease),
+                    changed.with(new Price(
+                            (price.total() - price.surcharge()) * growth + price.surcharge(), price.surcharge())));
+            book.commit(draft);
+            return Optional.empty();
+        } catch (Refused refusal) {
+            draft.discard();
+            return Optional.of(
+                    new Outcome(LeaseState.REJECTED, String.valueOf(refusal.getMessage()), refusal.alternative));
+        }
+    }
+
+    private Lease changed(Draft draft, Lease lease, LeaseRequest wanted) throws Refused {
+        boolean waits = lease.stage() == Stage.QUEUED || lease.stage() == Stage.PLANNED;
+        double replaced = -Quotas.vmSeconds(lease.request());
+        if (waits && !lease.isSuspended() && !lease.progress().hasRun()) {
+            Lease lifted = lease.queued().withoutDelivery().asking(wanted);
+            draft.replace(lease, lifted);
+            Lease decided = decider.decide(draft, lifted, replaced);
+            Outcome refusal = decided.outcome();
+            if (refusal != null) {
+                throw new Refused(refusal.reason(), refusal.alternative());
+            }
+            return decided;
+        }
+        if (wanted.timing().start() != lease.request().timing().start()) {
+            throw new Refused("it has begun, so it cannot be moved");
+        }
+        boolean grows = Quotas.vmSeconds(wanted) + replaced > 0
+                || wanted.nodes().count() > lease.request().nodes().count();
+        refuseFor(grows ? decider.objection(wanted, replaced) : null);
+        if (wanted.timing().duration() <= lease.progressAt(table.now()).ranSeconds()) {
+            throw new Refused("it has run for longer than that already; end it instead");
+        }
+        Lease changed = begun(draft, resized(draft, lease, wanted.nodes()), wanted);
+        refuseFor(grows ? quotas.exceededLimit(changed) : null);
+        return changed;
+    }
+
+    private static void refuseFor(@Nullable String reason) throws Refused {
+        if (reason != null) {
+            throw new Refused(reason);
+        }
+    }
+
+    /** The last VMs stop, or more start, at once. */
+    private Lease resized(Draft draft, Lease lease, Nodes nodes) throws Refused {
+        if (nodes.equals(lease.request().nodes())) {
+            return lease;
+        }
+        if (lease.stage() != Stage.RUNNING
+                || lease.plan().size() > 1
+                || lease.slot().ending() != Slot.Ending.FINISH) {
+            throw new Refused("a lease that has begun can be resized only while it runs, and is to run to its end");
+        }
+        LeaseRequest request = lease.request().with(lease.request().timing(), nodes);
+        Placement placement = planner.resized(lease, request);
+        if (placement == null) {
+            throw new Refused("there is no room for "
+                    + (nodes.count() - lease.request().nodes().count()) + " more VMs until its end");
+        }
+        Lease resized = Lifecycle.goingOnAt(lease, placement, table.now()).asking(request);
+        draft.replace(lease, resized);
+        return resized;
+    }
+
+    private Lease begun(Draft draft, Lease lease, LeaseRequest wanted) throws Refused {
+        Lease asking = lease.asking(wanted);
+        if (wanted.equals(lease.request())) {
+            return lease;
+        }
+        boolean runs = lease.stage() == Stage.RUNNING || lease.stage() == Stage.RESUMING;
+        boolean hasFixedTimes = lease.type() == LeaseType.ADVANCE_RESERVATION || lease.type() == LeaseType.IMMEDIATE;
+        if (!runs && (hasFixedTimes || (lease.stage() != Stage.QUEUED && lease.stage() != Stage.PLANNED))) {
+            throw new Refused("it is " + lease.state().label() + " just now; try again in a moment");
+        }
+        if (hasFixedTimes) {
+            return endingLater(
+                    draft,
+                    asking,
+                    wanted.timing().duration() - lease.request().timing().duration());
+        }
+        Lease lifted =
+                runs ? asking.with(lease.stage(), List.of(lease.slot())).withoutWaitingDelivery() : asking.queued();
+        draft.replace(lease, lifted);
+        if (runs) {
+            lifted = asLongAsItsHostsAllow(draft, lifted);
+        }
+        Lease planned = lease.type() == LeaseType.DEADLINE ? deadlines.planRest(draft, lifted) : lifted;
+        if (planned == null) {
+            throw new Refused("no way was found to end it by its deadline");
+        }
+        return planned;
+    }
+
+    /** A lease that was to finish is never made to lose its work. */
+    private Lease asLongAsItsHostsAllow(Draft draft, Lease lease) throws Refused {
+        Slot slot = requireNonNullElse(
+                planner.extended(lease), planner.leavingBy(lease, lease.slot().end()));
+        if (slot.ending() == Slot.Ending.RESTART && lease.slot().ending() != Slot.Ending.RESTART) {
+            throw taken(slot.runEnd() - lease.slot().runEnd());
+        }
+        Lease longer = lease.with(lease.stage(), List.of(slot));
+        draft.replace(lease, longer);
+        return longer;
+    }
+
+    private Lease endingLater(Draft draft, Lease lease, long more) throws Refused {
+        Slot slot = lease.slot();
+        if (slot.runEnd() + more <= table.now()) {
+            throw new Refused("that end has passed; end it instead");
+        }
+        Lease changed = lease.with(
+                lease.stage(), List.of(slot.endingWith(slot.ending(), slot.runEnd() + more, slot.end() + more)));
+        if (more > 0) {
+            Interval added = new Interval(slot.end(), slot.end() + more);
+            LongSupplier freeUntil = () -> table.hosts().freeUntil(slot.placement(), added);
+            if (freeUntil.getAsLong() < added.end()
+                    && preemptor.makeRoom(
+                                    draft, lease, added, () -> freeUntil.getAsLong() < added.end() ? null : changed)
+                            == null) {
+                throw taken(freeUntil.getAsLong() - slot.end());
+            }
+        }
+        return changed;
+    }
+
+    private static Refused taken(long seconds) {
+        return new Refused("its hosts are needed by others"
+                + (seconds > 0 ? "; it can be extended by " + seconds + " s at most" : " from its end"));
+    }
+}

@@ -1,0 +1,92 @@
+package haizea.core.scheduling.besteffort;
+
+import static haizea.slottable.Interval.NEVER;
+
+import haizea.core.lease.Lease;
+import haizea.core.scheduling.state.ShapeQueue;
+import haizea.core.scheduling.state.ShapeQueues;
+import haizea.slottable.Interval;
+import haizea.slottable.Resources;
+import haizea.slottable.SlotTable;
+import java.util.Collection;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Goes, in order, through the waiting leases that may fit now. It does not look at those that no gap suits. */
+final class Backfiller {
+    /** A lease that may fit now. Its lane, if it came from one, has no gap longer than {@code gapSeconds}. */
+    private record Candidate(
+            Lease lease, long rank, @Nullable ShapeQueue lane, long gapSeconds) implements Comparable<Candidate> {
+        @Override
+        public int compareTo(Candidate other) {
+            return Long.compare(rank, other.rank);
+        }
+    }
+
+    private final SlotTable table;
+    private final ShapeQueues lanes;
+    private final ToLongFunction<Lease> ranks;
+    private final Predicate<Lease> starter;
+    private final PriorityQueue<Candidate> candidates = new PriorityQueue<>();
+
+    /** The starter tries a lease, and tells whether it is out of the way. */
+    Backfiller(SlotTable table, ShapeQueues lanes, ToLongFunction<Lease> ranks, Predicate<Lease> starter) {
+        this.table = table;
+        this.lanes = lanes;
+        this.ranks = ranks;
+        this.starter = starter;
+    }
+
+    /** Tries the leases after a rank: those in the lanes, and some that are worth a try whatever their lanes say. */
+    void tryAfter(long rank, Collection<Lease> others) {
+        List<ShapeQueue> all = lanes.all();
+        for (int i = 0; i < all.size(); i++) {
+            offerNext(all.get(i), rank, NEVER);
+        }
+        for (Lease lease : others) {
+            if (ranks.applyAsLong(lease) > rank) {
+                candidates.add(new Candidate(lease, ranks.applyAsLong(lease), null, NEVER));
+            }
+        }
+        long tried = rank;
+        boolean started = false;
+        while (!candidates.isEmpty()) {
+            Candidate candidate = candidates.remove();
+            started = candidate.rank == tried ? started : starter.test(candidate.lease);
+            tried = candidate.rank;
+            if (candidate.lane != null) {
+                long gap = started ? candidate.gapSeconds : gapOnHosts(candidate.lane, candidate.gapSeconds);
+                offerNext(candidate.lane, candidate.rank, gap);
+            }
+        }
+    }
+
+    private void offerNext(ShapeQueue lane, long afterRank, long longestGap) {
+        long gap = longestGap >= lane.leastWindow() ? Math.min(longestGap, gapOnSite(lane)) : 0;
+        Lease next = gap == 0 ? null : lane.firstAfter(afterRank, gap);
+        if (next != null) {
+            candidates.add(new Candidate(next, ranks.applyAsLong(next), lane, gap));
+        }
+    }
+
+    private long gapOnSite(ShapeQueue lane) {
+        Resources total = lane.gang.total();
+        long start = table.now() + lane.leadSeconds;
+        return lane.leadSeconds == 0 && !table.site().hasNow(total)
+                ? 0
+                : table.site().freeUntil(total, start) - start;
+    }
+
+    /** Asking the hosts costs more than asking the site, so it waits until the site's answer proved too hopeful. */
+    private long gapOnHosts(ShapeQueue lane, long longestGap) {
+        long start = table.now() + lane.leadSeconds;
+        long end = start + Math.min(longestGap, gapOnSite(lane));
+        for (int i = 0; i < lane.gang.groups().size() && end > start; i++) {
+            end = table.hosts().freeUntil(lane.gang.groups().get(i), new Interval(start, end), lane.leastWindow());
+        }
+        return end - start;
+    }
+}

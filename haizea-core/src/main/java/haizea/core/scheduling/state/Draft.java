@@ -1,0 +1,165 @@
+package haizea.core.scheduling.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import haizea.core.lease.Lease;
+import haizea.core.lease.LiveMove;
+import haizea.core.lease.Slot;
+import haizea.core.lease.Stage;
+import haizea.core.scheduling.images.TransferSchedule;
+import haizea.slottable.Interval;
+import haizea.slottable.SlotTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan in the making: changed leases whose slots are in the table already, where each was checked against capacity,
+ * and whose transfers are on the link. Nobody else sees them until {@link LeaseBook#commit}; {@link #discard} leaves
+ * no trace.
+ */
+public final class Draft {
+    public record Change(Lease before, Lease after, int tableMark) {}
+
+    private final SlotTable table;
+    private final TransferSchedule link;
+    private final List<Change> changes = new ArrayList<>(2);
+
+    Draft(SlotTable table, TransferSchedule link) {
+        this.table = table;
+        this.link = link;
+    }
+
+    /** Replaces a lease, as the draft has it so far, with what it holds. A search has found that this fits. */
+    public void replace(Lease before, Lease after) {
+        if (!tryToReplace(before, after)) {
+            throw new IllegalStateException("The plan for lease " + after.id() + " does not fit: " + after);
+        }
+    }
+
+    /** As {@link #replace}, but tells whether it fits, and has no effect if not. */
+    public boolean tryToReplace(Lease before, Lease after) {
+        int mark = table.mark();
+        LiveMove oldMove = before.move();
+        LiveMove newMove = after.move();
+        if (oldMove != null) {
+            table.release(oldMove.arriving(), oldMove.held());
+        }
+        if (swapSlots(before.plan(), after.plan())
+                && (newMove == null || table.tryToReserve(newMove.arriving(), newMove.held()))
+                && link.replace(before, after)) {
+            changes.add(new Change(before, after, mark));
+            return true;
+        }
+        table.rollBackTo(mark);
+        return false;
+    }
+
+    /** The lease as the draft has it. */
+    public Lease latest(Lease lease) {
+        return requireNonNullElse(changed(lease.id()), lease);
+    }
+
+    /** Null unless the draft has changed it. */
+    @Nullable
+    public Lease changed(int id) {
+        for (int i = changes.size() - 1; i >= 0; i--) {
+            if (changes.get(i).after.id() == id) {
+                return changes.get(i).after;
+            }
+        }
+        return null;
+    }
+
+    /** Leases with slots, as the draft has them, less those that it has left without any. */
+    public Stream<Lease> latest(Stream<Lease> leases) {
+        if (changes.isEmpty()) {
+            return leases;
+        }
+        Map<Integer, Lease> changed = new HashMap<>();
+        changes.forEach(change -> changed.put(change.after.id(), change.after));
+        return leases.map(lease -> changed.getOrDefault(lease.id(), lease))
+                .filter(lease -> !lease.plan().isEmpty());
+    }
+
+    /** The ids of the leases that stand otherwise than at the mark. */
+    public IntStream changedSince(int mark) {
+        return net(changes.subList(mark, changes.size())).stream().mapToInt(change -> change.after.id());
+    }
+
+    /** Takes out a lease that was not in the book, and keeps the other changes. Only a commit may follow. */
+    public void withdraw(Lease newcomer) {
+        replace(newcomer, Lease.submitted(newcomer.request(), newcomer.arrival()));
+        changes.removeIf(change -> change.after.id() == newcomer.id());
+    }
+
+    public int mark() {
+        return changes.size();
+    }
+
+    public void rollBackTo(int mark) {
+        while (changes.size() > mark) {
+            Change change = changes.remove(changes.size() - 1);
+            table.rollBackTo(change.tableMark);
+            link.replace(change.after, change.before);
+        }
+    }
+
+    public void discard() {
+        rollBackTo(0);
+    }
+
+    /** Each lease once, from how it was to how it ended up, unless that is the same. A newcomer is first. */
+    public List<Change> netChanges() {
+        return net(changes);
+    }
+
+    private static List<Change> net(List<Change> changes) {
+        if (changes.size() == 1) {
+            return changes;
+        }
+        Map<Integer, Change> net = new LinkedHashMap<>();
+        for (Change change : changes) {
+            Change first = net.get(change.after.id());
+            net.put(
+                    change.after.id(),
+                    first == null ? change : new Change(first.before, change.after, first.tableMark));
+        }
+        List<Change> real = new ArrayList<>();
+        for (Change change : net.values()) {
+            if (!change.before.standsAs(change.after)) {
+                real.add(change.before.stage() == Stage.SUBMITTED ? 0 : real.size(), change);
+            }
+        }
+        return real;
+    }
+
+    private boolean swapSlots(List<Slot> before, List<Slot> after) {
+        int kept = !before.isEmpty() && !after.isEmpty() && beginAlike(before.get(0), after.get(0)) ? 1 : 0;
+        for (int i = kept; i < before.size(); i++) {
+            table.release(before.get(i).placement(), before.get(i).held());
+        }
+        boolean fits = kept == 0 || moveEnd(before.get(0), after.get(0).end());
+        for (int i = kept; fits && i < after.size(); i++) {
+            fits = table.tryToReserve(after.get(i).placement(), after.get(i).held());
+        }
+        return fits;
+    }
+
+    private boolean moveEnd(Slot slot, long end) {
+        if (end < slot.end()) {
+            table.release(slot.placement(), new Interval(end, slot.end()));
+        }
+        return end <= slot.end() || table.tryToReserve(slot.placement(), new Interval(slot.end(), end));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Only a shortcut: equal copies are released and reserved again.
+    private static boolean beginAlike(Slot a, Slot b) {
+        return a.placement() == b.placement() && a.start() == b.start();
+    }
+}

@@ -1,0 +1,99 @@
+package haizea.core.scheduling.state;
+
+import haizea.core.lease.Lease;
+import haizea.core.policy.QueueOrder;
+import java.util.Comparator;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The leases that wait without a reservation, in the queue's order, and in lanes for backfilling. */
+public final class WaitQueue {
+    private record Parked(Lease lease, String reason) {}
+
+    private final QueueOrder order;
+    private final NavigableMap<Long, Lease> active = new TreeMap<>();
+    private final NavigableMap<Long, Parked> parked = new TreeMap<>();
+    private final HostWaiters suspended = new HostWaiters();
+    private final ShapeQueues lanes;
+
+    public WaitQueue(ShapeQueues lanes, QueueOrder order) {
+        this.lanes = lanes;
+        this.order = order;
+    }
+
+    public long rank(Lease lease) {
+        return order.rank(lease);
+    }
+
+    void add(Lease lease) {
+        long rank = rank(lease);
+        active.put(rank, lease);
+        lanes.add(lease, rank);
+        if (lease.isSuspended()) {
+            suspended.put(rank, lease);
+        }
+    }
+
+    void remove(Lease lease) {
+        long rank = rank(lease);
+        if (active.remove(rank) == null) {
+            parked.remove(rank);
+            return;
+        }
+        lanes.remove(lease, rank);
+        if (lease.isSuspended()) {
+            suspended.remove(rank);
+        }
+    }
+
+    /** It keeps its place, but is passed over and holds nobody up. */
+    public void park(Lease lease, String reason) {
+        remove(lease);
+        parked.put(rank(lease), new Parked(lease, reason));
+    }
+
+    public void unparkAll() {
+        parked.values().forEach(one -> add(one.lease));
+        parked.clear();
+    }
+
+    @Nullable
+    public String whyParked(Lease lease) {
+        Parked one = parked.get(rank(lease));
+        return one == null ? null : one.reason;
+    }
+
+    /** Whether all are parked, if there are any. */
+    public boolean isEmpty() {
+        return active.isEmpty();
+    }
+
+    public int size() {
+        return active.size() + parked.size();
+    }
+
+    public Lease first() {
+        return active.firstEntry().getValue();
+    }
+
+    /** With the parked ones. */
+    public Stream<Lease> inOrder() {
+        return parked.isEmpty()
+                ? active.values().stream()
+                : Stream.concat(
+                                active.values().stream(),
+                                parked.values().stream().map(Parked::lease))
+                        .sorted(Comparator.comparingLong(this::rank));
+    }
+
+    public ShapeQueues lanes() {
+        return lanes;
+    }
+
+    /** By rank. Each may resume where its memory lies, whatever the others can. */
+    public HostWaiters suspended() {
+        return suspended;
+    }
+}
