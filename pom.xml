@@ -28,6 +28,7 @@
     <module>haizea-server</module>
     <module>examples</module>
     <module>tools</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>

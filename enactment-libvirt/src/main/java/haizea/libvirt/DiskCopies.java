@@ -1,6 +1,6 @@
 package haizea.libvirt;
 
-import haizea.enactment.DiskCopy;
+import haizea.enactment.spi.DiskCopy;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
-import haizea.enactment.Guest;
+import haizea.enactment.spi.Guest;
 import haizea.formats.io.InputFiles;
 import haizea.formats.io.Xml;
 import haizea.formats.text.InputException;

@@ -1,8 +1,8 @@
 package haizea.libvirt;
 
-import haizea.enactment.DiskCopy;
-import haizea.enactment.Guest;
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.DiskCopy;
+import haizea.enactment.spi.Guest;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.io.Xml;
 import java.io.IOException;
 import java.util.ArrayList;

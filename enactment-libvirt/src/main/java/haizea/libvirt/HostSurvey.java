@@ -8,10 +8,10 @@ import haizea.config.options.EnactmentOptions;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.hosts.HostCondition;
-import haizea.enactment.DiskCopy;
-import haizea.enactment.Hypervisor;
-import haizea.enactment.Sighting;
-import haizea.enactment.Survey;
+import haizea.enactment.spi.DiskCopy;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.Survey;
+import haizea.enactment.spi.VmObservation;
 import haizea.formats.io.Xml;
 import haizea.formats.text.Words;
 import java.io.IOException;
@@ -119,7 +119,7 @@ final class HostSurvey implements Hypervisor.Source {
     private Survey look(Session session, Set<String> leased) throws LibvirtException, IOException {
         long began = System.nanoTime();
         Map<String, Boolean> stopped = Map.copyOf(link.stopped);
-        List<Sighting> ours = new ArrayList<>();
+        List<VmObservation> ours = new ArrayList<>();
         List<Capacity> foreign = new ArrayList<>();
         for (Domain domain : session.listAllDomains(ACTIVE)) {
             try {
@@ -150,16 +150,16 @@ final class HostSurvey implements Hypervisor.Source {
                                         > EVENT_NANOS + 1_000_000_000L * config.get(EnactmentOptions.POLL_INTERVAL)));
         known.forEach((name, last) -> {
             if (last.listedAt != began) {
-                ours.add(Sighting.of(name, name(), Sighting.Status.BUSY, ""));
+                ours.add(VmObservation.of(name, name(), VmObservation.Status.BUSY, ""));
             }
         });
         poweredOff.retainAll(leased);
         link.shutdowns.keepOnly(leased::contains);
-        poweredOff.forEach(name -> ours.add(Sighting.of(name, name(), link.shutdowns.statusOf(name), "")));
+        poweredOff.forEach(name -> ours.add(VmObservation.of(name, name(), link.shutdowns.statusOf(name), "")));
         Survey.Host report = report(session, foreign.stream().reduce(Capacity.NOTHING, Capacity::plus));
         List<DiskCopy> disks = disks();
         int lastLease = Stream.concat(
-                        ours.stream().map(Sighting::name),
+                        ours.stream().map(VmObservation::name),
                         requireNonNullElse(disks, List.<DiskCopy>of()).stream().map(DiskCopy::name))
                 .mapToInt(new Names(site)::leaseOf)
                 .max()
@@ -176,7 +176,7 @@ final class HostSurvey implements Hypervisor.Source {
         }
     }
 
-    private void note(Domain domain, long began, List<Sighting> ours, List<Capacity> foreign)
+    private void note(Domain domain, long began, List<VmObservation> ours, List<Capacity> foreign)
             throws LibvirtException, IOException {
         String name = domain.getName();
         DomainInfo info = domain.getInfo();
@@ -201,16 +201,16 @@ final class HostSurvey implements Hypervisor.Source {
         }
         measure(last, info.cpuTime, began);
         if (last.isOurs) {
-            Sighting.Status status = status(domain, info);
-            ours.add(new Sighting(
+            VmObservation.Status status = status(domain, info);
+            ours.add(new VmObservation(
                     name,
                     name(),
                     status,
                     last.percent,
-                    status == Sighting.Status.RUNNING ? addresses(domain) : List.of(),
+                    status == VmObservation.Status.RUNNING ? addresses(domain) : List.of(),
                     last.console,
                     last.consolePassword,
-                    status == Sighting.Status.BROKEN ? "its guest has crashed" : ""));
+                    status == VmObservation.Status.BROKEN ? "its guest has crashed" : ""));
             poweredOff.remove(name);
         } else {
             foreign.add(used(info, last.pciFunctions));
@@ -240,15 +240,15 @@ final class HostSurvey implements Hypervisor.Source {
         return used;
     }
 
-    private Sighting.Status status(Domain domain, DomainInfo info) throws LibvirtException {
+    private VmObservation.Status status(Domain domain, DomainInfo info) throws LibvirtException {
         if (link.busy.contains(domain.getName())) {
-            return Sighting.Status.BUSY;
+            return VmObservation.Status.BUSY;
         }
         return switch (info.state) {
-            case VIR_DOMAIN_PAUSED -> hasJob(domain) ? Sighting.Status.BUSY : Sighting.Status.PAUSED;
-            case VIR_DOMAIN_CRASHED -> Sighting.Status.BROKEN;
-            case VIR_DOMAIN_SHUTOFF, VIR_DOMAIN_SHUTDOWN -> Sighting.Status.BUSY;
-            default -> Sighting.Status.RUNNING;
+            case VIR_DOMAIN_PAUSED -> hasJob(domain) ? VmObservation.Status.BUSY : VmObservation.Status.PAUSED;
+            case VIR_DOMAIN_CRASHED -> VmObservation.Status.BROKEN;
+            case VIR_DOMAIN_SHUTOFF, VIR_DOMAIN_SHUTDOWN -> VmObservation.Status.BUSY;
+            default -> VmObservation.Status.RUNNING;
         };
     }
 

@@ -9,12 +9,12 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Site;
-import haizea.enactment.Desk;
-import haizea.enactment.Disks;
-import haizea.enactment.Extras;
-import haizea.enactment.Finding;
-import haizea.enactment.Guest;
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.Disks;
+import haizea.enactment.spi.Extras;
+import haizea.enactment.spi.Finding;
+import haizea.enactment.spi.Guest;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;
 import java.io.IOException;
@@ -56,7 +56,7 @@ public final class LibvirtHypervisor implements Hypervisor {
     }
 
     @Override
-    public List<Source> open(Desk desk) {
+    public List<Source> open(SchedulerPort port) {
         NativeLibvirt.load();
         try {
             images.commonIds();
@@ -64,14 +64,14 @@ public final class LibvirtHypervisor implements Hypervisor {
         } catch (IOException e) {
             throw config.problem(LibvirtOptions.IMAGE_DIR, "image-dir cannot be read: " + InputException.describe(e));
         }
-        Names names = new Names(desk.siteId());
+        Names names = new Names(port.siteId());
         HostLinks hosts = new HostLinks(links);
         Storage storage = new Storage(hosts, images, names, config);
         parts = new Parts(
                 names,
                 storage,
                 new Domains(hosts, storage, xml, names.site(), config.get(LibvirtOptions.MIGRATION_TLS)));
-        lookAgain = desk::lookAgain;
+        lookAgain = port::lookAgain;
         List<HostLink> all = List.copyOf(links.values());
         return all.stream()
                 .<Source>map(link -> new HostSurvey(link, all, config, xml, names.site()))

@@ -3,8 +3,8 @@ package haizea.libvirt;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.enactment.Extras;
-import haizea.enactment.Guest;
+import haizea.enactment.spi.Extras;
+import haizea.enactment.spi.Guest;
 import haizea.formats.io.Json;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;

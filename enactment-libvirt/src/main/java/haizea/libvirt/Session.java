@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.io.Xml;
 import java.io.IOException;
 import java.net.URI;

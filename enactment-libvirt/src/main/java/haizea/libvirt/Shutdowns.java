@@ -1,6 +1,6 @@
 package haizea.libvirt;
 
-import haizea.enactment.Sighting;
+import haizea.enactment.spi.VmObservation;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -103,11 +103,11 @@ final class Shutdowns {
     }
 
     /** For a domain that has powered off. */
-    synchronized Sighting.Status statusOf(String domain) {
+    synchronized VmObservation.Status statusOf(String domain) {
         Run run = run(domain);
         return run.isHalted
-                ? Sighting.Status.HALTED
-                : isInDoubt(run) ? Sighting.Status.JUST_STOPPED : Sighting.Status.POWERED_OFF;
+                ? VmObservation.Status.HALTED
+                : isInDoubt(run) ? VmObservation.Status.JUST_STOPPED : VmObservation.Status.POWERED_OFF;
     }
 
     /** Forgets the domains that have powered off, but for these. */

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
-import haizea.enactment.DiskCopy;
-import haizea.enactment.Disks;
-import haizea.enactment.Guest;
+import haizea.enactment.spi.DiskCopy;
+import haizea.enactment.spi.Disks;
+import haizea.enactment.spi.Guest;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;
 import java.io.ByteArrayInputStream;

@@ -2,7 +2,7 @@ package haizea.libvirt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import haizea.enactment.Sighting;
+import haizea.enactment.spi.VmObservation;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,7 +13,7 @@ class ShutdownsTest {
     private long seconds;
     private final Shutdowns shutdowns = new Shutdowns(() -> TimeUnit.SECONDS.toNanos(seconds));
 
-    private Sighting.Status powerOff(String domain) {
+    private VmObservation.Status powerOff(String domain) {
         shutdowns.heard(domain, "SHUTDOWN", "{\"guest\":true,\"reason\":\"guest-shutdown\"}");
         shutdowns.heard(domain, "SHUTDOWN", "{\"guest\":false,\"reason\":\"host-signal\"}");
         shutdowns.poweredOff(domain);
@@ -22,14 +22,14 @@ class ShutdownsTest {
 
     @Test
     void aPressOfThePowerButtonIsTheHostsUnlessWeHaveJustAskedForIt() {
-        assertThat(powerOff("alone")).isEqualTo(Sighting.Status.POWERED_OFF);
+        assertThat(powerOff("alone")).isEqualTo(VmObservation.Status.POWERED_OFF);
         shutdowns.expectPowerButton("ours");
         shutdowns.heard("ours", "POWERDOWN", "");
-        assertThat(powerOff("ours")).isEqualTo(Sighting.Status.POWERED_OFF);
+        assertThat(powerOff("ours")).isEqualTo(VmObservation.Status.POWERED_OFF);
         assertThat(shutdowns.isHostGoingDown()).isFalse();
         shutdowns.heard("other", "POWERDOWN", "");
         seconds += 100;
-        assertThat(powerOff("other")).isEqualTo(Sighting.Status.HALTED);
+        assertThat(powerOff("other")).isEqualTo(VmObservation.Status.HALTED);
         assertThat(shutdowns.isHostGoingDown()).isTrue();
         seconds += 21;
         assertThat(shutdowns.isHostGoingDown()).isFalse();
@@ -39,13 +39,13 @@ class ShutdownsTest {
     @ValueSource(booleans = {true, false})
     void aGuestWithAnAgentIsInDoubtUntilItsHostGoesDownOrStaysUp(boolean hostReboots) {
         shutdowns.heard("vm", "VSERPORT_CHANGE", "{\"open\":true,\"id\":\"channel0\"}");
-        assertThat(powerOff("vm")).isEqualTo(Sighting.Status.JUST_STOPPED);
+        assertThat(powerOff("vm")).isEqualTo(VmObservation.Status.JUST_STOPPED);
         seconds += 60;
         if (hostReboots) {
             shutdowns.reconnected();
         }
         seconds += 300;
         assertThat(shutdowns.statusOf("vm"))
-                .isEqualTo(hostReboots ? Sighting.Status.HALTED : Sighting.Status.POWERED_OFF);
+                .isEqualTo(hostReboots ? VmObservation.Status.HALTED : VmObservation.Status.POWERED_OFF);
     }
 }

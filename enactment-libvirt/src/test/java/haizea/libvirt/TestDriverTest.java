@@ -13,12 +13,12 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.hosts.HostCondition;
-import haizea.enactment.Desk;
-import haizea.enactment.Finding;
-import haizea.enactment.Guest;
-import haizea.enactment.Hypervisor;
-import haizea.enactment.Sighting;
-import haizea.enactment.Survey;
+import haizea.enactment.spi.Finding;
+import haizea.enactment.spi.Guest;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
+import haizea.enactment.spi.Survey;
+import haizea.enactment.spi.VmObservation;
 import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -75,10 +75,10 @@ class TestDriverTest {
                 Configuration.of("[general]\nmode: libvirt\n[libvirt]\nhosts: " + hosts + "\nimage-dir: "
                         + folder.resolve("images") + "\nprivate-image-dir: " + folder.resolve("images/private")
                         + "\nshared-image-dir: yes\nmin-free-space: 0\n" + (more.isEmpty() ? "cloud-init: no" : more)));
-        sources = hypervisor.open((Desk) java.lang.reflect.Proxy.newProxyInstance(
-                Desk.class.getClassLoader(),
-                new Class<?>[] {Desk.class},
-                (desk, method, arguments) -> method.getName().equals("siteId") ? SITE : null));
+        sources = hypervisor.open((SchedulerPort) java.lang.reflect.Proxy.newProxyInstance(
+                SchedulerPort.class.getClassLoader(),
+                new Class<?>[] {SchedulerPort.class},
+                (port, method, arguments) -> method.getName().equals("siteId") ? SITE : null));
     }
 
     @AfterEach
@@ -101,11 +101,11 @@ class TestDriverTest {
         return sources.get(0).survey(Map.of(guest.name(), guest.size()));
     }
 
-    private List<Sighting.Status> settled(Guest guest) throws Exception {
+    private List<VmObservation.Status> settled(Guest guest) throws Exception {
         for (int look = 0; ; look++) {
-            List<Sighting.Status> states =
-                    survey(guest).vms().stream().map(Sighting::status).toList();
-            if (!states.contains(Sighting.Status.BUSY) || look == 500) {
+            List<VmObservation.Status> states =
+                    survey(guest).vms().stream().map(VmObservation::status).toList();
+            if (!states.contains(VmObservation.Status.BUSY) || look == 500) {
                 return states;
             }
             Thread.sleep(20);
@@ -147,9 +147,9 @@ class TestDriverTest {
         hypervisor.save(guest, "a");
         assertThat(settled(guest)).isEmpty();
         hypervisor.start(guest(guest.size(), 0, true), "a");
-        assertThat(settled(guest)).containsExactly(Sighting.Status.RUNNING);
+        assertThat(settled(guest)).containsExactly(VmObservation.Status.RUNNING);
         hypervisor.shutDown(guest, "a");
-        assertThat(settled(guest)).containsExactly(Sighting.Status.POWERED_OFF);
+        assertThat(settled(guest)).containsExactly(VmObservation.Status.POWERED_OFF);
 
         assertThatThrownBy(() -> hypervisor.start(guest(guest.size(), 0, true), "a"))
                 .isInstanceOf(Hypervisor.MemoryLost.class);

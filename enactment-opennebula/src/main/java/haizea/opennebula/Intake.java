@@ -7,7 +7,7 @@ import haizea.config.options.Configuration;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Stage;
-import haizea.enactment.Desk;
+import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.io.Sha256;
 import haizea.formats.log.LogLevel;
 import java.io.IOException;
@@ -34,7 +34,7 @@ final class Intake {
     private static final int MOST_AT_ONCE = 1000;
     private static final int MOST_CHECKS = 100;
 
-    private final Desk desk;
+    private final SchedulerPort port;
     private final Pools pools;
     private final Applicants applicants;
     private final ZoneId zone;
@@ -42,8 +42,8 @@ final class Intake {
     private final Map<Integer, Lease> finished = new HashMap<>();
     private final Map<Integer, Applicants.Obstacle> logged = new HashMap<>();
 
-    Intake(Desk desk, Pools pools, Configuration config, ZoneId zone) {
-        this.desk = desk;
+    Intake(SchedulerPort port, Pools pools, Configuration config, ZoneId zone) {
+        this.port = port;
         this.pools = pools;
         this.zone = zone;
         applicants = new Applicants(config, zone);
@@ -53,7 +53,7 @@ final class Intake {
     Round take(SortedMap<Integer, OneVm> vms, Collection<OneHost> hosts, Set<String> leased) throws IOException {
         // Read in this order, a VM whose lease is stored meanwhile is in one of the two.
         Set<Integer> underWay = Set.copyOf(submitting);
-        SortedMap<String, String> notes = desk.notes(NOTES);
+        SortedMap<String, String> notes = port.notes(NOTES);
         List<OneVm> applying = new ArrayList<>();
         Map<Integer, Lease> leases = new HashMap<>();
         Map<Integer, String> hints = new HashMap<>();
@@ -110,7 +110,7 @@ final class Intake {
     private Lease lease(int id) {
         Lease lease = finished.containsKey(id)
                 ? requireNonNull(finished.get(id))
-                : desk.find(id).orElseThrow();
+                : port.find(id).orElseThrow();
         if (lease.stage() == Stage.FINISHED) {
             finished.put(id, lease);
         }
@@ -125,15 +125,15 @@ final class Intake {
     private void submit(Application application) {
         List<Integer> ids = application.vms().stream().map(OneVm::id).toList();
         submitting.addAll(ids);
-        var unused = desk.submit(
+        var unused = port.submit(
                         now -> application.request(now, zone),
                         lease -> application.vms().stream()
                                 .collect(Collectors.toMap(vm -> NOTES + vm.id(), vm -> note(lease, vm))))
                 .whenComplete((lease, failure) -> {
                     ids.forEach(submitting::remove);
                     if (failure == null) {
-                        desk.log(LogLevel.INFO, "Lease #" + lease + " is for OpenNebula's VMs " + ids);
-                        desk.lookAgain(OneSurvey.NAME);
+                        port.log(LogLevel.INFO, "Lease #" + lease + " is for OpenNebula's VMs " + ids);
+                        port.lookAgain(OneSurvey.NAME);
                     }
                 });
     }
@@ -142,7 +142,7 @@ final class Intake {
         logged.keySet().retainAll(obstacles.keySet());
         obstacles.forEach((vm, obstacle) -> {
             if (!obstacle.equals(logged.put(vm, obstacle))) {
-                desk.log(LogLevel.INFO, "OpenNebula's VM " + vm + " has no lease: " + obstacle.reason());
+                port.log(LogLevel.INFO, "OpenNebula's VM " + vm + " has no lease: " + obstacle.reason());
             }
         });
     }
@@ -160,7 +160,7 @@ final class Intake {
             }
         }
         if (!gone.isEmpty()) {
-            var unused = desk.keep(gone);
+            var unused = port.keep(gone);
         }
     }
 }

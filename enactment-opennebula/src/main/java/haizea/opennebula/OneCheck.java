@@ -1,6 +1,6 @@
 package haizea.opennebula;
 
-import haizea.enactment.Finding;
+import haizea.enactment.spi.Finding;
 import haizea.formats.io.Xml;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;

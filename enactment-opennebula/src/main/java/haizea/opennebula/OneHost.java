@@ -5,7 +5,7 @@ import static haizea.opennebula.Numbers.number;
 
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.hosts.HostCondition;
-import haizea.enactment.Survey;
+import haizea.enactment.spi.Survey;
 import haizea.formats.io.Xml;
 import java.util.ArrayList;
 import java.util.HashMap;

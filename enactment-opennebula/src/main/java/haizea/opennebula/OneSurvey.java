@@ -3,10 +3,10 @@ package haizea.opennebula;
 import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.core.lease.Capacity;
-import haizea.enactment.Desk;
-import haizea.enactment.Hypervisor;
-import haizea.enactment.Sighting;
-import haizea.enactment.Survey;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
+import haizea.enactment.spi.Survey;
+import haizea.enactment.spi.VmObservation;
 import haizea.formats.log.LogLevel;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -28,7 +28,7 @@ final class OneSurvey implements Hypervisor.Source {
     private static final long LOAD_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Pools pools;
-    private final Desk desk;
+    private final SchedulerPort port;
     private final Intake intake;
     private final WriteBack writeBack;
     private final boolean stopsWhenIdle;
@@ -38,11 +38,11 @@ final class OneSurvey implements Hypervisor.Source {
     private Map<Integer, Double> loads = Map.of();
     private long loadsReadAt = System.nanoTime() - LOAD_NANOS;
 
-    OneSurvey(Oned oned, Desk desk, Configuration config, ZoneId zone) {
-        this.desk = desk;
+    OneSurvey(Oned oned, SchedulerPort port, Configuration config, ZoneId zone) {
+        this.port = port;
         pools = new Pools(oned);
-        intake = new Intake(desk, pools, config, zone);
-        writeBack = new WriteBack(oned, desk, zone);
+        intake = new Intake(port, pools, config, zone);
+        writeBack = new WriteBack(oned, port, zone);
         stopsWhenIdle = config.get(OpenNebulaOptions.STOP_WHEN_IDLE);
     }
 
@@ -67,7 +67,7 @@ final class OneSurvey implements Hypervisor.Source {
 
     void beginIntake() {
         takesLeases = true;
-        desk.lookAgain(NAME);
+        port.lookAgain(NAME);
     }
 
     @Override
@@ -82,7 +82,7 @@ final class OneSurvey implements Hypervisor.Source {
             hosts = latest;
             version = version + 1;
         }
-        List<Sighting> sightings = sightings(vms, leased.keySet());
+        List<VmObservation> observations = observations(vms, leased.keySet());
         // The scheduler hears of a new host only after this survey, and would refuse a VM that needs it.
         if (takesLeases && known.equals(latest.keySet())) {
             Intake.Round round = intake.take(vms, latest.values(), leased.keySet());
@@ -91,21 +91,21 @@ final class OneSurvey implements Hypervisor.Source {
                     && isTold
                     && !round.isBusy()
                     && leased.isEmpty()
-                    && desk.unfinished().isEmpty()) {
-                desk.log(LogLevel.STATUS, "There are no more leases, so the server stops");
-                desk.stop(null);
+                    && port.unfinished().isEmpty()) {
+                port.log(LogLevel.STATUS, "There are no more leases, so the server stops");
+                port.stop(null);
             }
         }
         return new Survey(
                 latest.values().stream().map(host -> host.report(leased)).toList(),
-                sightings,
+                observations,
                 List.of(),
                 WriteBack.lastLease(vms.values()));
     }
 
     /** A host keeps the name that it first had here, so that renaming it moves no VM. */
     private Map<String, OneHost> byFirstName(Map<String, OneHost> current) {
-        Map<String, String> known = desk.notes(HOST_NOTES);
+        Map<String, String> known = port.notes(HOST_NOTES);
         Set<String> taken = current.values().stream()
                 .map(host -> known.get(HOST_NOTES + host.id()))
                 .collect(Collectors.toSet());
@@ -122,32 +122,32 @@ final class OneSurvey implements Hypervisor.Source {
                     new OneHost(host.id(), name, host.state(), host.capacity(), host.used(), host.vms(), host.facts()));
         }
         if (!fresh.isEmpty()) {
-            var unused = desk.keep(fresh);
+            var unused = port.keep(fresh);
         }
         return named;
     }
 
-    private List<Sighting> sightings(Map<Integer, OneVm> vms, Set<String> leased) throws IOException {
+    private List<VmObservation> observations(Map<Integer, OneVm> vms, Set<String> leased) throws IOException {
         if (!leased.isEmpty() && System.nanoTime() - loadsReadAt >= LOAD_NANOS) {
             loads = pools.loads();
             loadsReadAt = System.nanoTime();
         }
         Map<Integer, String> names = new HashMap<>();
         hosts.values().forEach(host -> names.put(host.id(), host.name()));
-        List<Sighting> sightings = new ArrayList<>();
+        List<VmObservation> observations = new ArrayList<>();
         for (String name : leased) {
             int id = Integer.parseInt(name);
             OneVm vm = vms.containsKey(id) ? vms.get(id) : pools.vm(id).orElse(null);
             if (vm == null) {
-                sightings.add(Sighting.of(name, "", Sighting.Status.DELETED, ""));
+                observations.add(VmObservation.of(name, "", VmObservation.Status.DELETED, ""));
             } else if (vm.holdsHost()) {
                 // One that its owner has suspended or powered off still holds its host, and the lease goes on.
-                Sighting.Status status = vm.hasFailed()
-                        ? Sighting.Status.BROKEN
+                VmObservation.Status status = vm.hasFailed()
+                        ? VmObservation.Status.BROKEN
                         : vm.isBusy() || !names.containsKey(vm.hostId())
-                                ? Sighting.Status.BUSY
-                                : Sighting.Status.RUNNING;
-                sightings.add(new Sighting(
+                                ? VmObservation.Status.BUSY
+                                : VmObservation.Status.RUNNING;
+                observations.add(new VmObservation(
                         name,
                         names.getOrDefault(vm.hostId(), ""),
                         status,
@@ -160,6 +160,6 @@ final class OneSurvey implements Hypervisor.Source {
                                 : vm.state() == OneVm.SUSPENDED ? "suspended" : vm.hasFailed() ? vm.error() : ""));
             }
         }
-        return sightings;
+        return observations;
     }
 }

@@ -10,11 +10,11 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
-import haizea.enactment.Desk;
-import haizea.enactment.Extras;
-import haizea.enactment.Finding;
-import haizea.enactment.Guest;
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.Extras;
+import haizea.enactment.spi.Finding;
+import haizea.enactment.spi.Guest;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;
 import java.io.IOException;
@@ -43,8 +43,8 @@ public final class OpenNebulaHypervisor implements Hypervisor {
     }
 
     @Override
-    public List<Source> open(Desk desk) {
-        survey = new OneSurvey(oned, desk, config, zone);
+    public List<Source> open(SchedulerPort port) {
+        survey = new OneSurvey(oned, port, config, zone);
         return List.of(survey());
     }
 

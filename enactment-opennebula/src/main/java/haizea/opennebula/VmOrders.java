@@ -1,6 +1,6 @@
 package haizea.opennebula;
 
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.Hypervisor;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
-import haizea.enactment.Desk;
+import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.log.LogLevel;
 import haizea.formats.text.WallClockTimes;
 import haizea.formats.text.Words;
@@ -35,7 +35,7 @@ final class WriteBack {
     private record Change(int vm, Map<String, String> notes, boolean holds) {}
 
     private final Oned oned;
-    private final Desk desk;
+    private final SchedulerPort port;
     private final ZoneId zone;
 
     /** When a VM last refused, as a locked one does. */
@@ -43,9 +43,9 @@ final class WriteBack {
 
     private Thread writer = new Thread();
 
-    WriteBack(Oned oned, Desk desk, ZoneId zone) {
+    WriteBack(Oned oned, SchedulerPort port, ZoneId zone) {
         this.oned = oned;
-        this.desk = desk;
+        this.port = port;
         this.zone = zone;
     }
 
@@ -132,7 +132,7 @@ final class WriteBack {
                 write(change);
             } catch (Oned.Refused e) {
                 refusedAt.put(change.vm, System.nanoTime());
-                desk.log(
+                port.log(
                         LogLevel.DEBUG,
                         "OpenNebula's VM " + change.vm + " cannot be told of its lease: " + e.getMessage());
             } catch (IOException e) {
@@ -147,7 +147,7 @@ final class WriteBack {
             try {
                 oned.call("vm.action", "hold", change.vm);
             } catch (Oned.Refused e) {
-                desk.log(LogLevel.DEBUG, "OpenNebula's VM " + change.vm + " was not put on hold: " + e.getMessage());
+                port.log(LogLevel.DEBUG, "OpenNebula's VM " + change.vm + " was not put on hold: " + e.getMessage());
             }
         }
         if (!change.notes.isEmpty()) {

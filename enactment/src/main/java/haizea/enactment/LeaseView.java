@@ -1,5 +1,10 @@
 package haizea.enactment;
 
+import haizea.enactment.model.LeaseVms;
+import haizea.enactment.model.Stored;
+import haizea.enactment.model.Vm;
+import haizea.enactment.observe.HostPoller;
+import haizea.enactment.spi.VmObservation;
 import java.util.List;
 import java.util.Locale;
 
@@ -22,31 +27,31 @@ public record LeaseView(List<Machine> vms, String waitsFor, long disksKeptUntil,
             String console,
             String consolePassword) {}
 
-    static LeaseView of(Tenancy tenancy, Watch watch, long keptUntil) {
-        boolean keeps = tenancy.isFinished()
-                && !tenancy.isGivenUp
-                && tenancy.vms.stream().anyMatch(Vm::mayHoldWork);
+    static LeaseView of(LeaseVms leaseVms, HostPoller poller, long keptUntil) {
+        boolean keeps = leaseVms.isFinished()
+                && !leaseVms.isGivenUp
+                && leaseVms.vms.stream().anyMatch(Vm::mayHoldWork);
         return new LeaseView(
-                tenancy.vms.stream().map(vm -> machine(vm, watch)).toList(),
-                tenancy.waitsFor,
+                leaseVms.vms.stream().map(vm -> machine(vm, poller)).toList(),
+                leaseVms.waitsFor,
                 keeps ? keptUntil : 0,
-                tenancy.incidents());
+                leaseVms.incidents());
     }
 
-    private static Machine machine(Vm vm, Watch watch) {
-        Sighting seen = vm.mayBeUp() ? vm.seen : null;
+    private static Machine machine(Vm vm, HostPoller poller) {
+        VmObservation seen = vm.mayBeUp() ? vm.seen : null;
         return new Machine(
                 vm.number + 1,
                 vm.name,
-                vm.mayBeUp() && !watch.isInTouch(vm.host) ? "unreachable" : state(vm),
+                vm.mayBeUp() && !poller.isInTouch(vm.host) ? "unreachable" : state(vm),
                 vm.phase == Vm.Phase.GONE ? "" : vm.host,
                 seen == null ? List.of() : seen.addresses(),
                 seen == null ? "" : seen.console(),
                 seen == null ? "" : seen.consolePassword());
     }
 
-    private static String state(Sighting seen) {
-        return seen.status() == Sighting.Status.RUNNING && !seen.detail().isEmpty()
+    private static String state(VmObservation seen) {
+        return seen.status() == VmObservation.Status.RUNNING && !seen.detail().isEmpty()
                 ? seen.detail()
                 : seen.status().name().toLowerCase(Locale.ROOT);
     }

@@ -4,6 +4,28 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.settings.ImageSettings;
+import haizea.enactment.act.Actions;
+import haizea.enactment.act.FailureHandler;
+import haizea.enactment.disks.DiskCleaner;
+import haizea.enactment.disks.DiskLocator;
+import haizea.enactment.disks.DiskMover;
+import haizea.enactment.disks.ImageCleaner;
+import haizea.enactment.disks.UnclaimedDisks;
+import haizea.enactment.model.Goal;
+import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.LeaseVms;
+import haizea.enactment.model.SiteView;
+import haizea.enactment.model.Stored;
+import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.Vm;
+import haizea.enactment.observe.HostPoller;
+import haizea.enactment.observe.Occupancy;
+import haizea.enactment.spi.VmObservation;
+import haizea.enactment.store.Restoration;
+import haizea.enactment.store.SupervisorStore;
+import haizea.enactment.vms.Reconciler;
+import haizea.enactment.vms.StrayStopper;
+import haizea.enactment.vms.VmController;
 import haizea.formats.io.Json;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,24 +57,24 @@ public final class Supervisor {
     /** A shorter run might never see its VMs up, however often it was tried. */
     private static final long USUAL_BOOT_SECONDS = 10;
 
-    private final Workshop shop;
+    private final SupervisorContext context;
 
-    private final Watch watch;
+    private final HostPoller poller;
     private final Actions actions;
-    private final Roster roster;
-    private final Surveyor surveyor;
-    private final Steering steering;
-    private final Mishaps mishaps;
+    private final HostRegistry registry;
+    private final SiteViewBuilder siteViews;
+    private final VmController controller;
+    private final FailureHandler failureHandler;
     private final Restoration restoration;
     private final Reconciler reconciler;
     private final StrayStopper strayStopper;
     private final DiskCleaner diskCleaner;
     private final ImageCleaner imageCleaner;
     private final UnclaimedDisks unclaimed;
-    private final Reception reception;
+    private final VmRequests requests;
     private final List<Consumer<Boolean>> awaitingStorage = new ArrayList<>();
-    private final Notebook notebook;
-    private final NavigableMap<Integer, Tenancy> tenancies = new TreeMap<>();
+    private final SupervisorStore store;
+    private final NavigableMap<Integer, LeaseVms> leases = new TreeMap<>();
     private @Nullable SiteView proposed;
     private volatile @Nullable SiteView published;
     /** Until steering begins: the VMs whose start was stored, and that their hosts do not have. */
@@ -62,26 +84,26 @@ public final class Supervisor {
     private boolean hasLooked;
     private long loadsDueAt = Long.MIN_VALUE;
 
-    public Supervisor(Workshop shop, ImageSettings images, Supplier<String> passwords) {
-        this.shop = shop;
-        watch = new Watch(shop, shop.hypervisor().open(shop.desk()));
-        roster = new Roster(shop.desk().notes(Stored.HOSTS).get(Stored.HOSTS));
-        mishaps = new Mishaps(shop, roster);
-        actions = new Actions(shop, watch, mishaps);
-        notebook = new Notebook(shop, roster);
-        restoration = new Restoration(shop, watch);
-        DiskLocator locator = new DiskLocator(shop, watch, actions, restoration);
-        DiskMover mover = new DiskMover(shop, watch, actions, roster, locator, tenancies::get);
-        surveyor = new Surveyor(shop, watch, roster, mover);
-        reconciler = new Reconciler(shop, watch, mishaps, locator, restoration);
-        steering = new Steering(shop, watch, actions, roster, locator, mover, passwords);
-        strayStopper = new StrayStopper(shop, watch, actions);
-        imageCleaner = new ImageCleaner(shop, watch, actions, roster, images);
-        diskCleaner = new DiskCleaner(shop, watch, actions, locator, imageCleaner::lookSoon);
-        unclaimed = new UnclaimedDisks(shop, watch, tenancies.values());
-        reception = new Reception(tenancies, watch, diskCleaner, mover);
-        notebook.read().forEach(tenancy -> tenancies.put(tenancy.id, tenancy));
-        shop.desk()
+    public Supervisor(SupervisorContext context, ImageSettings images, Supplier<String> passwords) {
+        this.context = context;
+        poller = new HostPoller(context, context.hypervisor().open(context.port()));
+        registry = new HostRegistry(context.port().notes(Stored.HOSTS).get(Stored.HOSTS));
+        failureHandler = new FailureHandler(context, registry);
+        actions = new Actions(context, poller, failureHandler);
+        store = new SupervisorStore(context, registry);
+        restoration = new Restoration(context, poller);
+        DiskLocator locator = new DiskLocator(context, poller, actions, restoration);
+        DiskMover mover = new DiskMover(context, poller, actions, registry, locator, leases::get);
+        siteViews = new SiteViewBuilder(context, poller, registry, mover);
+        reconciler = new Reconciler(context, poller, failureHandler, locator, restoration);
+        controller = new VmController(context, poller, actions, registry, locator, mover, passwords);
+        strayStopper = new StrayStopper(context, poller, actions);
+        imageCleaner = new ImageCleaner(context, poller, actions, registry, images);
+        diskCleaner = new DiskCleaner(context, poller, actions, locator, imageCleaner::lookSoon);
+        unclaimed = new UnclaimedDisks(context, poller, leases.values());
+        requests = new VmRequests(leases, poller, diskCleaner, mover);
+        store.read().forEach(leaseVms -> leases.put(leaseVms.id, leaseVms));
+        context.port()
                 .unfinished()
                 .forEach(lease -> leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease));
     }
@@ -98,30 +120,30 @@ public final class Supervisor {
      * answering.
      */
     public Optional<List<String>> firstProblems() {
-        return hasLooked && Objects.equals(proposed, published) ? Optional.of(watch.problems()) : Optional.empty();
+        return hasLooked && Objects.equals(proposed, published) ? Optional.of(poller.problems()) : Optional.empty();
     }
 
     /** Until the scheduler has caught up with the time and said so, the stored plans are out of date. */
     public void beginSteering() {
         isSteering = true;
-        shop.hypervisor().begin();
+        context.hypervisor().begin();
     }
 
     /** For each change, once it is stored. */
     public void leaseChanged(Lease before, Lease after) {
         imageCleaner.leaseChanged(before, after);
-        if (after.stage() != Stage.FINISHED && shop.hypervisor().hasVms(after.request())) {
-            tenancies.computeIfAbsent(after.id(), id -> new Tenancy(after, shop.hypervisor()));
+        if (after.stage() != Stage.FINISHED && context.hypervisor().hasVms(after.request())) {
+            leases.computeIfAbsent(after.id(), id -> new LeaseVms(after, context.hypervisor()));
         }
-        Tenancy tenancy = tenancies.get(after.id());
-        if (tenancy != null) {
-            mishaps.contain(tenancy, () -> tenancy.follow(after, shop.hypervisor()));
+        LeaseVms leaseVms = leases.get(after.id());
+        if (leaseVms != null) {
+            failureHandler.contain(leaseVms, () -> leaseVms.follow(after, context.hypervisor()));
         }
     }
 
     /** Whether there is anything to start for the lease. Any thread may ask. */
     public boolean hasVms(Lease lease) {
-        return shop.hypervisor().hasVms(lease.request());
+        return context.hypervisor().hasVms(lease.request());
     }
 
     /** The listener hears whether all that is known at the next step could be stored. */
@@ -131,8 +153,8 @@ public final class Supervisor {
     /** By what is stored, which a start is before it begins. Any thread may ask. */
     public boolean cameUp(Lease lease) {
         String key = Stored.VMS + lease.id();
-        String note = shop.desk().notes(key).get(key);
-        return !shop.hypervisor().hasVms(lease.request())
+        String note = context.port().notes(key).get(key);
+        return !context.hypervisor().hasVms(lease.request())
                 || (note != null
                         && Json.read(Stored.Vms.class, note).vms().stream()
                                 .anyMatch(vm -> Vm.cameUp(vm)
@@ -148,20 +170,20 @@ public final class Supervisor {
     }
 
     public void lookAgain(String source) {
-        watch.lookAgain(source);
+        poller.lookAgain(source);
     }
 
     public void step() {
         actions.endOverdue();
-        SiteView view = watch.hasHeardAll() ? surveyor.view(tenancies.values()) : null;
-        hasLooked = !watch.isStillAsking() || (view != null && view.hosts().totalCpu() > 0);
+        SiteView view = poller.hasHeardAll() ? siteViews.view(leases.values()) : null;
+        hasLooked = !poller.isStillAsking() || (view != null && view.hosts().totalCpu() > 0);
         neverArrived = isSteering ? Set.of() : findNeverArrived();
-        boolean steers = isSteering && watch.hasHeardAll();
+        boolean steers = isSteering && poller.hasHeardAll();
         if (steers) {
             steer();
         }
-        restoration.update(notebook, steers);
-        CompletableFuture<?> stored = notebook.write(tenancies.values());
+        restoration.update(store, steers);
+        CompletableFuture<?> stored = store.write(leases.values());
         actions.releaseAfter(stored);
         for (Consumer<Boolean> waiter : awaitingStorage) {
             var unused = stored.whenComplete((result, failure) -> waiter.accept(failure == null));
@@ -171,17 +193,17 @@ public final class Supervisor {
         proposed = view;
         if (view != null && !view.equals(published)) {
             // A host's number is stored before any plan uses it.
-            var unused = stored.thenRunAsync(() -> publish(view), shop.inbox());
+            var unused = stored.thenRunAsync(() -> publish(view), context.inbox());
         }
-        watch.beginSurveys(this::leased);
+        poller.beginSurveys(this::leased);
     }
 
     private Set<String> findNeverArrived() {
-        return tenancies.values().stream()
-                .flatMap(tenancy -> tenancy.vms.stream())
+        return leases.values().stream()
+                .flatMap(leaseVms -> leaseVms.vms.stream())
                 .filter(vm -> vm.phase == Vm.Phase.STARTING
-                        && watch.isFresh(vm.host, 0)
-                        && watch.sightings(vm.name, 0).isEmpty())
+                        && poller.isFresh(vm.host, 0)
+                        && poller.observations(vm.name, 0).isEmpty())
                 .map(vm -> vm.name)
                 .collect(Collectors.toSet());
     }
@@ -194,44 +216,44 @@ public final class Supervisor {
 
     private void steer() {
         // All are reconciled before any is steered, so that room which has come free is seen.
-        forEach(tenancies.values(), tenancy -> tenancy.vms.forEach(vm -> vm.isKnown = reconciler.reconcile(vm)));
-        List<Sighting> strays = shop.hypervisor().isExclusive() ? strays() : List.of();
+        forEach(leases.values(), leaseVms -> leaseVms.vms.forEach(vm -> vm.isKnown = reconciler.reconcile(vm)));
+        List<VmObservation> strays = context.hypervisor().isExclusive() ? strays() : List.of();
         strayStopper.stop(strays);
-        Occupancy occupancy = new Occupancy(watch, tenancies.values(), strays, restoration.awaitedHosts());
+        Occupancy occupancy = new Occupancy(poller, leases.values(), strays, restoration.awaitedHosts());
         // Those that leave go first, so that they get their turns at the hosts.
         forEach(
-                tenancies.values().stream()
-                        .sorted(Comparator.comparing(tenancy -> tenancy.goal() == Goal.RUNNING))
+                leases.values().stream()
+                        .sorted(Comparator.comparing(leaseVms -> leaseVms.goal() == Goal.RUNNING))
                         .toList(),
-                tenancy -> steering.steer(tenancy, occupancy));
+                leaseVms -> controller.steer(leaseVms, occupancy));
         Set<Integer> origins = new HashSet<>();
-        forEach(tenancies.values(), tenancy -> tenancy.members().forEach(vm -> origins.add(vm.originLease())));
-        forEach(List.copyOf(tenancies.values()), tenancy -> {
-            diskCleaner.tidy(tenancy, tenancy.readers > 0 || origins.contains(tenancy.id));
-            if (diskCleaner.hasLeftNothing(tenancy)) {
-                tenancies.remove(tenancy.id);
-                notebook.forget(tenancy);
+        forEach(leases.values(), leaseVms -> leaseVms.members().forEach(vm -> origins.add(vm.originLease())));
+        forEach(List.copyOf(leases.values()), leaseVms -> {
+            diskCleaner.tidy(leaseVms, leaseVms.readers > 0 || origins.contains(leaseVms.id));
+            if (diskCleaner.hasLeftNothing(leaseVms)) {
+                leases.remove(leaseVms.id);
+                store.forget(leaseVms);
             }
         });
         unclaimed.logNewOnes();
-        imageCleaner.dropImages(tenancies.values());
+        imageCleaner.dropImages(leases.values());
         reportLoads();
     }
 
-    private void forEach(Collection<Tenancy> some, Consumer<Tenancy> work) {
-        some.forEach(tenancy -> mishaps.contain(tenancy, () -> work.accept(tenancy)));
+    private void forEach(Collection<LeaseVms> some, Consumer<LeaseVms> work) {
+        some.forEach(leaseVms -> failureHandler.contain(leaseVms, () -> work.accept(leaseVms)));
     }
 
-    private List<Sighting> strays() {
+    private List<VmObservation> strays() {
         Set<String> names = new HashSet<>();
-        List<Sighting> strays = new ArrayList<>();
-        for (Tenancy tenancy : tenancies.values()) {
-            tenancy.vms.stream().filter(vm -> vm.phase != Vm.Phase.GONE).forEach(vm -> {
+        List<VmObservation> strays = new ArrayList<>();
+        for (LeaseVms leaseVms : leases.values()) {
+            leaseVms.vms.stream().filter(vm -> vm.phase != Vm.Phase.GONE).forEach(vm -> {
                 names.add(vm.name);
                 strays.addAll(vm.duplicates);
             });
         }
-        watch.allSightings()
+        poller.allObservations()
                 .filter(seen -> seen.holdsHost() && !names.contains(seen.name()))
                 .forEach(strays::add);
         return strays;
@@ -239,8 +261,8 @@ public final class Supervisor {
 
     private Map<String, Capacity> leased() {
         Map<String, Capacity> sizes = new HashMap<>();
-        for (Tenancy tenancy : tenancies.values()) {
-            for (Vm vm : tenancy.hasLease() ? tenancy.vms : List.<Vm>of()) {
+        for (LeaseVms leaseVms : leases.values()) {
+            for (Vm vm : leaseVms.hasLease() ? leaseVms.vms : List.<Vm>of()) {
                 if (vm.phase != Vm.Phase.GONE) {
                     sizes.put(vm.name, vm.size());
                 }
@@ -250,27 +272,27 @@ public final class Supervisor {
     }
 
     private void reportLoads() {
-        if (shop.now() < loadsDueAt) {
+        if (context.now() < loadsDueAt) {
             return;
         }
-        loadsDueAt = shop.now() + LOAD_REPORT_MILLIS;
+        loadsDueAt = context.now() + LOAD_REPORT_MILLIS;
         Map<Integer, double[]> loads = new TreeMap<>();
-        for (Tenancy tenancy : tenancies.values()) {
-            double[] percent = tenancy.members().stream()
+        for (LeaseVms leaseVms : leases.values()) {
+            double[] percent = leaseVms.members().stream()
                     .mapToDouble(vm -> vm.hasEnded() ? 0 : vm.seen == null ? -1 : vm.seen.cpuPercent())
                     .toArray();
-            if (tenancy.goal() == Goal.RUNNING && DoubleStream.of(percent).allMatch(figure -> figure >= 0)) {
-                loads.put(tenancy.id, percent);
+            if (leaseVms.goal() == Goal.RUNNING && DoubleStream.of(percent).allMatch(figure -> figure >= 0)) {
+                loads.put(leaseVms.id, percent);
             }
         }
         if (!loads.isEmpty()) {
-            var unused = shop.desk().correct(scheduler -> loads.forEach(scheduler::reportLoad));
+            var unused = context.port().correct(scheduler -> loads.forEach(scheduler::reportLoad));
         }
     }
 
     /** What owners may ask about their VMs and disks. */
-    public Reception reception() {
-        return reception;
+    public VmRequests requests() {
+        return requests;
     }
 
     public UnclaimedDisks unclaimedDisks() {

@@ -1,4 +1,4 @@
-/** Makes real hosts follow the stored plan. What differs between hypervisors is behind {@link Hypervisor}. */
+/** The supervisor, which makes real hosts follow the stored plan, and what the server may ask of it. */
 @NullMarked
 package haizea.enactment;
 

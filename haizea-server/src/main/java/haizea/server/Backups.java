@@ -6,12 +6,12 @@ import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
-import haizea.enactment.Stored;
+import haizea.enactment.model.Stored;
 import haizea.formats.io.WholeFile;
 import haizea.server.access.TokenFile;
 import haizea.server.access.TokenRequirement;
 import haizea.server.events.EventLog;
-import haizea.server.hosts.ServerDesk;
+import haizea.server.hosts.ServerPort;
 import haizea.server.store.Backup;
 import haizea.server.store.Snapshot;
 import java.io.Closeable;
@@ -70,7 +70,7 @@ public final class Backups {
             passOnTokenRequirement(store, folder);
             copyMissingImages(images, folder.resolve(IMAGES));
             // Here, so that a copy that is put back by hand has the mark too.
-            return contents.notes().containsKey(ServerDesk.MODE) ? Map.of(Stored.RESTORED, ALL_HOSTS) : Map.of();
+            return contents.notes().containsKey(ServerPort.MODE) ? Map.of(Stored.RESTORED, ALL_HOSTS) : Map.of();
         });
         return contents(target, copy);
     }
@@ -119,7 +119,7 @@ public final class Backups {
     /** Ids of leases and events go on from those of the replaced store. */
     private static Map<String, String> notesAfterRestore(Snapshot backup, Path replaced) {
         Map<String, String> notes = new HashMap<>();
-        if (backup.notes().containsKey(ServerDesk.MODE)) {
+        if (backup.notes().containsKey(ServerPort.MODE)) {
             notes.put(Stored.RESTORED, ALL_HOSTS);
         }
         try {

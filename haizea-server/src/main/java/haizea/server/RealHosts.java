@@ -6,10 +6,10 @@ import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.hosts.HostCondition;
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.text.InputException;
 import haizea.server.engine.Enactor;
-import haizea.server.hosts.ServerDesk;
+import haizea.server.hosts.ServerPort;
 import haizea.server.hosts.SupervisorThread;
 import java.io.IOException;
 import java.time.Clock;
@@ -17,15 +17,15 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The parts that a server has only with real hosts, and how they start. */
-record RealHosts(ServerDesk desk, SupervisorThread supervisor) {
+record RealHosts(ServerPort port, SupervisorThread supervisor) {
     /** Claims the store for this kind of hosts. The supervisor does not run yet. */
-    static RealHosts of(Hypervisor hypervisor, ServerDesk desk, Configuration config, Clock clock) {
+    static RealHosts of(Hypervisor hypervisor, ServerPort port, Configuration config, Clock clock) {
         try {
-            desk.claimStore(config.get(Options.MODE));
+            port.claimStore(config.get(Options.MODE));
         } catch (IOException e) {
             throw new InputException("the store cannot be written: " + InputException.describe(e));
         }
-        return new RealHosts(desk, new SupervisorThread(hypervisor, desk, config, clock));
+        return new RealHosts(port, new SupervisorThread(hypervisor, port, config, clock));
     }
 
     /** Returns once the hosts have been heard, and warns of those that take no leases. */

@@ -13,7 +13,7 @@ import haizea.core.accounting.Accounting;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Site;
 import haizea.core.policy.Limits;
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.data.DataFileReader;
 import haizea.formats.data.DataFileWriter;
 import haizea.formats.log.Log;
@@ -29,7 +29,7 @@ import haizea.server.engine.EngineCommand;
 import haizea.server.engine.Reporting;
 import haizea.server.engine.SchedulerSetup;
 import haizea.server.events.EventLog;
-import haizea.server.hosts.ServerDesk;
+import haizea.server.hosts.ServerPort;
 import haizea.server.hosts.SimulatedEnactor;
 import haizea.server.http.Endpoint;
 import haizea.server.http.HttpFront;
@@ -201,11 +201,11 @@ public final class Server implements AutoCloseable {
     }
 
     private void startEngine(
-            Engine engine, SchedulerSetup setup, Enactor enactor, LeaseStore store, BatchBuilder chronicle) {
+            Engine engine, SchedulerSetup setup, Enactor enactor, LeaseStore store, BatchBuilder batches) {
         if (realHosts != null) {
-            realHosts.desk().handOverToEngine();
+            realHosts.port().handOverToEngine();
         }
-        engine.start(new DurableScheduler(enactor, setup, store, reporting, chronicle), setup);
+        engine.start(new DurableScheduler(enactor, setup, store, reporting, batches), setup);
         parts.push(engine);
         endWith(engine.stopped());
         if (realHosts != null) {
@@ -223,7 +223,7 @@ public final class Server implements AutoCloseable {
 
     private Enactor realHosts(Hypervisor hypervisor, Engine engine, LeaseStore store) {
         RealHosts hosts =
-                RealHosts.of(hypervisor, new ServerDesk(engine, store, reporting, clock, this::stop), config, clock);
+                RealHosts.of(hypervisor, new ServerPort(engine, store, reporting, clock, this::stop), config, clock);
         realHosts = hosts;
         parts.push(hosts.supervisor());
         endWith(hosts.supervisor().stopped());

@@ -12,9 +12,9 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
-import haizea.enactment.Finding;
+import haizea.enactment.spi.Finding;
 import haizea.formats.trace.Trace;
-import haizea.server.hosts.ServerDesk;
+import haizea.server.hosts.ServerPort;
 import haizea.server.http.Endpoint;
 import haizea.server.store.Snapshot;
 import haizea.server.webhook.Webhook;
@@ -98,8 +98,8 @@ public final class ServerSetup {
     /** Simulated leases would start real VMs, and real VMs would be left with nobody to stop them. */
     static void refuseOtherMode(Configuration config, Snapshot stored) {
         String mode = config.get(Options.MODE).name().toLowerCase(Locale.ROOT);
-        String earlier = stored.notes().getOrDefault(ServerDesk.MODE, "simulated");
-        if (!mode.equals(earlier) && (!stored.live().isEmpty() || stored.notes().containsKey(ServerDesk.MODE))) {
+        String earlier = stored.notes().getOrDefault(ServerPort.MODE, "simulated");
+        if (!mode.equals(earlier) && (!stored.live().isEmpty() || stored.notes().containsKey(ServerPort.MODE))) {
             throw config.problem(
                     Options.MODE,
                     "the store belongs to a server with mode: " + earlier

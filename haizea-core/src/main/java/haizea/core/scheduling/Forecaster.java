@@ -50,7 +50,7 @@ public final class Forecaster {
     private final WaitQueue queue;
     private final SlotPlanner planner;
     private final Preemptor preemptor;
-    private final AdmissionController decider;
+    private final AdmissionController admission;
     private final Quotas quotas;
 
     Forecaster(
@@ -59,14 +59,14 @@ public final class Forecaster {
             WaitQueue queue,
             SlotPlanner planner,
             Preemptor preemptor,
-            AdmissionController decider,
+            AdmissionController admission,
             Quotas quotas) {
         this.table = table;
         this.book = book;
         this.queue = queue;
         this.planner = planner;
         this.preemptor = preemptor;
-        this.decider = decider;
+        this.admission = admission;
         this.quotas = quotas;
     }
 
@@ -77,7 +77,7 @@ public final class Forecaster {
         double booked = 0;
         for (LeaseRequest request : requests) {
             int mark = draft.mark();
-            Lease decided = decider.decide(draft, Lease.submitted(request, Long.MAX_VALUE >> 2), booked);
+            Lease decided = admission.decide(draft, Lease.submitted(request, Long.MAX_VALUE >> 2), booked);
             booked += decided.stage() == Stage.FINISHED ? 0 : Quotas.vmSeconds(request);
             long start = decided.plan().isEmpty() ? NEVER : decided.slot().runStart();
             previews.add(new Preview(
@@ -197,7 +197,7 @@ public final class Forecaster {
 
     /** Why no such request is taken, wherever it is put; empty if it would be. */
     public Optional<String> objection(LeaseRequest request) {
-        return Optional.ofNullable(decider.objection(request, 0));
+        return Optional.ofNullable(admission.objection(request, 0));
     }
 
     private @Nullable Opening opening(Lease lease, long from, boolean preempts) {

@@ -49,7 +49,7 @@ final class LeaseUpdater {
     private final LeaseBook book;
     private final SlotPlanner planner;
     private final Preemptor preemptor;
-    private final AdmissionController decider;
+    private final AdmissionController admission;
     private final DeadlinePlanner deadlines;
     private final Quotas quotas;
 
@@ -58,14 +58,14 @@ final class LeaseUpdater {
             LeaseBook book,
             SlotPlanner planner,
             Preemptor preemptor,
-            AdmissionController decider,
+            AdmissionController admission,
             DeadlinePlanner deadlines,
             Quotas quotas) {
         this.table = table;
         this.book = book;
         this.planner = planner;
         this.preemptor = preemptor;
-        this.decider = decider;
+        this.admission = admission;
         this.deadlines = deadlines;
         this.quotas = quotas;
     }
@@ -96,7 +96,7 @@ final class LeaseUpdater {
         if (waits && !lease.isSuspended() && !lease.progress().hasRun()) {
             Lease lifted = lease.queued().withoutDelivery().asking(wanted);
             draft.replace(lease, lifted);
-            Lease decided = decider.decide(draft, lifted, replaced);
+            Lease decided = admission.decide(draft, lifted, replaced);
             Outcome refusal = decided.outcome();
             if (refusal != null) {
                 throw new Refused(refusal.reason(), refusal.alternative());
@@ -108,7 +108,7 @@ final class LeaseUpdater {
         }
         boolean grows = Quotas.vmSeconds(wanted) + replaced > 0
                 || wanted.nodes().count() > lease.request().nodes().count();
-        refuseFor(grows ? decider.objection(wanted, replaced) : null);
+        refuseFor(grows ? admission.objection(wanted, replaced) : null);
         if (wanted.timing().duration() <= lease.progressAt(table.now()).ranSeconds()) {
             throw new Refused("it has run for longer than that already; end it instead");
         }

@@ -76,11 +76,11 @@ public final class Scheduler {
     private final SlotImprover improver;
     private final @Nullable TrialRuns trials;
     private final DeadlinePlanner deadlinePlanner;
-    private final AdmissionController decider;
-    private final LeaseUpdater amender;
+    private final AdmissionController admission;
+    private final LeaseUpdater updater;
     private final Forecaster forecaster;
-    private final MaintenancePlanner evacuator;
-    private final Pricer till;
+    private final MaintenancePlanner maintenancePlanner;
+    private final Pricer pricer;
     private final Quotas quotas;
 
     private final TaskBindings tasks;
@@ -99,22 +99,23 @@ public final class Scheduler {
         overheads = new Overheads(site, settings);
 
         hosts = new HostStates(table, site, settings);
-        TransferSchedule link = new TransferSchedule();
+        TransferSchedule transfers = new TransferSchedule();
         ImageCaches caches = new ImageCaches(settings.images());
         PlacementModule module = settings.placement().module();
         SiteLoad load = new SiteLoad(site, settings.placement().windowSeconds());
         HostRanking ranking = new HostRanking(module, load, settings.images(), caches);
         gangs = new Gangs(site, overheads, ranking);
         tasks = new TaskBindings(settings.placement(), table, site, gangs, load);
-        ImageTransferPlanner deliveries = new ImageTransferPlanner(table, settings, link, caches);
+        ImageTransferPlanner transferPlanner = new ImageTransferPlanner(table, settings, transfers, caches);
         SlotPlanner planner = new SlotPlanner(
-                new SlotSearch.Tools(table, settings, overheads, new HostPicker(table, ranking), deliveries, hosts),
+                new SlotSearch.Tools(
+                        table, settings, overheads, new HostPicker(table, ranking), transferPlanner, hosts),
                 gangs,
                 tasks);
         Policies policies = settings.policies();
         quotas = new Quotas(policies.limits());
         queue = new WaitQueue(new ShapeQueues(gangs, planner), policies.order());
-        book = new LeaseBook(table, link, queue, listener);
+        book = new LeaseBook(table, transfers, queue, listener);
         trials = policies.order()
                 .trials()
                 .map(terms -> new TrialRuns(table, book, planner, quotas, terms))
@@ -127,23 +128,23 @@ public final class Scheduler {
         Preemptor preemptor = new Preemptor(table, book, planner, policies);
         Replanner replanner = new Replanner(table, book, planner, preemptor, ranking, settings);
         ReservationPlanner reservationPlanner = new ReservationPlanner(
-                site, table, planner, preemptor, replanner, new TransferCompactor(table, link, book));
+                site, table, planner, preemptor, replanner, new TransferCompactor(table, transfers, book));
         deadlinePlanner = new DeadlinePlanner(table, book, planner, preemptor, replanner, settings);
         relocator = new Relocator(table, book, planner, reservationPlanner, deadlinePlanner, module.watchesLoad());
         balancer = new Balancer(settings, table, book, overheads, load, hosts);
         corrections = new Corrections(table, book, hosts, relocator, queuePlanner);
-        decider = new AdmissionController(
+        admission = new AdmissionController(
                 table, policies.admission(), gangs, quotas, reservationPlanner, deadlinePlanner);
-        amender = new LeaseUpdater(table, book, planner, preemptor, decider, deadlinePlanner, quotas);
-        forecaster = new Forecaster(table, book, queue, planner, preemptor, decider, quotas);
-        evacuator = new MaintenancePlanner(table, book, planner, preemptor, relocator, deadlinePlanner);
+        updater = new LeaseUpdater(table, book, planner, preemptor, admission, deadlinePlanner, quotas);
+        forecaster = new Forecaster(table, book, queue, planner, preemptor, admission, quotas);
+        maintenancePlanner = new MaintenancePlanner(table, book, planner, preemptor, relocator, deadlinePlanner);
         book.followers().add(improver);
         follow(settings.images().transferred(), caches);
         follow(!policies.order().equals(QueueOrder.FCFS), policies.order());
         follow(!policies.limits().equals(Limits.NONE), quotas);
         follow(module.watchesLoad() || tasks.isInUse(), load, module, tasks, balancer);
         this.listener = listener;
-        till = new Pricer(policies.pricing(), overheads);
+        pricer = new Pricer(policies.pricing(), overheads);
         recovery = new Recovery(table, book, gangs, reservationPlanner, deadlinePlanner, listener);
     }
 
@@ -176,7 +177,7 @@ public final class Scheduler {
 
     /** When something next happens by itself, or {@link Interval#NEVER}. */
     public long nextEvent() {
-        return Math.min(Math.min(book.agenda().nextTime(), hosts.nextReopening()), balancer.nextDecision());
+        return Math.min(Math.min(book.events().nextTime(), hosts.nextReopening()), balancer.nextDecision());
     }
 
     /** Does all that is due before the time, and makes it the present. */
@@ -196,9 +197,9 @@ public final class Scheduler {
         runDueEvents();
         Lease lease = Lease.submitted(request, arrivals++);
         Draft draft = book.draft();
-        Lease decided = decider.decide(draft, lease, 0);
+        Lease decided = admission.decide(draft, lease, 0);
         if (decided.stage() != Stage.FINISHED) {
-            decided = till.offer(lease, decided, draft);
+            decided = pricer.offer(lease, decided, draft);
         }
         if (decided.stage() == Stage.FINISHED) {
             draft.discard();
@@ -218,7 +219,7 @@ public final class Scheduler {
         }
         LeaseRequest wanted = change.apply(lease.request());
         roomFreed = true;
-        return wanted.equals(lease.request()) ? Optional.empty() : amender.change(lease, wanted);
+        return wanted.equals(lease.request()) ? Optional.empty() : updater.change(lease, wanted);
     }
 
     /** For questions, which change nothing. */
@@ -230,7 +231,7 @@ public final class Scheduler {
     public MaintenancePlanner maintain() {
         runDueEvents();
         roomFreed = true;
-        return evacuator;
+        return maintenancePlanner;
     }
 
     /** A running lease's VMs have ended by themselves. Tells whether there was such a lease. */
@@ -383,8 +384,8 @@ public final class Scheduler {
     }
 
     private void runDueEvents() {
-        while (book.agenda().nextTime() <= now()) {
-            Lease lease = book.agenda().next();
+        while (book.events().nextTime() <= now()) {
+            Lease lease = book.events().next();
             boolean begins = lease.stage() == Stage.PLANNED
                     && lease.nextStageAt() == now()
                     && lease.state() != LeaseState.PREPARING

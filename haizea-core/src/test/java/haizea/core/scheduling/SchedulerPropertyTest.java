@@ -170,21 +170,21 @@ class SchedulerPropertyTest {
     @Test
     void aLaneFindsWhatAScanWould() {
         Random random = new Random(1);
-        ShapeQueue lane = new ShapeQueue(null, 0);
+        ShapeQueue shapeQueue = new ShapeQueue(null, 0);
         NavigableMap<Long, Lease> plain = new TreeMap<>();
         for (int i = 0; i < 5000; i++) {
             long arrival = random.nextInt(200);
             if (plain.containsKey(arrival)) {
-                lane.remove(plain.remove(arrival).arrival());
+                shapeQueue.remove(plain.remove(arrival).arrival());
             } else {
                 Timing timing = Timing.bestEffort(0, 1 + random.nextInt(100));
                 plain.put(arrival, Lease.submitted(LeaseRequest.of(i, timing, Nodes.of(1, Lab.VM), true), arrival));
-                lane.add(plain.get(arrival), arrival, timing.duration());
+                shapeQueue.add(plain.get(arrival), arrival, timing.duration());
             }
             long after = random.nextInt(200);
             long gap = random.nextInt(20);
 
-            assertThat(lane.firstAfter(after, gap))
+            assertThat(shapeQueue.firstAfter(after, gap))
                     .isSameAs(plain.tailMap(after, false).values().stream()
                             .filter(lease -> lease.remainingSeconds() <= gap)
                             .findFirst()

@@ -6,7 +6,7 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
-import haizea.enactment.Extras;
+import haizea.enactment.spi.Extras;
 import haizea.formats.template.HaizeaAttribute;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Recurrence;

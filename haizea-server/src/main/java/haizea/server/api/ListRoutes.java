@@ -7,7 +7,7 @@ import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.hosts.Maintenance;
-import haizea.enactment.Extras;
+import haizea.enactment.spi.Extras;
 import haizea.server.http.Reply;
 import haizea.server.service.LeaseService;
 import java.util.ArrayList;

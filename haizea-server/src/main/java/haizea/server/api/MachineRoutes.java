@@ -1,8 +1,8 @@
 package haizea.server.api;
 
 import haizea.core.lease.Nodes;
-import haizea.enactment.Disks;
-import haizea.enactment.UnclaimedDisks;
+import haizea.enactment.disks.UnclaimedDisks;
+import haizea.enactment.spi.Disks;
 import haizea.formats.text.Values;
 import haizea.server.access.TokenFile;
 import haizea.server.engine.Refusal;

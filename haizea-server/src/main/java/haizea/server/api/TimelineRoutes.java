@@ -3,7 +3,7 @@ package haizea.server.api;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Slot;
-import haizea.enactment.Extras;
+import haizea.enactment.spi.Extras;
 import haizea.server.http.Reply;
 import haizea.slottable.Interval;
 import haizea.slottable.Run;

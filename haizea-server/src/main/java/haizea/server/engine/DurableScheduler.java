@@ -31,7 +31,7 @@ public final class DurableScheduler {
     private final SchedulerSetup setup;
     private final LeaseStore store;
     private final Reporting reporting;
-    private final BatchBuilder chronicle;
+    private final BatchBuilder batches;
     private final List<Enactor.Change> unstored = new ArrayList<>();
     /** What recovery did to leases, for the log once it is stored. */
     private final SortedMap<Integer, String> remarks = new TreeMap<>();
@@ -58,8 +58,8 @@ public final class DurableScheduler {
 
     /** The first {@link #advanceTo} recovers the store's leases. */
     public DurableScheduler(
-            Enactor hosts, SchedulerSetup setup, LeaseStore store, Reporting reporting, BatchBuilder chronicle) {
-        this.chronicle = chronicle;
+            Enactor hosts, SchedulerSetup setup, LeaseStore store, Reporting reporting, BatchBuilder batches) {
+        this.batches = batches;
         this.hosts = hosts;
         this.setup = setup;
         this.store = store;
@@ -118,7 +118,7 @@ public final class DurableScheduler {
         try {
             transaction = restore(absent);
             runUntil(now);
-            chronicle.compose(unstored, transaction(), hosts);
+            batches.compose(unstored, transaction(), hosts);
         } finally {
             isTrial = false;
             rollBack();
@@ -159,39 +159,39 @@ public final class DurableScheduler {
 
     /** Runs the orders as one batch, and answers each. */
     public void run(List<EngineCommand<?>> batch) {
-        List<EngineCommand<?>> orders = new ArrayList<>();
-        for (EngineCommand<?> order : batch) {
-            if (order.kind() == EngineCommand.Kind.QUESTION) {
-                order.apply(transaction()).run();
+        List<EngineCommand<?>> commands = new ArrayList<>();
+        for (EngineCommand<?> command : batch) {
+            if (command.kind() == EngineCommand.Kind.QUESTION) {
+                command.apply(transaction()).run();
             } else {
-                orders.add(order);
+                commands.add(command);
             }
         }
-        if (!orders.isEmpty()) {
-            change(orders, true);
+        if (!commands.isEmpty()) {
+            change(commands, true);
         }
     }
 
     /** Stores only what the order itself does. What that leads to is left to the next {@link #advanceTo}. */
-    void runWithoutSettling(EngineCommand<?> order) {
-        change(List.of(order), false);
+    void runWithoutSettling(EngineCommand<?> command) {
+        change(List.of(command), false);
     }
 
-    private void change(List<EngineCommand<?>> orders, boolean settles) {
+    private void change(List<EngineCommand<?>> commands, boolean settles) {
         Transaction current = transaction();
         boolean blocked = !unstored.isEmpty();
         boolean hasRoom = !blocked
-                && orders.stream().anyMatch(order -> order.kind() == EngineCommand.Kind.NEW_WORK)
+                && commands.stream().anyMatch(command -> command.kind() == EngineCommand.Kind.NEW_WORK)
                 && store.hasRoom();
         List<Runnable> answers = new ArrayList<>();
-        for (EngineCommand<?> order : orders) {
-            if (blocked || (order.kind() == EngineCommand.Kind.NEW_WORK && !hasRoom)) {
+        for (EngineCommand<?> command : commands) {
+            if (blocked || (command.kind() == EngineCommand.Kind.NEW_WORK && !hasRoom)) {
                 complain(new IOException("the disk is full"));
-                order.answer()
+                command.answer()
                         .completeExceptionally(new Refusal(
                                 Refusal.Kind.UNAVAILABLE, "the server's disk is full or failing; nothing was changed"));
             } else {
-                answers.add(order.apply(current));
+                answers.add(command.apply(current));
             }
         }
         if (blocked) {
@@ -209,7 +209,7 @@ public final class DurableScheduler {
             Refusal refusal = new Refusal(
                     Refusal.Kind.UNAVAILABLE,
                     "the server cannot write to its disk (" + InputException.describe(e) + "); nothing was changed");
-            orders.forEach(order -> order.answer().completeExceptionally(refusal));
+            commands.forEach(command -> command.answer().completeExceptionally(refusal));
         }
     }
 
@@ -264,7 +264,7 @@ public final class DurableScheduler {
         reportSite(leases, now);
         LeaseListener follower = hosts.begin(site, now);
         SchedulerSettings settings = setup.settings(site);
-        chronicle.recallUsage(settings.policies().order());
+        batches.recallUsage(settings.policies().order());
         Scheduler fresh = new Scheduler(site, settings, now, listener(follower));
         fresh.setHostRules(hosts.rules());
         MaintenanceNotes.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
@@ -317,11 +317,11 @@ public final class DurableScheduler {
 
     private void flush(boolean owed, List<Runnable> answers) throws IOException {
         long now = scheduler().now();
-        if (unstored.isEmpty() && transaction().isEmpty() && !chronicle.isDue(now)) {
+        if (unstored.isEmpty() && transaction().isEmpty() && !batches.isDue(now)) {
             answers.forEach(Runnable::run);
             return;
         }
-        BatchBuilder.Page page = chronicle.compose(unstored, transaction(), hosts);
+        BatchBuilder.Page page = batches.compose(unstored, transaction(), hosts);
         if (!page.leases().isEmpty() || !page.notes().isEmpty()) {
             store.append(page.leases().values(), page.notes(), now, owed);
         }
@@ -336,7 +336,7 @@ public final class DurableScheduler {
     }
 
     private void publish(BatchBuilder.Page page) {
-        chronicle.stored(page);
+        batches.stored(page);
         remarks.forEach((id, what) -> reporting.problem(page.time(), "Lease #" + id + " " + what));
         unstored.forEach(change -> reporting.leaseChanged(change.before(), change.after(), change.time()));
         hosts.stored(List.copyOf(unstored));

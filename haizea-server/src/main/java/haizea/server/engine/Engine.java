@@ -52,12 +52,12 @@ public final class Engine implements CommandQueue, AutoCloseable {
 
     @Override
     public synchronized <T> CompletableFuture<T> ask(EngineCommand.Kind kind, Function<Transaction, T> action) {
-        EngineCommand<T> order = new EngineCommand<>(kind, action, new CompletableFuture<>());
-        if (!accepting || !pending.offer(order)) {
+        EngineCommand<T> command = new EngineCommand<>(kind, action, new CompletableFuture<>());
+        if (!accepting || !pending.offer(command)) {
             String why = accepting ? "has " + MOST_PENDING + " requests waiting; try again soon" : "is stopping";
-            order.answer().completeExceptionally(new Refusal(Refusal.Kind.UNAVAILABLE, "the server " + why));
+            command.answer().completeExceptionally(new Refusal(Refusal.Kind.UNAVAILABLE, "the server " + why));
         }
-        return order.answer();
+        return command.answer();
     }
 
     /** Answers what is waiting, then stops. */

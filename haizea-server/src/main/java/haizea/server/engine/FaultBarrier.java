@@ -58,32 +58,32 @@ final class FaultBarrier {
     /** Answers each order. One that cannot be carried out costs the others nothing. */
     void run(List<EngineCommand<?>> batch, ClockReading clock) {
         if (batch.size() == 1 || attempt(() -> scheduler.run(batch), clock) != null) {
-            for (EngineCommand<?> order : batch) {
-                if (!order.answer().isDone()) {
-                    runAlone(order, clock);
+            for (EngineCommand<?> command : batch) {
+                if (!command.answer().isDone()) {
+                    runAlone(command, clock);
                 }
             }
         }
     }
 
-    private void runAlone(EngineCommand<?> order, ClockReading clock) {
-        RuntimeException fault = attempt(() -> scheduler.run(List.of(order)), clock);
+    private void runAlone(EngineCommand<?> command, ClockReading clock) {
+        RuntimeException fault = attempt(() -> scheduler.run(List.of(command)), clock);
         if (fault == null) {
             return;
         }
         // The order may only have made room for a faulty lease, which the next advance then sets aside.
-        boolean mayBeInnocent = order.kind() != EngineCommand.Kind.QUESTION && !isAboutANewLease(fault);
-        while (mayBeInnocent && !order.answer().isDone()) {
-            fault = attempt(() -> scheduler.runWithoutSettling(order), clock);
+        boolean mayBeInnocent = command.kind() != EngineCommand.Kind.QUESTION && !isAboutANewLease(fault);
+        while (mayBeInnocent && !command.answer().isDone()) {
+            fault = attempt(() -> scheduler.runWithoutSettling(command), clock);
             mayBeInnocent = false;
             // No plug-in may stand in the way of a cancellation, or of what the hosts report.
-            if (fault instanceof PluginException plugin && order.kind() == EngineCommand.Kind.CHANGE) {
+            if (fault instanceof PluginException plugin && command.kind() == EngineCommand.Kind.CHANGE) {
                 turnOff(plugin, clock);
                 mayBeInnocent = true;
             }
             advanceTo(clock);
         }
-        order.answer()
+        command.answer()
                 .completeExceptionally(new Refusal(
                         Refusal.Kind.INTERNAL,
                         "the server met an internal error, which is in its log; nothing was changed"));
@@ -103,8 +103,8 @@ final class FaultBarrier {
     }
 
     /** After a fault, the scheduler is ready for the next order. */
-    private @Nullable RuntimeException attempt(Runnable orders, ClockReading clock) {
-        RuntimeException fault = faultOf(orders);
+    private @Nullable RuntimeException attempt(Runnable commands, ClockReading clock) {
+        RuntimeException fault = faultOf(commands);
         if (fault != null) {
             report(fault, clock);
             advanceTo(clock);

@@ -3,7 +3,7 @@ package haizea.server.engine;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
-import haizea.enactment.Stored;
+import haizea.enactment.model.Stored;
 import haizea.server.store.Snapshot;
 import java.util.ArrayList;
 import java.util.HashMap;

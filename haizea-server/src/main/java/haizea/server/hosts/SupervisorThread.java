@@ -3,11 +3,11 @@ package haizea.server.hosts;
 import haizea.config.options.Configuration;
 import haizea.config.options.SchedulingOptions;
 import haizea.core.lease.Site;
-import haizea.enactment.Hypervisor;
-import haizea.enactment.Patience;
-import haizea.enactment.SiteView;
 import haizea.enactment.Supervisor;
-import haizea.enactment.Workshop;
+import haizea.enactment.model.SiteView;
+import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.Timeouts;
+import haizea.enactment.spi.Hypervisor;
 import haizea.server.engine.Refusal;
 import java.security.SecureRandom;
 import java.time.InstantSource;
@@ -45,15 +45,15 @@ public final class SupervisorThread implements AutoCloseable {
     private final ExecutorService workers = Executors.newCachedThreadPool(SupervisorThread::worker);
     private final Thread thread = new Thread(this::run, "supervisor");
 
-    public SupervisorThread(Hypervisor hypervisor, ServerDesk desk, Configuration config, InstantSource clock) {
+    public SupervisorThread(Hypervisor hypervisor, ServerPort port, Configuration config, InstantSource clock) {
         this.hypervisor = hypervisor;
         long origin = System.nanoTime();
         SecureRandom random = new SecureRandom();
         supervisor = new Supervisor(
-                new Workshop(
+                new SupervisorContext(
                         hypervisor,
-                        desk,
-                        Patience.of(config),
+                        port,
+                        Timeouts.of(config),
                         clock,
                         () -> (System.nanoTime() - origin) / 1_000_000,
                         this::offload,
@@ -64,7 +64,7 @@ public final class SupervisorThread implements AutoCloseable {
                     random.nextBytes(secret);
                     return Base64.getUrlEncoder().encodeToString(secret);
                 });
-        desk.passLooksTo(source -> post(() -> supervisor.lookAgain(source)));
+        port.passLooksTo(source -> post(() -> supervisor.lookAgain(source)));
     }
 
     /** A call into a frozen daemon must not keep the server from exiting. */

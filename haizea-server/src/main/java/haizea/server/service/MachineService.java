@@ -3,13 +3,13 @@ package haizea.server.service;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.hosts.HostCondition;
-import haizea.enactment.Disks;
-import haizea.enactment.Extras;
 import haizea.enactment.LeaseView;
-import haizea.enactment.Loan;
-import haizea.enactment.Reception;
 import haizea.enactment.Supervisor;
-import haizea.enactment.UnclaimedDisks;
+import haizea.enactment.VmRequests;
+import haizea.enactment.disks.DiskHandle;
+import haizea.enactment.disks.UnclaimedDisks;
+import haizea.enactment.spi.Disks;
+import haizea.enactment.spi.Extras;
 import haizea.formats.text.InputException;
 import haizea.server.access.Caller;
 import haizea.server.engine.Enactor;
@@ -61,8 +61,8 @@ public final class MachineService implements SubmissionService.Intake {
                                 Refusal.Kind.BAD_REQUEST,
                                 "a lease starts from an image or from another's disks, not both");
                     }
-                    return atReception(reception -> {
-                        reception.requireDisksFor(from, admitted.nodes().count());
+                    return withRequests(requests -> {
+                        requests.requireDisksFor(from, admitted.nodes().count());
                         return admitted.with(origin.request().image(), admitted.extras());
                     });
                 });
@@ -78,28 +78,28 @@ public final class MachineService implements SubmissionService.Intake {
     }
 
     public CompletableFuture<LeaseView> view(int lease) {
-        return supervisor.ask(it -> it.reception().view(lease), false);
+        return supervisor.ask(it -> it.requests().view(lease), false);
     }
 
     /** One VM by its number from 1, or all for 0. */
     public CompletableFuture<Integer> reboot(Caller caller, int lease, int vm, boolean hard) {
         leases.owned(caller, lease);
-        return atReception(reception -> {
-            reception.reboot(lease, vm, hard);
+        return withRequests(requests -> {
+            requests.reboot(lease, vm, hard);
             return lease;
         });
     }
 
     public CompletableFuture<Integer> deleteDisks(Caller caller, int lease) {
         leases.owned(caller, lease);
-        return atReception(reception -> {
-                    reception.giveUpDisks(lease);
+        return withRequests(requests -> {
+                    requests.giveUpDisks(lease);
                     return lease;
                 })
                 .thenCompose(given -> supervisor.whenStored())
-                .thenCompose(isStored -> atReception(reception -> {
+                .thenCompose(isStored -> withRequests(requests -> {
                     if (!isStored) {
-                        reception.keepDisks(lease);
+                        requests.keepDisks(lease);
                         throw new Refusal(
                                 Refusal.Kind.UNAVAILABLE, "the server's disk is full or failing; nothing was changed");
                     }
@@ -109,7 +109,7 @@ public final class MachineService implements SubmissionService.Intake {
 
     /** By host: the unfinished leases that have a VM there, or a disk that they will start from. */
     public CompletableFuture<Map<String, Set<Integer>>> needs() {
-        return supervisor.ask(it -> it.reception().needs(), false);
+        return supervisor.ask(it -> it.requests().needs(), false);
     }
 
     public CompletableFuture<List<UnclaimedDisks.Disk>> unclaimedDisks(Caller caller) {
@@ -153,7 +153,7 @@ public final class MachineService implements SubmissionService.Intake {
         return read(borrow(caller, lease, vm));
     }
 
-    private CompletableFuture<InputStream> read(CompletableFuture<Loan> borrowed) {
+    private CompletableFuture<InputStream> read(CompletableFuture<DiskHandle> borrowed) {
         return borrowed.thenCompose(loan -> offload(() -> {
             try {
                 return new FilterInputStream(disks().read(loan.name(), loan.host())) {
@@ -179,7 +179,7 @@ public final class MachineService implements SubmissionService.Intake {
         return save(borrow(caller, lease, vm), owner, name);
     }
 
-    private CompletableFuture<String> save(CompletableFuture<Loan> borrowed, String owner, String name) {
+    private CompletableFuture<String> save(CompletableFuture<DiskHandle> borrowed, String owner, String name) {
         return borrowed.thenCompose(loan -> offload(() -> {
             try {
                 return disks().saveImage(loan.name(), loan.host(), owner, name);
@@ -218,17 +218,17 @@ public final class MachineService implements SubmissionService.Intake {
         return supervisor::offload;
     }
 
-    private CompletableFuture<Loan> borrow(Caller caller, int lease, int vm) {
+    private CompletableFuture<DiskHandle> borrow(Caller caller, int lease, int vm) {
         leases.owned(caller, lease);
-        return borrow(it -> it.reception().borrow(lease, vm));
+        return borrow(it -> it.requests().borrow(lease, vm));
     }
 
-    private CompletableFuture<Loan> borrowUnclaimed(Caller caller, String name, String host) {
+    private CompletableFuture<DiskHandle> borrowUnclaimed(Caller caller, String name, String host) {
         requireAdmin(caller);
         return borrow(it -> it.unclaimedDisks().borrow(name, host));
     }
 
-    private CompletableFuture<Loan> borrow(Function<Supervisor, Loan> lender) {
+    private CompletableFuture<DiskHandle> borrow(Function<Supervisor, DiskHandle> lender) {
         return ask(it -> {
             if (!exports.tryAcquire()) {
                 throw new Refusal(Refusal.Kind.UNAVAILABLE, MOST_EXPORTS + " disks are being read; try again later");
@@ -242,7 +242,7 @@ public final class MachineService implements SubmissionService.Intake {
         });
     }
 
-    private void giveBack(Loan loan) {
+    private void giveBack(DiskHandle loan) {
         exports.release();
         var unused = ask(it -> {
             loan.giveBack().run();
@@ -258,8 +258,8 @@ public final class MachineService implements SubmissionService.Intake {
                         new Refusal(Refusal.Kind.NOT_FOUND, "this site's disks and images are not kept by Haizea"));
     }
 
-    private <T> CompletableFuture<T> atReception(Function<Reception, T> request) {
-        return ask(it -> request.apply(it.reception()));
+    private <T> CompletableFuture<T> withRequests(Function<VmRequests, T> request) {
+        return ask(it -> request.apply(it.requests()));
     }
 
     private <T> CompletableFuture<T> ask(Function<Supervisor, T> request) {

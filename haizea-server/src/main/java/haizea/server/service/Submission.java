@@ -3,7 +3,7 @@ package haizea.server.service;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Timing;
-import haizea.enactment.Extras;
+import haizea.enactment.spi.Extras;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Recurrence;
 import haizea.formats.xml.LeaseXml;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Forecaster;
-import haizea.enactment.Extras;
+import haizea.enactment.spi.Extras;
 import haizea.formats.io.Json;
 import haizea.formats.text.InputException;
 import haizea.formats.text.WallClockTimes;

@@ -63,13 +63,13 @@ class FailedWriteTest implements LeaseStore {
     }
 
     private CompletableFuture<Integer> submit(Timing timing) {
-        EngineCommand<Integer> order = new EngineCommand<>(
+        EngineCommand<Integer> command = new EngineCommand<>(
                 EngineCommand.Kind.NEW_WORK,
                 change -> change.submit(LeaseRequest.of(0, timing, Nodes.of(1, VM), true))
                         .id(),
                 new CompletableFuture<>());
-        scheduler.run(List.of(order));
-        return order.answer();
+        scheduler.run(List.of(command));
+        return command.answer();
     }
 
     @Test

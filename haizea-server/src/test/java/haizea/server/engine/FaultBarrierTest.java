@@ -56,10 +56,10 @@ class FaultBarrierTest {
                 0,
                 0);
         SchedulerSetup setup = new SchedulerSetup(Configuration.defaults());
-        BatchBuilder chronicle = new BatchBuilder(
+        BatchBuilder batches = new BatchBuilder(
                 store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 0);
         Enactor hosts = withFault(new SimulatedEnactor(site, new SimulatedHosts.Faults(0, 1)));
-        barrier = new FaultBarrier(new DurableScheduler(hosts, setup, store, reporting, chronicle), setup, reporting);
+        barrier = new FaultBarrier(new DurableScheduler(hosts, setup, store, reporting, batches), setup, reporting);
         advanceTo(now);
     }
 
@@ -152,7 +152,7 @@ class FaultBarrierTest {
         run(batch);
 
         assertThat(batch)
-                .extracting(order -> order.answer().isCompletedExceptionally())
+                .extracting(command -> command.answer().isCompletedExceptionally())
                 .containsExactly(false, true, false);
         assertThat(store.snapshot().live().values())
                 .extracting(lease -> lease.request().nodes().count())

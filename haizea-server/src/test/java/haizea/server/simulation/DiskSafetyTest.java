@@ -10,10 +10,11 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.repair.MaintenancePlanner;
-import haizea.enactment.Extras;
-import haizea.enactment.Stored;
-import haizea.enactment.UnclaimedDisks;
+import haizea.enactment.disks.UnclaimedDisks;
+import haizea.enactment.model.Stored;
+import haizea.enactment.spi.Extras;
 import haizea.server.access.Caller;
+import haizea.server.simulation.fakes.FakeHypervisor;
 import haizea.server.store.MemoryStore;
 import java.util.BitSet;
 import java.util.List;
@@ -56,7 +57,7 @@ class DiskSafetyTest {
     private void drain(int host) {
         BitSet hosts = new BitSet();
         hosts.set(host);
-        world.life.maintenance.close(
+        world.server.maintenance.close(
                 Caller.ANONYMOUS,
                 now -> new Maintenance(0, hosts, now, now + 100_000, ""),
                 MaintenancePlanner.Mode.FORCED);
@@ -72,7 +73,7 @@ class DiskSafetyTest {
     private List<String> history(int lease) {
         return Stream.concat(
                         world.lease(lease).history().entries().stream().map(History.Entry::text),
-                        world.supervisor().reception().view(lease).incidents().stream()
+                        world.supervisor().requests().view(lease).incidents().stream()
                                 .map(Stored.Incident::text))
                 .toList();
     }
@@ -204,10 +205,10 @@ class DiskSafetyTest {
     void aDrainTakesAlongTheKeptDiskThatAPromiseNeeds() {
         site(2);
         promiseAStartFromAKeptDisk();
-        assertThat(world.supervisor().reception().needs()).containsOnlyKeys("a");
+        assertThat(world.supervisor().requests().needs()).containsOnlyKeys("a");
         drain(0);
         runFor(10);
-        assertThat(world.supervisor().reception().needs()).containsOnlyKeys("b");
+        assertThat(world.supervisor().requests().needs()).containsOnlyKeys("b");
         host("a").isReachable = false;
         runFor(100);
         assertThat(world.hosts.hostOf("2-1")).contains("b");
@@ -236,7 +237,7 @@ class DiskSafetyTest {
         world.bestEffort(1, 5);
         runFor(20);
         host("a").isReachable = false;
-        world.supervisor().reception().giveUpDisks(1);
+        world.supervisor().requests().giveUpDisks(1);
         CompletableFuture<Boolean> stored = new CompletableFuture<>();
         world.supervisor().afterStoring(stored::complete);
         runFor(1);

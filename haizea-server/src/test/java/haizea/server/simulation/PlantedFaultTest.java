@@ -8,11 +8,21 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Site;
 import haizea.core.scheduling.Scheduler;
-import haizea.enactment.Disks;
-import haizea.enactment.Hypervisor;
-import haizea.enactment.Sighting;
-import haizea.enactment.Survey;
+import haizea.enactment.spi.Disks;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.Survey;
+import haizea.enactment.spi.VmObservation;
 import haizea.server.engine.Enactor;
+import haizea.server.simulation.checks.Checker;
+import haizea.server.simulation.checks.NoOverbooking;
+import haizea.server.simulation.checks.NoWorkDeleted;
+import haizea.server.simulation.checks.NothingLost;
+import haizea.server.simulation.checks.PromisesKept;
+import haizea.server.simulation.checks.Recovers;
+import haizea.server.simulation.checks.TruthTold;
+import haizea.server.simulation.checks.VmsAccountedFor;
+import haizea.server.simulation.checks.WithinLimits;
+import haizea.server.simulation.fakes.FakeStorage;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -45,32 +55,32 @@ class PlantedFaultTest {
     }
 
     private enum Plant {
-        SYNC_DOES_NOTHING(NothingLost.class, "reopened with other contents", Saboteur.Fault.POWER_LOSS),
+        SYNC_DOES_NOTHING(NothingLost.class, "reopened with other contents", FaultInjector.Fault.POWER_LOSS),
         REJECTIONS_ARE_NOT_STORED(NothingLost.class, "was answered with"),
         HOSTS_SEEM_LARGER(NoOverbooking.class, "is overbooked from"),
         MAINTENANCE_IS_FORGOTTEN(NoOverbooking.class, "during its maintenance"),
         SURVEYS_MISS_VMS_AND_HOSTS_FILL(NoOverbooking.class, "a host is overbooked by"),
-        SURVEYS_MISS_VMS_AND_ONE_STARTS_AGAIN(VmsAccountedFor.class, "runs twice", Saboteur.Fault.FOREIGN_VMS),
+        SURVEYS_MISS_VMS_AND_ONE_STARTS_AGAIN(VmsAccountedFor.class, "runs twice", FaultInjector.Fault.FOREIGN_VMS),
         SURVEYS_MISS_VMS_AND_ONE_STAYS(VmsAccountedFor.class, "still run on"),
         DISKS_ARE_NOT_DELETED(VmsAccountedFor.class, "are left on"),
-        OTHER_COPIES_ARE_DELETED(NoWorkDeleted.class, "was deleted too soon", Saboteur.Fault.HOST_FAILURE),
-        SURVEYS_HIDE_IDS(NoWorkDeleted.class, "which a host knows", Saboteur.Fault.RESTORE),
-        SHUTDOWNS_PASS_FOR_THE_GUESTS_OWN(TruthTold.class, "ended early as done", Saboteur.Fault.HOST_SHUTDOWN),
+        OTHER_COPIES_ARE_DELETED(NoWorkDeleted.class, "was deleted too soon", FaultInjector.Fault.HOST_FAILURE),
+        SURVEYS_HIDE_IDS(NoWorkDeleted.class, "which a host knows", FaultInjector.Fault.RESTORE),
+        SHUTDOWNS_PASS_FOR_THE_GUESTS_OWN(TruthTold.class, "ended early as done", FaultInjector.Fault.HOST_SHUTDOWN),
         STARTS_ARE_TAKEN_FROM_THE_PLAN(TruthTold.class, "is said to have started"),
         RUNS_ARE_CUT_SHORT(PromisesKept.class, "nobody was told"),
         HOSTS_ARE_ALWAYS_SLOW(PromisesKept.class, "lacked its VMs"),
-        EVERY_RUN_IS_BELIEVED(PromisesKept.class, "never ran", Saboteur.Fault.CLOCK_FORWARD),
+        EVERY_RUN_IS_BELIEVED(PromisesKept.class, "never ran", FaultInjector.Fault.CLOCK_FORWARD),
         LIMITS_ARE_IGNORED(WithinLimits.class, "VMs"),
-        A_FULL_DISK_STAYS_FULL(Recovers.class, "a new lease does not run", Saboteur.Fault.FULL_DISK),
+        A_FULL_DISK_STAYS_FULL(Recovers.class, "a new lease does not run", FaultInjector.Fault.FULL_DISK),
         HOSTS_NEVER_COME_BACK(Recovers.class, "never finish");
 
         final Class<? extends Checker> checker;
         final String finding;
 
         /** Seeds without these faults could not show it, and are passed over. */
-        final List<Saboteur.Fault> needs;
+        final List<FaultInjector.Fault> needs;
 
-        Plant(Class<? extends Checker> checker, String finding, Saboteur.Fault... needs) {
+        Plant(Class<? extends Checker> checker, String finding, FaultInjector.Fault... needs) {
             this.checker = checker;
             this.finding = finding;
             this.needs = List.of(needs);
@@ -89,7 +99,7 @@ class PlantedFaultTest {
 
     private boolean finds(Plant plant, int seed) throws IOException {
         Scenario scenario = new Scenario(seed, Files.createTempDirectory(folder, "run"), false);
-        if (!scenario.saboteur.kinds.containsAll(plant.needs)) {
+        if (!scenario.faults.kinds.containsAll(plant.needs)) {
             return false;
         }
         scenario.mostSecondsToRecover = plant.checker == Recovers.class ? 600 : 100;
@@ -158,8 +168,8 @@ class PlantedFaultTest {
                 surveys(survey -> withVms(
                         survey,
                         survey.vms().stream()
-                                .map(vm -> vm.status() == Sighting.Status.HALTED
-                                        ? Sighting.of(vm.name(), vm.host(), Sighting.Status.POWERED_OFF, "")
+                                .map(vm -> vm.status() == VmObservation.Status.HALTED
+                                        ? VmObservation.of(vm.name(), vm.host(), VmObservation.Status.POWERED_OFF, "")
                                         : vm)
                                 .toList()));
             default -> surveys(survey -> withVms(survey, List.of()));
@@ -188,7 +198,7 @@ class PlantedFaultTest {
                                 .toList());
     }
 
-    private static Survey withVms(Survey survey, List<Sighting> vms) {
+    private static Survey withVms(Survey survey, List<VmObservation> vms) {
         return new Survey(survey.hosts(), vms, survey.disks(), survey.lastLease());
     }
 

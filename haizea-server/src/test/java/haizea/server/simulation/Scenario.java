@@ -6,6 +6,19 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.formats.log.LogLevel;
+import haizea.server.simulation.checks.Checker;
+import haizea.server.simulation.checks.Narrator;
+import haizea.server.simulation.checks.NoOverbooking;
+import haizea.server.simulation.checks.NoWorkDeleted;
+import haizea.server.simulation.checks.NothingLost;
+import haizea.server.simulation.checks.PromisesKept;
+import haizea.server.simulation.checks.Recovers;
+import haizea.server.simulation.checks.TruthTold;
+import haizea.server.simulation.checks.VmsAccountedFor;
+import haizea.server.simulation.checks.WatchedStore;
+import haizea.server.simulation.checks.WithinLimits;
+import haizea.server.simulation.fakes.FakeDisk;
+import haizea.server.simulation.fakes.Timeline;
 import haizea.server.store.DiskStore;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
@@ -32,7 +45,7 @@ final class Scenario {
     final World world = new World(0, World.VM, "");
     final FakeDisk disk;
     final Users users;
-    final Saboteur saboteur;
+    final FaultInjector faults;
 
     /** Stands between the server and its store, to plant a fault. */
     UnaryOperator<LeaseStore> stores = UnaryOperator.identity();
@@ -57,26 +70,26 @@ final class Scenario {
         world.hosts.guestsObey = random.nextBoolean();
         world.hosts.onAction = action -> tell("HOSTS " + action);
         int percent = new int[] {0, 10, 10, 20, 20, 40, 40, 100}[random.nextInt(8)];
-        saboteur = new Saboteur(
+        faults = new FaultInjector(
                 world,
                 disk,
                 random,
-                Stream.of(Saboteur.Fault.values())
+                Stream.of(FaultInjector.Fault.values())
                         .filter(any -> random.nextInt(100) < percent)
                         .toList(),
                 this::tell);
         users = new Users(world, random, this::tell);
-        world.simulatedSite = saboteur.drawSite();
+        world.simulatedSite = faults.drawSite();
         IntStream.range(0, world.simulatedSite.hosts().count())
                 .forEach(host -> world.hosts.addHost(world.simulatedSite.capacity(host)));
         checkers.addAll(List.of(
                 new NoOverbooking(world),
                 new NothingLost(world, users),
-                new PromisesKept(world, users, saboteur),
-                new WithinLimits(world, saboteur),
+                new PromisesKept(world, users, faults),
+                new WithinLimits(world, faults),
                 new VmsAccountedFor(world),
                 new NoWorkDeleted(world),
-                new TruthTold(world, users, saboteur),
+                new TruthTold(world, users, faults),
                 new Recovers(world, users)));
         if (tellsStory) {
             checkers.add(0, new Narrator(this::tell));
@@ -90,7 +103,7 @@ final class Scenario {
         Site site = world.config.hasRealHosts()
                 ? new Site(Nodes.of(1, Capacity.NOTHING))
                 : PlacementOptions.site(world.config, world.simulatedSite);
-        StoreCopy backup = saboteur.takeBackupToRestore();
+        StoreCopy backup = faults.takeBackupToRestore();
         if (backup != null) {
             disk.replaceContents(() -> {
                 try (LeaseStore empty = DiskStore.open(disk.folder(), site, Long.MAX_VALUE, checkpointer, this::tell)) {
@@ -109,7 +122,7 @@ final class Scenario {
         Map<Class<?>, Set<String>> findings = new LinkedHashMap<>();
         try {
             tell((world.config.hasRealHosts() ? "Real" : "Simulated") + " hosts " + world.simulatedSite.hosts() + "; "
-                    + saboteur.kinds);
+                    + faults.kinds);
             world.begin();
             useAndSabotage();
             recover();
@@ -129,20 +142,20 @@ final class Scenario {
         for (int round = 0; round < ROUNDS; round++) {
             if (world.isUp()) {
                 users.act();
-                saboteur.mayTakeBackup();
+                faults.mayTakeBackup();
             }
-            if (!saboteur.kinds.isEmpty() && random.nextInt(5) == 0) {
-                saboteur.strike();
+            if (!faults.kinds.isEmpty() && random.nextInt(5) == 0) {
+                faults.strike();
             }
             pass(random.nextInt(3) == 0 ? 0 : random.nextInt(12));
         }
     }
 
     private void recover() {
-        saboteur.stop();
+        faults.stop();
         tell("The faults stop");
         waitUntil(() -> world.isUp()
-                && !saboteur.isAtWork()
+                && !faults.isAtWork()
                 && world.store.snapshot().notes("restored").isEmpty());
         users.askForLittle();
         pass(2);

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import org.apache.commons.io.function.Uncheck;
 
 /** What a backup holds. */
-record StoreCopy(SortedMap<Integer, Lease> leases, Map<String, String> notes, long time) {
+public record StoreCopy(SortedMap<Integer, Lease> leases, Map<String, String> notes, long time) {
     static StoreCopy of(LeaseStore store) {
         Map<String, String> notes = new TreeMap<>(store.snapshot().notes());
         notes.put("restored", "all");

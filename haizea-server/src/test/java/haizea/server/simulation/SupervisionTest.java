@@ -8,8 +8,9 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.repair.MaintenancePlanner;
-import haizea.enactment.Sighting;
+import haizea.enactment.spi.VmObservation;
 import haizea.server.access.Caller;
+import haizea.server.simulation.fakes.FakeHypervisor;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -66,7 +67,7 @@ class SupervisionTest {
         runFor(5);
         assertThat(actions()).endsWith("destroy 1-1 a");
 
-        long until = world.supervisor().reception().view(1).disksKeptUntil();
+        long until = world.supervisor().requests().view(1).disksKeptUntil();
         world.start();
         runFor(until - world.time.seconds() - 2);
         assertThat(world.hosts.hosts.get("a").disks).containsKey("1-1");
@@ -82,12 +83,12 @@ class SupervisionTest {
         runFor(30);
         AtomicBoolean held = new AtomicBoolean();
         world.slowness = supervisor ->
-                supervisor.reception().view(1).vms().get(0).state().equals("saving") && !held.getAndSet(true)
+                supervisor.requests().view(1).vms().get(0).state().equals("saving") && !held.getAndSet(true)
                         ? 100_000
                         : 0;
         runFor(55);
         assertThat(actions()).containsExactly("boot 1-1 a");
-        assertThat(world.supervisor().reception().view(2).waitsFor()).isEqualTo("host a is being vacated");
+        assertThat(world.supervisor().requests().view(2).waitsFor()).isEqualTo("host a is being vacated");
 
         runFor(10);
 
@@ -158,7 +159,7 @@ class SupervisionTest {
         runFor(200);
         assertThat(actions()).containsExactly("boot 1-1 a");
         assertThat(world.lease(2).outcome().reason()).isEqualTo("it could not start: host a: no route");
-        assertThat(world.supervisor().reception().view(1).vms().get(0).state()).isEqualTo("unreachable");
+        assertThat(world.supervisor().requests().view(1).vms().get(0).state()).isEqualTo("unreachable");
 
         world.hosts.hosts.get("a").isReachable = true;
         runFor(30);
@@ -218,7 +219,7 @@ class SupervisionTest {
 
     @Test
     void aLeaseWhoseBootOutlastsItsRunGetsAnother() {
-        site(1, "").slowness = supervisor -> supervisor.reception().view(1).vms().stream()
+        site(1, "").slowness = supervisor -> supervisor.requests().view(1).vms().stream()
                         .anyMatch(vm -> vm.state().equals("starting"))
                 ? 25_000
                 : 0;
@@ -235,7 +236,7 @@ class SupervisionTest {
     @Test
     void anEarlierPowerOffOnAnotherHostDoesNotEndASavedVm() {
         site(2, "").bestEffort(1, 200);
-        world.hosts.hosts.get("b").stopped.put("1-1", Sighting.Status.POWERED_OFF);
+        world.hosts.hosts.get("b").stopped.put("1-1", VmObservation.Status.POWERED_OFF);
         world.reserve(2, 60, 20);
         runFor(120);
 
@@ -264,7 +265,7 @@ class SupervisionTest {
         };
         BitSet first = new BitSet();
         first.set(0);
-        world.life.maintenance.close(
+        world.server.maintenance.close(
                 Caller.ANONYMOUS,
                 now -> new Maintenance(0, first, now, now + 1000, ""),
                 MaintenancePlanner.Mode.FORCED);
@@ -303,10 +304,10 @@ class SupervisionTest {
 
         assertThat(world.hosts.hostOf("2-1")).contains("b");
         assertThat(world.hosts.runs).containsEntry("2-1", 2);
-        assertThatThrownBy(() -> world.supervisor().reception().borrow(1, 1)).hasMessageContaining("cannot be reached");
+        assertThatThrownBy(() -> world.supervisor().requests().borrow(1, 1)).hasMessageContaining("cannot be reached");
         failed.isFailed = false;
         runFor(5);
-        assertThat(world.supervisor().reception().borrow(1, 1).host()).isEqualTo("a");
+        assertThat(world.supervisor().requests().borrow(1, 1).host()).isEqualTo("a");
     }
 
     @Test

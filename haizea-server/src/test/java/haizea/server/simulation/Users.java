@@ -9,7 +9,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.repair.MaintenancePlanner;
-import haizea.enactment.Extras;
+import haizea.enactment.spi.Extras;
 import haizea.formats.text.Times;
 import haizea.formats.xml.LeaseOrder;
 import haizea.formats.xml.LeaseXml;
@@ -36,18 +36,18 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Asks for everything that the services offer, and remembers each answer. */
-final class Users {
+public final class Users {
     private static final List<String> NAMES = List.of("ann", "bob", "cy");
     private static final List<Capacity> SHAPES =
             List.of(World.VM, World.VM, World.VM, Capacity.of(50, 128), Capacity.of(100, 512), Capacity.of(200, 256));
 
     /** A submission, which its name tells from all others. */
-    static final class Request {
-        final String name;
-        final Submission submission;
+    public static final class Request {
+        public final String name;
+        public final Submission submission;
         final Caller caller;
-        List<Integer> ids = List.of();
-        boolean mayBeStored;
+        public List<Integer> ids = List.of();
+        public boolean mayBeStored;
 
         Request(String name, Submission submission, Caller caller) {
             this.name = name;
@@ -56,19 +56,19 @@ final class Users {
         }
     }
 
-    final List<Request> requests = new ArrayList<>();
+    public final List<Request> requests = new ArrayList<>();
 
     /** Leases that someone has tried to cancel, end or force off their hosts. */
-    final Set<Integer> givenUp = new HashSet<>();
+    public final Set<Integer> givenUp = new HashSet<>();
 
     /** Those for which that was acknowledged. */
-    final Set<Integer> stopped = new HashSet<>();
+    public final Set<Integer> stopped = new HashSet<>();
 
     /** By lease, the duration that was last acknowledged, with any that were asked for since and got no answer. */
-    final Map<Integer, Set<Long>> durations = new HashMap<>();
+    public final Map<Integer, Set<Long>> durations = new HashMap<>();
 
     /** Exceptions that were no refusals. */
-    final List<Throwable> defects = new ArrayList<>();
+    public final List<Throwable> defects = new ArrayList<>();
 
     private final World world;
     private final Random random;
@@ -82,7 +82,7 @@ final class Users {
 
     void act() {
         int id = Math.max(1, world.store.snapshot().nextId() - 1 - random.nextInt(6));
-        Life server = world.life;
+        ServerRun server = world.server;
         try {
             switch (random.nextInt(24)) {
                 case 0 -> stop(id, "cancel", server.leases.cancel(Caller.ANONYMOUS, id));
@@ -111,7 +111,7 @@ final class Users {
     }
 
     /** A restore has undone all else that they were told. */
-    void forgetAllBut(Map<Integer, Lease> leases) {
+    public void forgetAllBut(Map<Integer, Lease> leases) {
         requests.stream()
                 .filter(request -> !leases.keySet().containsAll(request.ids))
                 .forEach(request -> request.ids = List.of());
@@ -170,7 +170,7 @@ final class Users {
         boolean mayHaveBeenStored = request.mayBeStored;
         request.mayBeStored = true;
         CompletableFuture<List<Integer>> answer =
-                world.life.submissions.submit(request.caller, request.submission, new Idempotency(request.name, ""));
+                world.server.submissions.submit(request.caller, request.submission, new Idempotency(request.name, ""));
         watch(
                 request.name,
                 answer,
@@ -196,7 +196,7 @@ final class Users {
                 givenUp.addAll(request.ids);
                 watch(
                         "cancel series",
-                        world.life.leases.cancelSeries(request.caller, request.ids.get(0)),
+                        world.server.leases.cancelSeries(request.caller, request.ids.get(0)),
                         stopped::addAll);
             }
         }
@@ -206,7 +206,7 @@ final class Users {
         Optional.ofNullable(durations.get(id)).ifPresent(possible -> possible.add(seconds));
         watch(
                 "give " + id + " " + seconds + " s",
-                world.life.leases.change(
+                world.server.leases.change(
                         Caller.ANONYMOUS,
                         id,
                         (was, now) -> was.with(was.timing().lasting(seconds), was.nodes())),
@@ -216,7 +216,7 @@ final class Users {
     private void resize(int id, int vms) {
         watch(
                 "give " + id + " " + vms + " VMs",
-                world.life.leases.change(
+                world.server.leases.change(
                         Caller.ANONYMOUS,
                         id,
                         (was, now) -> was.nodes().sets().size() > 1
@@ -229,7 +229,7 @@ final class Users {
     private void move(int id, long startsIn, long endsIn) {
         watch(
                 "move " + id,
-                world.life.leases.change(Caller.ANONYMOUS, id, (was, now) -> {
+                world.server.leases.change(Caller.ANONYMOUS, id, (was, now) -> {
                     Timing old = was.timing();
                     boolean hasDeadline = was.type() == LeaseType.DEADLINE;
                     boolean moves = was.type() == LeaseType.ADVANCE_RESERVATION || (hasDeadline && startsIn % 3 == 0);
@@ -247,12 +247,12 @@ final class Users {
 
     private void closeHost() {
         BitSet hosts = new BitSet();
-        hosts.set(random.nextInt(world.life.enactor.hosts().size()));
+        hosts.set(random.nextInt(world.server.enactor.hosts().size()));
         long wait = random.nextBoolean() ? 0 : random.nextInt(60);
         long seconds = 10 + random.nextInt(60);
         MaintenancePlanner.Mode mode =
                 MaintenancePlanner.Mode.values()[random.nextInt(MaintenancePlanner.Mode.values().length)];
-        CompletableFuture<MaintenancePlanner.Result> answer = world.life.maintenance.close(
+        CompletableFuture<MaintenancePlanner.Result> answer = world.server.maintenance.close(
                 Caller.ANONYMOUS, now -> new Maintenance(0, hosts, now + wait, now + wait + seconds, ""), mode);
         watch(
                 "maintenance " + mode,
@@ -265,14 +265,14 @@ final class Users {
     private void askAboutTheFuture(int id) {
         watch(
                 "preview",
-                world.life
+                world.server
                         .submissions
                         .preview(Caller.ANONYMOUS, draw().apply("preview"))
                         .thenApply(List::size),
                 any -> {});
         watch(
                 "forecast",
-                world.life.leases.ask(scheduler -> {
+                world.server.leases.ask(scheduler -> {
                     scheduler.forecast().waiting(id);
                     return scheduler
                             .forecast()

@@ -40,7 +40,7 @@ class WholeServerTest {
 
         Map<Class<?>, Set<String>> findings = scenario.run();
 
-        TOTALS.merge("faults", (long) scenario.saboteur.strikes, Long::sum);
+        TOTALS.merge("faults", (long) scenario.faults.strikes, Long::sum);
         TOTALS.merge("leases", scenario.world.store.snapshot().nextId() - 1L, Long::sum);
         TOTALS.merge("actions", (long) scenario.world.hosts.done.size(), Long::sum);
         TOTALS.merge("seconds", scenario.world.time.millis() / 1000, Long::sum);

@@ -8,12 +8,14 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
-import haizea.enactment.Hypervisor;
 import haizea.enactment.Supervisor;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.log.LogLevel;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.EngineCommand;
 import haizea.server.engine.Transaction;
+import haizea.server.simulation.fakes.FakeHypervisor;
+import haizea.server.simulation.fakes.Timeline;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
 import java.io.StringWriter;
@@ -29,20 +31,20 @@ import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.Uncheck;
 
 /** The real scheduler, store and supervisor on a fake clock and fake hosts, all on the test's thread. */
-final class World {
-    static final Capacity VM = Capacity.of(100, 256);
+public final class World {
+    public static final Capacity VM = Capacity.of(100, 256);
 
-    final Timeline time = new Timeline();
-    final StringWriter log = new StringWriter();
-    final FakeHypervisor hosts;
-    Configuration config;
+    public final Timeline time = new Timeline();
+    public final StringWriter log = new StringWriter();
+    public final FakeHypervisor hosts;
+    public Configuration config;
     LogLevel logLevel = LogLevel.INFO;
 
     /** For {@code mode: simulated}, which leaves the fake hypervisor unused. */
-    Site simulatedSite;
+    public Site simulatedSite;
 
     /** The store of the latest start. */
-    LeaseStore store = new MemoryStore();
+    public LeaseStore store = new MemoryStore();
 
     /** Is given what runs checkpoints. */
     IOFunction<Executor, LeaseStore> opening = checkpointer -> store;
@@ -64,7 +66,7 @@ final class World {
     /** What the next action or survey takes beyond that. */
     ToLongFunction<Supervisor> slowness = supervisor -> 0;
 
-    Life life;
+    public ServerRun server;
 
     World(int hostCount, Capacity each, String options) {
         hosts = new FakeHypervisor(hostCount, each);
@@ -82,29 +84,29 @@ final class World {
     }
 
     void begin() {
-        life = new Life(this);
-        life.begin();
+        server = new ServerRun(this);
+        server.begin();
     }
 
     void kill() {
-        Life last = life;
-        life = null;
+        ServerRun last = server;
+        server = null;
         if (last != null) {
             last.die();
             onDeath.run();
         }
     }
 
-    boolean isUp() {
-        return life != null && life.leases != null;
+    public boolean isUp() {
+        return server != null && server.leases != null;
     }
 
-    Supervisor supervisor() {
-        return life.supervisor;
+    public Supervisor supervisor() {
+        return server.supervisor;
     }
 
     <T> CompletableFuture<T> ask(Function<Transaction, T> action) {
-        return life.ask(EngineCommand.Kind.NEW_WORK, action);
+        return server.ask(EngineCommand.Kind.NEW_WORK, action);
     }
 
     CompletableFuture<Integer> submit(LongFunction<Timing> timing, int vms) {
@@ -126,7 +128,7 @@ final class World {
         time.runFor(1);
     }
 
-    Lease lease(int id) {
+    public Lease lease(int id) {
         return Uncheck.get(() -> store.find(id)).orElseThrow();
     }
 }

@@ -2,7 +2,7 @@ package haizea.server.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import haizea.enactment.Stored;
+import haizea.enactment.model.Stored;
 import haizea.formats.io.Json;
 import haizea.server.engine.Idempotency;
 import haizea.server.engine.MaintenanceNotes;

@@ -3,7 +3,7 @@ package haizea.tools.client;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Nodes;
-import haizea.enactment.Extras;
+import haizea.enactment.spi.Extras;
 import haizea.formats.template.HaizeaAttribute;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;

@@ -2,7 +2,7 @@ package haizea.tools.client;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
-import haizea.enactment.Extras;
+import haizea.enactment.spi.Extras;
 import haizea.formats.template.HaizeaAttribute;
 import haizea.formats.template.VmTemplate;
 import haizea.formats.text.InputException;

@@ -2,7 +2,7 @@ package haizea.tools.operator;
 
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.text.SystemZone;
 import haizea.libvirt.LibvirtHypervisor;
 import haizea.opennebula.OpenNebulaHypervisor;

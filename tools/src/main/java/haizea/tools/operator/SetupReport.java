@@ -2,8 +2,8 @@ package haizea.tools.operator;
 
 import haizea.config.Console;
 import haizea.config.options.Configuration;
-import haizea.enactment.Finding;
-import haizea.enactment.Hypervisor;
+import haizea.enactment.spi.Finding;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.text.Words;
 import haizea.server.ServerSetup;
 import haizea.sim.Simulation;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Backfiller {
     /** A lease that may fit now. Its lane, if it came from one, has no gap longer than {@code gapSeconds}. */
     private record Candidate(
-            Lease lease, long rank, @Nullable ShapeQueue lane, long gapSeconds) implements Comparable<Candidate> {
+            Lease lease, long rank, @Nullable ShapeQueue shapeQueue, long gapSeconds) implements Comparable<Candidate> {
         @Override
         public int compareTo(Candidate other) {
             return Long.compare(rank, other.rank);
@@ -27,22 +27,22 @@ final class Backfiller {
     }
 
     private final SlotTable table;
-    private final ShapeQueues lanes;
+    private final ShapeQueues shapeQueues;
     private final ToLongFunction<Lease> ranks;
     private final Predicate<Lease> starter;
     private final PriorityQueue<Candidate> candidates = new PriorityQueue<>();
 
     /** The starter tries a lease, and tells whether it is out of the way. */
-    Backfiller(SlotTable table, ShapeQueues lanes, ToLongFunction<Lease> ranks, Predicate<Lease> starter) {
+    Backfiller(SlotTable table, ShapeQueues shapeQueues, ToLongFunction<Lease> ranks, Predicate<Lease> starter) {
         this.table = table;
-        this.lanes = lanes;
+        this.shapeQueues = shapeQueues;
         this.ranks = ranks;
         this.starter = starter;
     }
 
     /** Tries the leases after a rank: those in the lanes, and some that are worth a try whatever their lanes say. */
     void tryAfter(long rank, Collection<Lease> others) {
-        List<ShapeQueue> all = lanes.all();
+        List<ShapeQueue> all = shapeQueues.all();
         for (int i = 0; i < all.size(); i++) {
             offerNext(all.get(i), rank, NEVER);
         }
@@ -57,35 +57,36 @@ final class Backfiller {
             Candidate candidate = candidates.remove();
             started = candidate.rank == tried ? started : starter.test(candidate.lease);
             tried = candidate.rank;
-            if (candidate.lane != null) {
-                long gap = started ? candidate.gapSeconds : gapOnHosts(candidate.lane, candidate.gapSeconds);
-                offerNext(candidate.lane, candidate.rank, gap);
+            if (candidate.shapeQueue != null) {
+                long gap = started ? candidate.gapSeconds : gapOnHosts(candidate.shapeQueue, candidate.gapSeconds);
+                offerNext(candidate.shapeQueue, candidate.rank, gap);
             }
         }
     }
 
-    private void offerNext(ShapeQueue lane, long afterRank, long longestGap) {
-        long gap = longestGap >= lane.leastWindow() ? Math.min(longestGap, gapOnSite(lane)) : 0;
-        Lease next = gap == 0 ? null : lane.firstAfter(afterRank, gap);
+    private void offerNext(ShapeQueue shapeQueue, long afterRank, long longestGap) {
+        long gap = longestGap >= shapeQueue.leastWindow() ? Math.min(longestGap, gapOnSite(shapeQueue)) : 0;
+        Lease next = gap == 0 ? null : shapeQueue.firstAfter(afterRank, gap);
         if (next != null) {
-            candidates.add(new Candidate(next, ranks.applyAsLong(next), lane, gap));
+            candidates.add(new Candidate(next, ranks.applyAsLong(next), shapeQueue, gap));
         }
     }
 
-    private long gapOnSite(ShapeQueue lane) {
-        Resources total = lane.gang.total();
-        long start = table.now() + lane.leadSeconds;
-        return lane.leadSeconds == 0 && !table.site().hasNow(total)
+    private long gapOnSite(ShapeQueue shapeQueue) {
+        Resources total = shapeQueue.gang.total();
+        long start = table.now() + shapeQueue.leadSeconds;
+        return shapeQueue.leadSeconds == 0 && !table.site().hasNow(total)
                 ? 0
                 : table.site().freeUntil(total, start) - start;
     }
 
     /** Asking the hosts costs more than asking the site, so it waits until the site's answer proved too hopeful. */
-    private long gapOnHosts(ShapeQueue lane, long longestGap) {
-        long start = table.now() + lane.leadSeconds;
-        long end = start + Math.min(longestGap, gapOnSite(lane));
-        for (int i = 0; i < lane.gang.groups().size() && end > start; i++) {
-            end = table.hosts().freeUntil(lane.gang.groups().get(i), new Interval(start, end), lane.leastWindow());
+    private long gapOnHosts(ShapeQueue shapeQueue, long longestGap) {
+        long start = table.now() + shapeQueue.leadSeconds;
+        long end = start + Math.min(longestGap, gapOnSite(shapeQueue));
+        for (int i = 0; i < shapeQueue.gang.groups().size() && end > start; i++) {
+            end = table.hosts()
+                    .freeUntil(shapeQueue.gang.groups().get(i), new Interval(start, end), shapeQueue.leastWindow());
         }
         return end - start;
     }

@@ -34,7 +34,7 @@ public final class QueuePlanner {
         this.planner = planner;
         this.quotas = quotas;
         this.mostReservations = mostReservations;
-        backfiller = new Backfiller(table, queue.lanes(), queue::rank, this::startNow);
+        backfiller = new Backfiller(table, queue.shapeQueues(), queue::rank, this::startNow);
         table.onRelease(queue.suspended());
     }
 

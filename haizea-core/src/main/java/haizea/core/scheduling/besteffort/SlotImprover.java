@@ -42,11 +42,11 @@ public final class SlotImprover implements LeaseListener {
     private final @Nullable TrialRuns trials;
     private final NavigableMap<Long, Lease> reserved = new TreeMap<>();
     private final HostWaiters cutShort = new HostWaiters();
-    private final ShapeQueues lanes;
+    private final ShapeQueues shapeQueues;
     private final Backfiller backfiller;
     private final Successors successors;
     private final List<Placement> vacated = new ArrayList<>();
-    private final SearchBudget ration = new SearchBudget(40, 200_000, 4_000_000);
+    private final SearchBudget budget = new SearchBudget(40, 200_000, 4_000_000);
 
     /** Whether the last round ran out of effort. */
     private boolean isBehind;
@@ -59,15 +59,15 @@ public final class SlotImprover implements LeaseListener {
             LeaseBook book,
             SlotPlanner planner,
             Quotas quotas,
-            ShapeQueues lanes,
+            ShapeQueues shapeQueues,
             @Nullable TrialRuns trials) {
         this.table = table;
         this.book = book;
         this.planner = planner;
         this.quotas = quotas;
-        this.lanes = lanes;
+        this.shapeQueues = shapeQueues;
         this.trials = trials;
-        backfiller = new Backfiller(table, lanes, Lease::arrival, lease -> pullForward(lease, table.now()));
+        backfiller = new Backfiller(table, shapeQueues, Lease::arrival, lease -> pullForward(lease, table.now()));
         successors = new Successors(table);
         table.onRelease(cutShort);
     }
@@ -83,7 +83,7 @@ public final class SlotImprover implements LeaseListener {
         if (before.stage() == Stage.PLANNED) {
             reserved.remove(before.arrival());
             if (usesLanes) {
-                lanes.remove(before, before.arrival());
+                shapeQueues.remove(before, before.arrival());
                 successors.remove(before);
             }
         }
@@ -107,7 +107,7 @@ public final class SlotImprover implements LeaseListener {
 
     /** After room came free. */
     public void improve() {
-        long limit = table.steps() + ration.nextRound();
+        long limit = table.steps() + budget.nextRound();
         isBehind = false;
         for (Lease lease = after(-1); lease != null; lease = after(lease.arrival())) {
             if (lease.stage() != Stage.PLANNED) {
@@ -117,7 +117,7 @@ public final class SlotImprover implements LeaseListener {
             } else if (table.steps() < limit) {
                 long steps = table.steps();
                 pullForward(lease, NEVER);
-                ration.spend(table.steps() - steps);
+                budget.spend(table.steps() - steps);
             } else {
                 isBehind = true;
             }
@@ -139,7 +139,7 @@ public final class SlotImprover implements LeaseListener {
     }
 
     private void index(Lease lease) {
-        lanes.add(lease, lease.arrival());
+        shapeQueues.add(lease, lease.arrival());
         successors.add(lease);
     }
 

@@ -22,15 +22,15 @@ public final class ImageTransferPlanner {
     private final SlotTable table;
     private final ImageSettings settings;
     private final OverheadRates rates;
-    private final TransferSchedule link;
+    private final TransferSchedule transfers;
     private final ImageCaches caches;
 
     public ImageTransferPlanner(
-            SlotTable table, SchedulerSettings settings, TransferSchedule link, ImageCaches caches) {
+            SlotTable table, SchedulerSettings settings, TransferSchedule transfers, ImageCaches caches) {
         this.table = table;
         this.settings = settings.images();
         this.rates = settings.rates();
-        this.link = link;
+        this.transfers = transfers;
         this.caches = caches;
     }
 
@@ -83,7 +83,7 @@ public final class ImageTransferPlanner {
 
     public long arrivalAtLatest(Lease lease) {
         long seconds = secondsAtMost(lease);
-        return seconds == 0 ? table.now() : link.earliest(table.now(), seconds) + seconds;
+        return seconds == 0 ? table.now() : transfers.earliest(table.now(), seconds) + seconds;
     }
 
     /** How long the link is needed if no host has the image. */
@@ -96,9 +96,9 @@ public final class ImageTransferPlanner {
     }
 
     private long early(DiskImage image, long seconds, long boot) {
-        long own = seconds == 0 ? table.now() : link.earliest(table.now(), seconds);
+        long own = seconds == 0 ? table.now() : transfers.earliest(table.now(), seconds);
         Map.Entry<Long, TransferSchedule.Transfer> shared =
-                mayJoin() ? link.of(image, table.now()).firstEntry() : null;
+                mayJoin() ? transfers.of(image, table.now()).firstEntry() : null;
         return shared != null
                         && isAsLong(shared.getValue(), seconds)
                         && shared.getKey() <= Math.max(own, boot - seconds)
@@ -108,11 +108,11 @@ public final class ImageTransferPlanner {
 
     private long late(DiskImage image, long seconds, long boot) {
         Map.Entry<Long, TransferSchedule.Transfer> shared =
-                mayJoin() ? link.of(image, table.now()).floorEntry(boot - seconds) : null;
+                mayJoin() ? transfers.of(image, table.now()).floorEntry(boot - seconds) : null;
         if (shared != null && isAsLong(shared.getValue(), seconds)) {
             return shared.getKey();
         }
-        return seconds == 0 ? boot : link.latest(table.now(), boot, seconds);
+        return seconds == 0 ? boot : transfers.latest(table.now(), boot, seconds);
     }
 
     /** It may differ if the transfer was planned before the bandwidth was changed. */

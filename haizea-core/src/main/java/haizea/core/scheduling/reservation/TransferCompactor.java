@@ -22,22 +22,22 @@ public final class TransferCompactor {
     private record Pending(List<Lease> leases, long seconds, long due) {}
 
     private final SlotTable table;
-    private final TransferSchedule link;
+    private final TransferSchedule transfers;
     private final LeaseBook book;
 
-    public TransferCompactor(SlotTable table, TransferSchedule link, LeaseBook book) {
+    public TransferCompactor(SlotTable table, TransferSchedule transfers, LeaseBook book) {
         this.table = table;
-        this.link = link;
+        this.transfers = transfers;
         this.book = book;
     }
 
     /** The one due last goes last, which finds room whenever any order would. Tells whether it did. */
     boolean makeRoom(Draft draft, long seconds, long due) {
         long free = table.now();
-        long horizon = requireNonNullElse(link.all().ceilingKey(due + seconds), NEVER);
+        long horizon = requireNonNullElse(transfers.all().ceilingKey(due + seconds), NEVER);
         List<Pending> pending = new ArrayList<>(List.of(new Pending(List.of(), seconds, due)));
         for (TransferSchedule.Transfer transfer :
-                link.all().headMap(horizon, false).values()) {
+                transfers.all().headMap(horizon, false).values()) {
             List<Lease> leases = transfer.leases().stream()
                     .map(id -> requireNonNullElse(draft.changed(id), book.find(id)))
                     .toList();

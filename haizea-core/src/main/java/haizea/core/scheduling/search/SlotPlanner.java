@@ -26,7 +26,7 @@ public final class SlotPlanner {
     private final SchedulerSettings settings;
     private final Overheads overheads;
     private final Gangs gangs;
-    private final ImageTransferPlanner deliveries;
+    private final ImageTransferPlanner transferPlanner;
     private final SlotSearch.Tools tools;
     private final TaskBindings tasks;
 
@@ -37,7 +37,7 @@ public final class SlotPlanner {
         table = tools.table();
         settings = tools.settings();
         overheads = tools.overheads();
-        deliveries = tools.deliveries();
+        transferPlanner = tools.transferPlanner();
     }
 
     public HostStates hostStates() {
@@ -117,11 +117,11 @@ public final class SlotPlanner {
     }
 
     public long linkSecondsAtMost(Lease lease) {
-        return deliveries.secondsAtMost(lease);
+        return transferPlanner.secondsAtMost(lease);
     }
 
     public long imageArrivalAtLatest(Lease lease) {
-        return deliveries.arrivalAtLatest(lease);
+        return transferPlanner.arrivalAtLatest(lease);
     }
 
     /** No slot for the lease is shorter than this. */
@@ -154,7 +154,7 @@ public final class SlotPlanner {
     public boolean mayStartSooner(Lease lease, long from, long latest, boolean maySplit) {
         Placement home = mayGoAnywhere(lease) ? null : lease.progress().savedOn();
         // A slot begins after the decision if VMs or an image have to travel first.
-        boolean travels = leastMigration(lease) > 0 || deliveries.areNeededBy(lease);
+        boolean travels = leastMigration(lease) > 0 || transferPlanner.areNeededBy(lease);
         return new SlotSearch(tools, lease, gangs.of(lease.request()), maySplit, home)
                 .mayStartBefore(lease.slot().start(), from, travels ? NEVER : latest);
     }
@@ -168,7 +168,7 @@ public final class SlotPlanner {
     @Nullable
     public Lease exactly(Lease lease, long start) {
         Slot slot = wholeAt(lease, start);
-        if (slot == null || !deliveries.areNeededBy(lease)) {
+        if (slot == null || !transferPlanner.areNeededBy(lease)) {
             return slot == null ? null : lease.planned(slot);
         }
         Delivery delivery = delivery(lease, slot);
@@ -195,7 +195,7 @@ public final class SlotPlanner {
         if (bound != null) {
             return new SlotSearch(tools, lease, gang, maySplit, bound).earliest(from, latest, NEVER);
         }
-        boolean boots = deliveries.areNeededBy(lease);
+        boolean boots = transferPlanner.areNeededBy(lease);
         Delivery begun = boots ? lease.delivery() : null;
         Placement home = begun != null ? begun.placement() : lease.progress().savedOn();
         Slot atHome =
@@ -205,8 +205,8 @@ public final class SlotPlanner {
         }
         SlotSearch anywhere = new SlotSearch(tools, lease, gang, maySplit, null);
         long before = atHome == null ? NEVER : atHome.start();
-        long arrival = boots ? Math.max(from, deliveries.soonestArrival(lease)) : from;
-        Slot slot = arrival > from && deliveries.mayBeCached(lease)
+        long arrival = boots ? Math.max(from, transferPlanner.soonestArrival(lease)) : from;
+        Slot slot = arrival > from && transferPlanner.mayBeCached(lease)
                 ? anywhere.earliest(from, Math.min(latest, arrival - 1), before)
                 : null;
         if (slot == null) {
@@ -224,7 +224,7 @@ public final class SlotPlanner {
     /** How the image comes for that slot; null if none needs to. */
     @Nullable
     Delivery delivery(Lease lease, Slot slot) {
-        return deliveries.areNeededBy(lease) ? deliveries.to(slot.placement(), lease, slot.start()) : null;
+        return transferPlanner.areNeededBy(lease) ? transferPlanner.to(slot.placement(), lease, slot.start()) : null;
     }
 
     /** The first time at which a lease could be off its hosts without losing work, or now if it never could. */

@@ -23,7 +23,7 @@ public final class SlotSearch {
             SchedulerSettings settings,
             Overheads overheads,
             HostPicker picker,
-            ImageTransferPlanner deliveries,
+            ImageTransferPlanner transferPlanner,
             HostStates hosts) {}
 
     private final Tools tools;
@@ -114,13 +114,13 @@ public final class SlotSearch {
     }
 
     private long imageArrival(Slot slot) {
-        if (!tools.deliveries.areNeededBy(lease)) {
+        if (!tools.transferPlanner.areNeededBy(lease)) {
             return slot.start();
         }
-        Delivery delivery = tools.deliveries.to(slot.placement(), lease, slot.start());
+        Delivery delivery = tools.transferPlanner.to(slot.placement(), lease, slot.start());
         return delivery != null
                 ? delivery.end()
-                : Math.max(slot.start() + 1, tools.deliveries.arrivalOn(slot.placement(), lease));
+                : Math.max(slot.start() + 1, tools.transferPlanner.arrivalOn(slot.placement(), lease));
     }
 
     private long nextWorthTrying(long failed, long last) {

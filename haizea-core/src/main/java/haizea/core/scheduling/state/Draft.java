@@ -27,12 +27,12 @@ public final class Draft {
     public record Change(Lease before, Lease after, int tableMark) {}
 
     private final SlotTable table;
-    private final TransferSchedule link;
+    private final TransferSchedule transfers;
     private final List<Change> changes = new ArrayList<>(2);
 
-    Draft(SlotTable table, TransferSchedule link) {
+    Draft(SlotTable table, TransferSchedule transfers) {
         this.table = table;
-        this.link = link;
+        this.transfers = transfers;
     }
 
     /** Replaces a lease, as the draft has it so far, with what it holds. A search has found that this fits. */
@@ -52,7 +52,7 @@ public final class Draft {
         }
         if (swapSlots(before.plan(), after.plan())
                 && (newMove == null || table.tryToReserve(newMove.arriving(), newMove.held()))
-                && link.replace(before, after)) {
+                && transfers.replace(before, after)) {
             changes.add(new Change(before, after, mark));
             return true;
         }
@@ -106,7 +106,7 @@ public final class Draft {
         while (changes.size() > mark) {
             Change change = changes.remove(changes.size() - 1);
             table.rollBackTo(change.tableMark);
-            link.replace(change.after, change.before);
+            transfers.replace(change.after, change.before);
         }
     }
 

@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** The unfinished leases with their indexes. Every change to a lease passes through here, and on to the listener. */
 public final class LeaseBook {
     private final SlotTable table;
-    private final TransferSchedule link;
+    private final TransferSchedule transfers;
     private final List<LeaseListener> followers = new ArrayList<>();
     private final WaitQueue queue;
     private final LeaseListener listener;
-    private final EventQueue agenda = new EventQueue();
+    private final EventQueue events = new EventQueue();
     private final Map<Integer, EventQueue.Entry> live = new HashMap<>();
 
     private final List<EventQueue.Entry> preemptible = new ArrayList<>();
@@ -35,9 +35,9 @@ public final class LeaseBook {
     private int futureReservations;
     private int plannedBestEffort;
 
-    public LeaseBook(SlotTable table, TransferSchedule link, WaitQueue queue, LeaseListener listener) {
+    public LeaseBook(SlotTable table, TransferSchedule transfers, WaitQueue queue, LeaseListener listener) {
         this.table = table;
-        this.link = link;
+        this.transfers = transfers;
 
         this.queue = queue;
         this.listener = listener;
@@ -93,12 +93,12 @@ public final class LeaseBook {
         return futureReservations;
     }
 
-    public EventQueue agenda() {
-        return agenda;
+    public EventQueue events() {
+        return events;
     }
 
     public Draft draft() {
-        return new Draft(table, link);
+        return new Draft(table, transfers);
     }
 
     /** Changes one lease, with its slots. */
@@ -121,7 +121,7 @@ public final class LeaseBook {
             commit(before, after);
             return;
         }
-        link.replace(before, after);
+        transfers.replace(before, after);
         publish(before, after);
     }
 
@@ -152,7 +152,7 @@ public final class LeaseBook {
             live.put(after.id(), entry);
         }
         entry.lease = after;
-        agenda.update(entry);
+        events.update(entry);
         reindex(entry, before, after);
         for (LeaseListener follower : followers) {
             follower.leaseChanged(before, after, table.now());

@@ -30,7 +30,7 @@ public final class ShapeQueues {
     private final Gangs gangs;
     private final SlotPlanner planner;
     private final Map<Key, ShapeQueue> laneOf = new HashMap<>();
-    private final List<ShapeQueue> lanes = new ArrayList<>();
+    private final List<ShapeQueue> shapeQueues = new ArrayList<>();
 
     public ShapeQueues(Gangs gangs, SlotPlanner planner) {
         this.gangs = gangs;
@@ -41,30 +41,30 @@ public final class ShapeQueues {
     public void add(Lease lease, long rank) {
         if (planner.mayGoAnywhere(lease)) {
             Key key = keyOf(lease);
-            ShapeQueue lane = laneOf.get(key);
-            if (lane == null) {
-                lane = new ShapeQueue(gangs.of(lease.request()), key.leadSeconds);
-                laneOf.put(key, lane);
-                lanes.add(lane);
+            ShapeQueue shapeQueue = laneOf.get(key);
+            if (shapeQueue == null) {
+                shapeQueue = new ShapeQueue(gangs.of(lease.request()), key.leadSeconds);
+                laneOf.put(key, shapeQueue);
+                shapeQueues.add(shapeQueue);
             }
-            lane.add(lease, rank, planner.leastWindow(lease, lane.gang));
+            shapeQueue.add(lease, rank, planner.leastWindow(lease, shapeQueue.gang));
         }
     }
 
     public void remove(Lease lease, long rank) {
         if (planner.mayGoAnywhere(lease)) {
             Key key = keyOf(lease);
-            ShapeQueue lane = requireNonNull(laneOf.get(key));
-            lane.remove(rank);
-            if (lane.isEmpty()) {
+            ShapeQueue shapeQueue = requireNonNull(laneOf.get(key));
+            shapeQueue.remove(rank);
+            if (shapeQueue.isEmpty()) {
                 laneOf.remove(key);
-                lanes.remove(lanes.lastIndexOf(lane));
+                shapeQueues.remove(shapeQueues.lastIndexOf(shapeQueue));
             }
         }
     }
 
     public List<ShapeQueue> all() {
-        return lanes;
+        return shapeQueues;
     }
 
     private Key keyOf(Lease lease) {

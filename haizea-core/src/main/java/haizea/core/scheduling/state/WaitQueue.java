@@ -16,10 +16,10 @@ public final class WaitQueue {
     private final NavigableMap<Long, Lease> active = new TreeMap<>();
     private final NavigableMap<Long, Parked> parked = new TreeMap<>();
     private final HostWaiters suspended = new HostWaiters();
-    private final ShapeQueues lanes;
+    private final ShapeQueues shapeQueues;
 
-    public WaitQueue(ShapeQueues lanes, QueueOrder order) {
-        this.lanes = lanes;
+    public WaitQueue(ShapeQueues shapeQueues, QueueOrder order) {
+        this.shapeQueues = shapeQueues;
         this.order = order;
     }
 
@@ -30,7 +30,7 @@ public final class WaitQueue {
     void add(Lease lease) {
         long rank = rank(lease);
         active.put(rank, lease);
-        lanes.add(lease, rank);
+        shapeQueues.add(lease, rank);
         if (lease.isSuspended()) {
             suspended.put(rank, lease);
         }
@@ -42,7 +42,7 @@ public final class WaitQueue {
             parked.remove(rank);
             return;
         }
-        lanes.remove(lease, rank);
+        shapeQueues.remove(lease, rank);
         if (lease.isSuspended()) {
             suspended.remove(rank);
         }
@@ -88,8 +88,8 @@ public final class WaitQueue {
                         .sorted(Comparator.comparingLong(this::rank));
     }
 
-    public ShapeQueues lanes() {
-        return lanes;
+    public ShapeQueues shapeQueues() {
+        return shapeQueues;
     }
 
     /** By rank. Each may resume where its memory lies, whatever the others can. */

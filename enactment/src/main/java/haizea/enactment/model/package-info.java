@@ -1,0 +1,5 @@
+/** What the supervisor knows of leases, VMs and hosts. */
+@NullMarked
+package haizea.enactment.model;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,51 @@
+package haizea.enactment.store;
+
+import haizea.enactment.model.Stored;
+import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.observe.HostPoller;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What follows from a store that may be older than the hosts, as one from a backup is: new leases get ids that no host
+ * knows, and after a restore no VM starts until every host has said what it runs.
+ */
+public final class Restoration {
+    private final SupervisorContext context;
+    private final HostPoller poller;
+    private final boolean isRestored;
+    private int lastId;
+    private boolean isWaiting;
+    private @Nullable List<String> noted;
+
+    public Restoration(SupervisorContext context, HostPoller poller) {
+        this.context = context;
+        this.poller = poller;
+        isRestored = context.port().notes(Stored.RESTORED).containsKey(Stored.RESTORED);
+        lastId = Integer.parseInt(context.port().notes(Stored.LAST_ID).getOrDefault(Stored.LAST_ID, "0"));
+        isWaiting = isRestored;
+    }
+
+    /** Whether this server began on a backup. */
+    public boolean isRestored() {
+        return isRestored;
+    }
+
+    /** The hosts on which VMs may run that the backup has elsewhere. */
+    public List<String> awaitedHosts() {
+        return isWaiting ? poller.unheard() : List.of();
+    }
+
+    /** After each step. Where owners can edit their VMs, the ids there count only after a restore. */
+    public void update(SupervisorStore store, boolean hasSteered) {
+        if (poller.lastLease() > lastId && (isWaiting || context.hypervisor().isExclusive())) {
+            lastId = poller.lastLease();
+            store.put(Stored.LAST_ID, Integer.toString(lastId));
+        }
+        if (isWaiting && hasSteered && !awaitedHosts().equals(noted)) {
+            noted = awaitedHosts();
+            isWaiting = !noted.isEmpty();
+            store.put(Stored.RESTORED, String.join(", ", noted));
+        }
+    }
+}

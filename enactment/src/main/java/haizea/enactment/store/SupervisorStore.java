@@ -1,0 +1,103 @@
+package haizea.enactment.store;
+
+import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.LeaseVms;
+import haizea.enactment.model.Stored;
+import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.Vm;
+import haizea.formats.io.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
+/** Stores what the supervisor knows, as notes in the server's journal. One write is under way at a time. */
+public final class SupervisorStore {
+    private final SupervisorContext context;
+    private final HostRegistry registry;
+    private final Map<String, String> unstored = new TreeMap<>();
+    private List<Stored.Host> storedHosts;
+
+    /** Completes when all that was written so far is stored. */
+    private CompletableFuture<?> latest = CompletableFuture.completedFuture(true);
+
+    private Map<String, String> underWay = Map.of();
+    private CompletableFuture<Boolean> next = new CompletableFuture<>();
+
+    public SupervisorStore(SupervisorContext context, HostRegistry registry) {
+        this.context = context;
+        this.registry = registry;
+        storedHosts = registry.hosts();
+    }
+
+    /** A lease that finished without its VMs being released is read from the history. */
+    public List<LeaseVms> read() {
+        List<LeaseVms> leases = new ArrayList<>();
+        context.port().notes(Stored.VMS).forEach((key, text) -> {
+            LeaseVms leaseVms = new LeaseVms(
+                    Integer.parseInt(key.substring(Stored.VMS.length())), Json.read(Stored.Vms.class, text));
+            if (leaseVms.vms.stream().anyMatch(vm -> vm.phase != Vm.Phase.KEPT && vm.phase != Vm.Phase.GONE)) {
+                leaseVms.follow(context.port().find(leaseVms.id).orElseThrow(), context.hypervisor());
+            }
+            leases.add(leaseVms);
+        });
+        return leases;
+    }
+
+    /** With the next write. An empty note is removed. */
+    void put(String key, String text) {
+        unstored.put(key, text);
+    }
+
+    public void forget(LeaseVms leaseVms) {
+        if (context.port().notes(Stored.VMS).containsKey(Stored.VMS + leaseVms.id)
+                || !latest.isDone()
+                || !unstored.isEmpty()) {
+            unstored.put(Stored.VMS + leaseVms.id, "");
+        }
+    }
+
+    /** The future completes when everything as it stands now is stored, and fails if that cannot be done yet. */
+    public CompletableFuture<?> write(Collection<LeaseVms> leases) {
+        if (!registry.hosts().equals(storedHosts)) {
+            storedHosts = registry.hosts();
+            unstored.put(Stored.HOSTS, Json.write(new Stored.Hosts(storedHosts)));
+        }
+        for (LeaseVms leaseVms : leases) {
+            Stored.Vms current = leaseVms.stored();
+            if (!current.equals(leaseVms.lastStored)) {
+                leaseVms.lastStored = current;
+                unstored.put(Stored.VMS + leaseVms.id, Json.write(current));
+            }
+        }
+        if (!latest.isDone()) {
+            return unstored.isEmpty() ? latest : next;
+        }
+        if (latest.isCompletedExceptionally()) {
+            underWay.forEach(unstored::putIfAbsent);
+        }
+        if (!unstored.isEmpty()) {
+            send();
+        }
+        return latest;
+    }
+
+    private void send() {
+        CompletableFuture<Boolean> done = next;
+        latest = done;
+        next = new CompletableFuture<>();
+        underWay = Map.copyOf(unstored);
+        unstored.clear();
+        var unused = context.port().keep(underWay).whenComplete((result, failure) -> {
+            if (failure != null) {
+                done.completeExceptionally(failure);
+                return;
+            }
+            done.complete(true);
+            // Wakes the supervisor, which may have more to write.
+            context.inbox().execute(() -> {});
+        });
+    }
+}
