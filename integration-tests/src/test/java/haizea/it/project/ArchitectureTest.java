@@ -1,78 +1,106 @@
 package haizea.it.project;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import haizea.it.support.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
+/** The arrows of docs/architecture.md. */
 class ArchitectureTest {
-    /** What each module may use. Everything points toward the slot table, and no adapter knows another. */
-    private static final Map<String, List<String>> MAY_USE = Map.of(
-            "slot-table",
-            List.of("slottable"),
-            "haizea-core",
-            List.of("slottable", "core"),
-            "config",
-            List.of("slottable", "core", "config"),
-            "enactment-sim",
-            List.of("slottable", "core", "config", "sim"),
-            "examples",
-            List.of("slottable", "core", "config"),
-            "xmlrpc",
-            List.of("xmlrpc"),
-            "enactment",
-            List.of("slottable", "core", "config", "enactment"),
-            "enactment-libvirt",
-            List.of("slottable", "core", "config", "enactment", "libvirt"),
-            "enactment-opennebula",
-            List.of("slottable", "core", "config", "enactment", "xmlrpc", "opennebula"),
-            "haizea-server",
-            List.of("slottable", "core", "config", "enactment", "xmlrpc", "server"));
-
-    private static List<String> matches(String module, String pattern) throws IOException {
-        List<String> found = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                Pattern.compile(pattern, Pattern.MULTILINE)
-                        .matcher(Files.readString(file))
-                        .results()
-                        .forEach(match -> found.add(match.group(1)));
-            }
-        }
-        return found;
-    }
+    private static final int MOST_CLASSES = 20;
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("haizea");
 
     @Test
-    void dependenciesPointTowardTheSlotTable() throws IOException {
-        List<String> modules = Pattern.compile("<module>(.*)</module>")
-                .matcher(Files.readString(Path.of("../pom.xml")))
-                .results()
-                .map(match -> match.group(1))
-                .filter(module -> !module.equals("tools"))
-                .toList();
+    void noPackageDependsOnItselfThroughOthers() {
+        slices().matching("haizea.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
 
-        assertThat(MAY_USE).containsOnlyKeys(modules);
-        for (String module : modules) {
-            assertThat(matches(module, "^(?:package|import|import static) haizea\\.(\\w+)"))
-                    .as(module)
-                    .isNotEmpty()
-                    .isSubsetOf(MAY_USE.get(module));
+    /** Each row goes from the lowest layer up. A layer uses none that is named after it. */
+    @ParameterizedTest
+    @CsvSource({
+        "haizea, slottable core formats config enactment server tools",
+        "haizea.core, hosts lease placement scheduling accounting simulation",
+        "haizea.core.scheduling, settings hosts images search state preemption besteffort reservation repair",
+        "haizea.enactment, spi model observe store act disks vms",
+        "haizea.server, store engine hosts service api web",
+        "haizea.server, store events engine service rpc web"
+    })
+    void layersUseOnlyThoseBelowThem(String parent, String layers) {
+        List<String> packages = Stream.of(layers.split(" "))
+                .map(layer -> parent + "." + layer + "..")
+                .toList();
+        for (int layer = 0; layer < packages.size() - 1; layer++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(packages.get(layer))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(
+                            packages.subList(layer + 1, packages.size()).toArray(String[]::new))
+                    .check(PRODUCT);
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"slot-table", "haizea-core"})
-    void theEngineHasNoClockAndDoesNoIo(String module) throws IOException {
-        assertThat(matches(module, "(java\\.(io|nio|net|time)\\.|System\\.(out|err|nanoTime|currentTimeMillis))"))
-                .isEmpty();
+    @CsvSource({
+        "sim, enactment libvirt opennebula server",
+        "libvirt, sim opennebula server",
+        "opennebula, sim libvirt server",
+        "server, sim libvirt opennebula",
+        "server.http, server.service server.engine server.store server.api server.rpc"
+    })
+    void adaptersAndTheTransportKnowNoneOfTheirNeighbours(String part, String strangers) {
+        noClasses()
+                .that()
+                .resideInAPackage("haizea." + part + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(Stream.of(strangers.split(" "))
+                        .map(other -> "haizea." + other + "..")
+                        .toArray(String[]::new))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theSchedulerHasNoClockAndDoesNoIo() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("haizea.slottable..", "haizea.core..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.io..", "java.nio..", "java.net..", "java.time..")
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noPackageIsTooLargeToSeeAtAGlance() throws IOException {
+        try (Stream<Path> files = Files.find(
+                Project.ROOT,
+                Integer.MAX_VALUE,
+                (file, attributes) -> file.toString().matches(".*/src/(main|test)/java/.*/[A-Z]\\w*\\.java"))) {
+            assertThat(files.collect(Collectors.groupingBy(Path::getParent, Collectors.counting())))
+                    .isNotEmpty()
+                    .allSatisfy((folder, classes) ->
+                            assertThat(classes).as(folder.toString()).isLessThanOrEqualTo(MOST_CLASSES));
+        }
     }
 }
