@@ -1,10 +1,9 @@
 package haizea.enactment.act;
 
-import static haizea.slottable.Interval.NEVER;
-
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Stage;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.model.Goal;
 import haizea.enactment.model.HostRegistry;
@@ -127,7 +126,7 @@ public final class FailureHandler {
         context.incident(leaseVms, reason);
         boolean exits = context.timeouts().exitsOnFailure();
         consult(leaseVms, scheduler -> {
-            if (scheduler.end(leaseVms.id, Outcome.failed(reason)) && exits) {
+            if (scheduler.end(leaseVms.id, Outcome.failed(ReasonCode.VM_FAILED.because(reason))) && exits) {
                 context.port()
                         .stop("lease " + leaseVms.id + " has failed, and lease-failure-handling says to exit: "
                                 + reason);
@@ -148,7 +147,8 @@ public final class FailureHandler {
                 consult(leaseVms, scheduler -> scheduler.endEarly(leaseVms.id));
             }
         } else if (stage != Stage.STOPPING && leaseVms.vms.stream().allMatch(vm -> vm.phase == Vm.Phase.GONE)) {
-            Outcome outcome = new Outcome(LeaseState.CANCELLED, "its VMs were deleted, or taken over by others", NEVER);
+            Outcome outcome = Outcome.of(
+                    LeaseState.CANCELLED, ReasonCode.VMS_GONE.because("its VMs were deleted, or taken over by others"));
             consult(leaseVms, scheduler -> scheduler.end(leaseVms.id, outcome));
         }
     }

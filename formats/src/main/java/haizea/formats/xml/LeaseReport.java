@@ -6,7 +6,6 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Stage;
 import haizea.formats.text.Times;
-import haizea.formats.text.Values;
 import haizea.formats.text.WallClockTimes;
 import haizea.formats.text.Words;
 import java.time.Instant;
@@ -48,8 +47,8 @@ public final class LeaseReport {
         if (outcome != null && !outcome.reason().isEmpty()) {
             decision.reason = lease.explanation(this::withOffset);
         }
-        if (lease.price().total() > 0) {
-            decision.price = Values.plain((double) Math.round(lease.price().total() * 10_000) / 10_000);
+        if (!lease.price().isFree()) {
+            decision.price = lease.price().total().toPlainString();
         }
         return decision.start == null && decision.reason == null && decision.price == null ? null : decision;
     }

@@ -2,6 +2,8 @@ package haizea.core.lease;
 
 import static haizea.slottable.Interval.NEVER;
 
+import haizea.core.reason.Reason;
+import haizea.core.reason.ReasonCode;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongFunction;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A request with all that was decided about it.
  *
  * @param arrival its place among all submissions, which is the order of the queue
+ * @param queueTime the time as of which fair share has queued it, or {@link Interval#NEVER}. It depends on the past, so it is kept
  * @param plan the current slot, if any, and those to come
  * @param delivery of the image for its last or next boot, where images are transferred
  * @param outcome set when it has finished, or is being stopped for good
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Lease(
         LeaseRequest request,
         long arrival,
+        long queueTime,
         Stage stage,
         List<Slot> plan,
         Progress progress,
@@ -30,6 +34,7 @@ public record Lease(
         return new Lease(
                 request,
                 arrival,
+                NEVER,
                 Stage.SUBMITTED,
                 List.of(),
                 Progress.NONE,
@@ -102,6 +107,16 @@ public record Lease(
                 + timeFormat.apply(outcome.alternative());
     }
 
+    /** Why a lease that has its next slot is not in it yet. */
+    public Reason whyPlanned() {
+        if (delivery != null && delivery.status() != Delivery.Status.ARRIVED && delivery.end() == slot().start()) {
+            return ReasonCode.IMAGE_TRANSFER.because("its image to reach its hosts");
+        }
+        return type() == LeaseType.ADVANCE_RESERVATION
+                        || slot().start() == request.timing().start()
+                ? ReasonCode.START_TIME.because("its start time")
+                : ReasonCode.NO_ROOM.because("other leases to leave its hosts");
+    }
     /** Whether the other has the same stage and plans. */
     public boolean standsAs(Lease other) {
         return stage == other.stage
@@ -133,11 +148,13 @@ public record Lease(
     }
 
     public Lease with(Delivery newDelivery) {
-        return new Lease(request, arrival, stage, plan, progress, newDelivery, move, price, outcome, history);
+        return new Lease(
+                request, arrival, queueTime, stage, plan, progress, newDelivery, move, price, outcome, history);
     }
 
     public Lease moving(@Nullable LiveMove newMove) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, newMove, price, outcome, history);
+        return new Lease(
+                request, arrival, queueTime, stage, plan, progress, delivery, newMove, price, outcome, history);
     }
 
     /** A live migration is given up when the run that it belongs to changes. */
@@ -146,7 +163,7 @@ public record Lease(
     }
 
     public Lease withoutDelivery() {
-        return new Lease(request, arrival, stage, plan, progress, null, move, price, outcome, history);
+        return new Lease(request, arrival, queueTime, stage, plan, progress, null, move, price, outcome, history);
     }
 
     /** A transfer that has begun is worth finishing. */
@@ -154,16 +171,23 @@ public record Lease(
         return delivery != null && delivery.status() == Delivery.Status.WAITING ? withoutDelivery() : this;
     }
 
+    public Lease queuedAsOf(long time) {
+        return new Lease(request, arrival, time, stage, plan, progress, delivery, move, price, outcome, history);
+    }
+
     public Lease with(Price newPrice) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, move, newPrice, outcome, history);
+        return new Lease(
+                request, arrival, queueTime, stage, plan, progress, delivery, move, newPrice, outcome, history);
     }
 
     public Lease asking(LeaseRequest newRequest) {
-        return new Lease(newRequest, arrival, stage, plan, progress, delivery, move, price, outcome, history);
+        return new Lease(
+                newRequest, arrival, queueTime, stage, plan, progress, delivery, move, price, outcome, history);
     }
 
     public Lease with(History newHistory) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, move, price, outcome, newHistory);
+        return new Lease(
+                request, arrival, queueTime, stage, plan, progress, delivery, move, price, outcome, newHistory);
     }
 
     public Lease planned(Slot slot) {
@@ -174,6 +198,7 @@ public record Lease(
         return new Lease(
                 request,
                 arrival,
+                queueTime,
                 newStage,
                 newPlan,
                 progress,
@@ -188,6 +213,7 @@ public record Lease(
         return new Lease(
                 request,
                 arrival,
+                queueTime,
                 newStage,
                 newPlan,
                 newProgress,
@@ -199,11 +225,12 @@ public record Lease(
     }
 
     public Lease with(Outcome newOutcome) {
-        return new Lease(request, arrival, stage, plan, progress, delivery, move, price, newOutcome, history);
+        return new Lease(
+                request, arrival, queueTime, stage, plan, progress, delivery, move, price, newOutcome, history);
     }
 
     /** Ended from any stage, with a run that is under way counted. One that was being cancelled stays so. */
-    public Lease failedAt(long now, String reason) {
+    public Lease failedAt(long now, Reason reason) {
         Progress made = stage == Stage.RUNNING
                 ? progressAt(Math.max(slot().runStart(), Math.min(now, slot().runEnd())))
                 : progress;
@@ -214,6 +241,7 @@ public record Lease(
         return new Lease(
                 request,
                 arrival,
+                queueTime,
                 Stage.FINISHED,
                 List.of(),
                 progress.withSavedOn(null),

@@ -8,6 +8,8 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.reason.Reason;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.limits.Quotas;
 import haizea.core.scheduling.preemption.Preemptor;
 import haizea.core.scheduling.search.SlotPlanner;
@@ -40,7 +42,7 @@ public final class Forecaster {
     public record Preview(Lease lease, long start, List<Integer> displaced) {}
 
     /** A queued lease, with when it would start if every lease took all its time; never if that is not known. */
-    public record Waiting(Lease lease, int position, long start, String reason) {}
+    public record Waiting(Lease lease, int position, long start, Reason reason) {}
 
     /** A start, with the longest duration from it, which is never if nothing bounds it. */
     public record Opening(long start, long longestSeconds, boolean preempts) {}
@@ -128,13 +130,13 @@ public final class Forecaster {
         Iterator<Lease> leases = queue.inOrder().iterator();
         for (int position = 1; leases.hasNext() && page.size() < count; position++) {
             Lease lease = leases.next();
-            String reason = queue.whyParked(lease);
+            Reason reason = queue.whyParked(lease);
             Slot slot = null;
             if (reason == null && after < MOST_FORECAST && position <= MOST_FORECAST && table.steps() < limit) {
                 slot = planner.earliest(lease, table.now(), NEVER, true);
                 reason = slot == null
-                        ? "no hosts can hold it as they stand"
-                                + planner.hostStates().hindrances(lease)
+                        ? ReasonCode.HOSTS_UNAVAILABLE.because("no hosts can hold it as they stand"
+                                + planner.hostStates().hindrances(lease))
                         : null;
             }
             if (slot != null) {
@@ -145,7 +147,7 @@ public final class Forecaster {
                         lease,
                         position,
                         slot == null ? NEVER : slot.runStart(),
-                        requireNonNullElse(reason, shortage(lease, position))));
+                        requireNonNullElse(reason, ReasonCode.NO_ROOM.because(shortage(lease, position)))));
             }
         }
         return page;
@@ -196,7 +198,7 @@ public final class Forecaster {
     }
 
     /** Why no such request is taken, wherever it is put; empty if it would be. */
-    public Optional<String> objection(LeaseRequest request) {
+    public Optional<Reason> objection(LeaseRequest request) {
         return Optional.ofNullable(admission.objection(request, 0));
     }
 

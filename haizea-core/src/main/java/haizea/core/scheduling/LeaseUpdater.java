@@ -1,17 +1,17 @@
 package haizea.core.scheduling;
 
-import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
-import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Price;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.reason.Reason;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.limits.Quotas;
 import haizea.core.scheduling.preemption.Preemptor;
@@ -33,15 +33,15 @@ final class LeaseUpdater {
     private static final class Refused extends Exception {
         private static final long serialVersionUID = 1;
 
-        private final long alternative;
+        private final transient Outcome outcome;
 
-        Refused(String reason) {
-            this(reason, NEVER);
+        Refused(ReasonCode code, String text) {
+            this(Outcome.rejected(code.because(text)));
         }
 
-        Refused(String reason, long alternative) {
-            super(reason, null, false, false);
-            this.alternative = alternative;
+        Refused(Outcome outcome) {
+            super(outcome.reason(), null, false, false);
+            this.outcome = outcome;
         }
     }
 
@@ -75,18 +75,13 @@ final class LeaseUpdater {
         Draft draft = book.draft();
         try {
             Lease changed = changed(draft, lease, wanted);
-            double growth = Quotas.vmSeconds(wanted) / Quotas.vmSeconds(lease.request());
             Price price = lease.price();
-            draft.replace(
-                    draft.latest(lease),
-                    changed.with(new Price(
-                            (price.total() - price.surcharge()) * growth + price.surcharge(), price.surcharge())));
+            draft.replace(draft.latest(lease), changed.with(Price.of(wanted, price.rate(), price.surcharge())));
             book.commit(draft);
             return Optional.empty();
         } catch (Refused refusal) {
             draft.discard();
-            return Optional.of(
-                    new Outcome(LeaseState.REJECTED, String.valueOf(refusal.getMessage()), refusal.alternative));
+            return Optional.of(refusal.outcome);
         }
     }
 
@@ -99,27 +94,27 @@ final class LeaseUpdater {
             Lease decided = admission.decide(draft, lifted, replaced);
             Outcome refusal = decided.outcome();
             if (refusal != null) {
-                throw new Refused(refusal.reason(), refusal.alternative());
+                throw new Refused(refusal);
             }
             return decided;
         }
         if (wanted.timing().start() != lease.request().timing().start()) {
-            throw new Refused("it has begun, so it cannot be moved");
+            throw new Refused(ReasonCode.WRONG_STATE, "it has begun, so it cannot be moved");
         }
         boolean grows = Quotas.vmSeconds(wanted) + replaced > 0
                 || wanted.nodes().count() > lease.request().nodes().count();
         refuseFor(grows ? admission.objection(wanted, replaced) : null);
         if (wanted.timing().duration() <= lease.progressAt(table.now()).ranSeconds()) {
-            throw new Refused("it has run for longer than that already; end it instead");
+            throw new Refused(ReasonCode.WRONG_STATE, "it has run for longer than that already; end it instead");
         }
         Lease changed = begun(draft, resized(draft, lease, wanted.nodes()), wanted);
         refuseFor(grows ? quotas.exceededLimit(changed) : null);
         return changed;
     }
 
-    private static void refuseFor(@Nullable String reason) throws Refused {
+    private static void refuseFor(@Nullable Reason reason) throws Refused {
         if (reason != null) {
-            throw new Refused(reason);
+            throw new Refused(Outcome.rejected(reason));
         }
     }
 
@@ -131,13 +126,17 @@ final class LeaseUpdater {
         if (lease.stage() != Stage.RUNNING
                 || lease.plan().size() > 1
                 || lease.slot().ending() != Slot.Ending.FINISH) {
-            throw new Refused("a lease that has begun can be resized only while it runs, and is to run to its end");
+            throw new Refused(
+                    ReasonCode.WRONG_STATE,
+                    "a lease that has begun can be resized only while it runs, and is to run to its end");
         }
         LeaseRequest request = lease.request().with(lease.request().timing(), nodes);
         Placement placement = planner.resized(lease, request);
         if (placement == null) {
-            throw new Refused("there is no room for "
-                    + (nodes.count() - lease.request().nodes().count()) + " more VMs until its end");
+            throw new Refused(
+                    ReasonCode.NO_ROOM,
+                    "there is no room for "
+                            + (nodes.count() - lease.request().nodes().count()) + " more VMs until its end");
         }
         Lease resized = Lifecycle.goingOnAt(lease, placement, table.now()).asking(request);
         draft.replace(lease, resized);
@@ -152,7 +151,8 @@ final class LeaseUpdater {
         boolean runs = lease.stage() == Stage.RUNNING || lease.stage() == Stage.RESUMING;
         boolean hasFixedTimes = lease.type() == LeaseType.ADVANCE_RESERVATION || lease.type() == LeaseType.IMMEDIATE;
         if (!runs && (hasFixedTimes || (lease.stage() != Stage.QUEUED && lease.stage() != Stage.PLANNED))) {
-            throw new Refused("it is " + lease.state().label() + " just now; try again in a moment");
+            throw new Refused(
+                    ReasonCode.WRONG_STATE, "it is " + lease.state().label() + " just now; try again in a moment");
         }
         if (hasFixedTimes) {
             return endingLater(
@@ -168,7 +168,7 @@ final class LeaseUpdater {
         }
         Lease planned = lease.type() == LeaseType.DEADLINE ? deadlines.planRest(draft, lifted) : lifted;
         if (planned == null) {
-            throw new Refused("no way was found to end it by its deadline");
+            throw new Refused(ReasonCode.DEADLINE_UNREACHABLE, "no way was found to end it by its deadline");
         }
         return planned;
     }
@@ -188,7 +188,7 @@ final class LeaseUpdater {
     private Lease endingLater(Draft draft, Lease lease, long more) throws Refused {
         Slot slot = lease.slot();
         if (slot.runEnd() + more <= table.now()) {
-            throw new Refused("that end has passed; end it instead");
+            throw new Refused(ReasonCode.WRONG_STATE, "that end has passed; end it instead");
         }
         Lease changed = lease.with(
                 lease.stage(), List.of(slot.endingWith(slot.ending(), slot.runEnd() + more, slot.end() + more)));
@@ -206,7 +206,9 @@ final class LeaseUpdater {
     }
 
     private static Refused taken(long seconds) {
-        return new Refused("its hosts are needed by others"
-                + (seconds > 0 ? "; it can be extended by " + seconds + " s at most" : " from its end"));
+        return new Refused(
+                ReasonCode.NO_ROOM,
+                "its hosts are needed by others"
+                        + (seconds > 0 ? "; it can be extended by " + seconds + " s at most" : " from its end"));
     }
 }

@@ -15,6 +15,7 @@ import haizea.core.placement.SiteLoad;
 import haizea.core.policy.Limits;
 import haizea.core.policy.Policies;
 import haizea.core.policy.QueueOrder;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.besteffort.QueuePlanner;
 import haizea.core.scheduling.besteffort.SlotImprover;
 import haizea.core.scheduling.besteffort.TrialRuns;
@@ -215,7 +216,7 @@ public final class Scheduler {
         runDueEvents();
         Lease lease = book.find(id);
         if (lease == null || lease.outcome() != null || Lifecycle.isEnding(lease)) {
-            return Optional.of(Outcome.rejected("it has finished"));
+            return Optional.of(Outcome.rejected(ReasonCode.WRONG_STATE.because("it has finished")));
         }
         LeaseRequest wanted = change.apply(lease.request());
         roomFreed = true;

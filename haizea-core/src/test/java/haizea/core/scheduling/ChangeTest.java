@@ -192,7 +192,7 @@ class ChangeTest {
         submit("ann", Timing.bestEffort(0, 100), 1);
         submit("bob", Timing.bestEffort(0, 100), 1);
 
-        assertThat(lab.scheduler().forecast().waiting(2).orElseThrow().reason())
+        assertThat(lab.scheduler().forecast().waiting(2).orElseThrow().reason().text())
                 .isEqualTo("user ann may have 2 VMs at once");
         assertThat(Stream.of(Timing.reservation(0, 50, 10), Timing.reservation(0, 5001, 10), Timing.bestEffort(0, 1001))
                         .map(timing -> submit("ann", timing, 1).outcome().reason()))

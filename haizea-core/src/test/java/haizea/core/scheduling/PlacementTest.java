@@ -16,6 +16,7 @@ import haizea.core.placement.Baselines;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.SiteLoad;
 import haizea.core.placement.Threshold;
+import haizea.core.reason.ReasonCode;
 import haizea.slottable.Vacancy;
 import java.util.ArrayList;
 import java.util.List;
@@ -152,7 +153,8 @@ class PlacementTest {
         assertThat(lab.story(1)).containsExactly("lost 0-100", "run 100-1100");
         assertThat(lab.steps).contains(new Step(2, Phase.RUN, 0, 1, 1, 1, 5000, 5100));
         assertThat(lab.leases.get(3).outcome())
-                .isEqualTo(Outcome.failed("its host failed, and no other had room for it in time"));
+                .isEqualTo(Outcome.failed(
+                        ReasonCode.HOST_FAILED.because("its host failed, and no other had room for it in time")));
         assertThat(lab.story(4)).containsExactly("run 8000-8100");
     }
 
@@ -176,6 +178,7 @@ class PlacementTest {
             lab.at(time);
         }
 
-        assertThat(lab.leases.get(1).outcome()).isEqualTo(Outcome.failed("its hosts failed under it 1000 times"));
+        assertThat(lab.leases.get(1).outcome())
+                .isEqualTo(Outcome.failed(ReasonCode.HOST_FAILED.because("its hosts failed under it 1000 times")));
     }
 }

@@ -11,6 +11,7 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Timing;
 import haizea.core.policy.AdaptivePricing;
 import haizea.core.policy.PricingPolicy;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,10 @@ import org.junit.jupiter.api.Test;
 
 class PricingTest {
     private final Lab lab = new Lab();
+
+    private static Price price(String rate, String total, String surcharge) {
+        return new Price(new BigDecimal(rate), new BigDecimal(total), new BigDecimal(surcharge));
+    }
 
     private Lease reserve(String user, double limit, long start) {
         return lab.submit(new LeaseRequest(
@@ -35,14 +40,14 @@ class PricingTest {
     @Test
     void aLeasePaysForThoseItSuspendsAndARefusedPriceSuspendsNobody() {
         lab.pricing = PricingPolicy.constant(9);
-        assertThat(lab.bestEffort(2, 7200).price()).isEqualTo(new Price(36, 0));
+        assertThat(lab.bestEffort(2, 7200).price()).isEqualTo(price("9", "36", "0"));
 
         assertThat(reserve("", 9, 1000).state()).isEqualTo(LeaseState.REJECTED_BY_USER);
         assertThat(lab.leases.get(1).slot().ending()).isEqualTo(Slot.Ending.FINISH);
-        assertThat(reserve("", 10, 1000).price()).isEqualTo(new Price(18.32, 0.32));
+        assertThat(reserve("", 10, 1000).price()).isEqualTo(price("9", "18.32", "0.32"));
         lab.cancel(3);
         reserve("", 10, 5000);
-        assertThat(reserve("", 10, 1000).price()).isEqualTo(new Price(18.32, 0.32));
+        assertThat(reserve("", 10, 1000).price()).isEqualTo(price("9", "18.32", "0.32"));
     }
 
     @Test
@@ -52,7 +57,7 @@ class PricingTest {
 
         assertThat(reserve("", 0.7, 1000))
                 .extracting(Lease::state, Lease::price)
-                .containsExactly(LeaseState.READY, new Price(1.4, 0));
+                .containsExactly(LeaseState.READY, price("0.7", "1.4", "0"));
     }
 
     @Test
@@ -74,9 +79,9 @@ class PricingTest {
         List<Double> rates = new ArrayList<>();
         for (String user : List.of("a", "a", "a", "b", "c", "a")) {
             rates.add(reserve(user, user.equals("b") ? 0.1 : 2, 10_000L * rates.size())
-                            .price()
-                            .total()
-                    / 2);
+                    .price()
+                    .rate()
+                    .doubleValue());
         }
 
         assertThat(rates).containsExactly(1.0, 1.5, 2.25, 1.875, 1.40625, 1.875);

@@ -2,7 +2,6 @@ package haizea.server.api;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.core.lease.Delivery;
 import haizea.core.lease.History;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
@@ -76,7 +75,7 @@ public final class LeaseJson {
                                 : "promise");
         json.put("hosts", isPlanned ? Words.hostRanges(lease.slot().placement(), ",") : null);
         json.put("reason", orNull(lease.explanation(instant -> WallClockTimes.withOffset(instant, zone))));
-        json.put("price", (double) Math.round(lease.price().total() * 10_000) / 10_000);
+        json.put("price", lease.price().total().doubleValue());
         json.put("name", request.extras().get(Extras.NAME));
         json.put(
                 "series",
@@ -105,7 +104,7 @@ public final class LeaseJson {
         Map<String, @Nullable Object> json = of(waiting.lease());
         estimate(json, waiting.start());
         json.put("position", waiting.position());
-        json.put("waits_for", waiting.reason());
+        json.put("waits_for", waiting.reason().text());
         return json;
     }
 
@@ -128,7 +127,8 @@ public final class LeaseJson {
     /** Only the owner and admins get the consoles' passwords. The lease's own is that of its first VM. */
     void addDetails(Map<String, @Nullable Object> json, Lease lease, LeaseView view, boolean isOwner) {
         json.put("machines", view.vms().stream().map(vm -> machine(vm, isOwner)).toList());
-        json.putIfAbsent("waits_for", lease.stage() == Stage.PLANNED ? whyPlanned(lease) : orNull(view.waitsFor()));
+        json.putIfAbsent(
+                "waits_for", lease.stage() == Stage.PLANNED ? lease.whyPlanned().text() : orNull(view.waitsFor()));
         json.put(
                 "console_password",
                 view.vms().isEmpty() ? null : password(view.vms().get(0), isOwner));
@@ -143,19 +143,6 @@ public final class LeaseJson {
                         .map(entry -> new TreeMap<>(
                                 Map.of("time", WallClockTimes.withOffset(entry.time(), zone), "text", entry.text())))
                         .toList());
-    }
-
-    private static String whyPlanned(Lease lease) {
-        Delivery delivery = lease.delivery();
-        if (delivery != null
-                && delivery.status() != Delivery.Status.ARRIVED
-                && delivery.end() == lease.slot().start()) {
-            return "its image to reach its hosts";
-        }
-        return lease.type() == LeaseType.ADVANCE_RESERVATION
-                        || lease.slot().start() == lease.request().timing().start()
-                ? "its start time"
-                : "other leases to leave its hosts";
     }
 
     private static Map<String, @Nullable Object> machine(LeaseView.Machine vm, boolean isOwner) {

@@ -7,6 +7,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseListener;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.settings.SchedulerSettings;
 import haizea.formats.text.InputException;
@@ -270,7 +271,8 @@ public final class DurableScheduler {
         MaintenanceNotes.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
         setAside.forEach((id, reason) -> {
             Lease lease = requireNonNull(store.snapshot().live().get(id));
-            unstored.add(new Enactor.Change(lease, lease.failedAt(now, reason), now));
+            unstored.add(
+                    new Enactor.Change(lease, lease.failedAt(now, ReasonCode.INTERNAL_ERROR.because(reason)), now));
             remarks.put(id, "has failed: " + reason);
         });
         // The store is further ahead if a step back of the clock could not be stored.

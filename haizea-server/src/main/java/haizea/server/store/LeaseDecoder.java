@@ -18,9 +18,12 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.reason.ReasonCode;
 import haizea.slottable.Group;
+import haizea.slottable.Interval;
 import haizea.slottable.Placement;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -94,20 +97,26 @@ final class LeaseDecoder {
                         whole(in),
                         Delivery.Status.valueOf(in.nextTextValue()))
                 : null;
-        Price price = new Price(decimal(in), decimal(in));
-        Outcome outcome =
-                truth(in) ? new Outcome(LeaseState.numbered(integer(in)), in.nextTextValue(), whole(in)) : null;
+        Price price = Price.ofTotal(request, BigDecimal.valueOf(decimal(in)), BigDecimal.valueOf(decimal(in)));
+        Outcome outcome = truth(in) ? outcome(in) : null;
         return new Lease(
                 request,
                 arrival,
+                Interval.NEVER,
                 stage,
                 List.copyOf(plan),
                 progress,
                 delivery,
                 null,
-                price.total() == 0 ? Price.FREE : price,
+                price.isFree() ? Price.FREE : price,
                 outcome,
                 history(in));
+    }
+
+    private Outcome outcome(JsonParser in) throws IOException {
+        LeaseState state = LeaseState.numbered(integer(in));
+        String reason = in.nextTextValue();
+        return new Outcome(state, reason.isEmpty() ? ReasonCode.NONE : ReasonCode.UNKNOWN, reason, whole(in));
     }
 
     private History history(JsonParser in) throws IOException {

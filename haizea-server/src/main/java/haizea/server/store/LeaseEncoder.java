@@ -69,8 +69,8 @@ final class LeaseEncoder {
             placement(savedOn);
         }
         delivery(lease.delivery());
-        out.writeNumber(lease.price().total());
-        out.writeNumber(lease.price().surcharge());
+        out.writeNumber(lease.price().total().doubleValue());
+        out.writeNumber(lease.price().surcharge().doubleValue());
         Outcome outcome = lease.outcome();
         out.writeBoolean(outcome != null);
         if (outcome != null) {

@@ -14,6 +14,7 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.reason.ReasonCode;
 import haizea.core.simulation.SimulatedHosts;
 import haizea.formats.log.Log;
 import haizea.formats.log.LogLevel;
@@ -126,7 +127,8 @@ class FaultBarrierTest {
                         lease -> lease.stage() == Stage.RUNNING && lease.slot().start() == 10);
         assertThat(List.of(lease(7), lease(14)))
                 .extracting(Lease::outcome)
-                .containsOnly(Outcome.failed("it was set aside after an internal error, which is in the server's log"));
+                .containsOnly(Outcome.failed(ReasonCode.INTERNAL_ERROR.because(
+                        "it was set aside after an internal error, which is in the server's log")));
         assertThat(log.toString()).containsOnlyOnce("planted").contains("Lease #7 has failed");
     }
 

@@ -19,12 +19,15 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.reason.ReasonCode;
 import haizea.formats.io.InputFiles;
 import haizea.formats.io.Sha256;
+import haizea.slottable.Interval;
 import haizea.slottable.Placement;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,15 +75,18 @@ class DiskStoreTest {
         Lease lease = new Lease(
                 request,
                 id + 5,
+                Interval.NEVER,
                 Stage.PLANNED,
                 List.of(new Slot(placement, 90, 100, 110, 200, 210, Slot.Ending.SUSPEND)),
                 new Progress(30, 20, 50, placement),
                 new Delivery(placement, BitSet.valueOf(new long[] {5}), 1, 9, Delivery.Status.ARRIVED),
                 null,
-                new Price(1.25, 0.1),
+                Price.ofTotal(request, new BigDecimal("1.25"), new BigDecimal("0.1")),
                 null,
                 History.NONE.plus(10, "Ready"));
-        return id % 3 == 0 ? lease.finished(new Outcome(LeaseState.REJECTED, "no room", 77)) : lease;
+        return id % 3 == 0
+                ? lease.finished(new Outcome(LeaseState.REJECTED, ReasonCode.UNKNOWN, "no room", 77))
+                : lease;
     }
 
     private static void fill(DiskStore store, int from, int to) throws IOException {

@@ -6,6 +6,7 @@ import haizea.core.accounting.Ledger;
 import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Price;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.OptionalDouble;
 
@@ -40,14 +41,15 @@ final class PriceProbe implements Probe {
 
     @Override
     public void leaseClosed(Lease lease, long now) {
-        double total = lease.price().total();
+        double total = lease.price().total().doubleValue();
         OptionalDouble userRate = Price.userRate(lease.request());
-        double limit = Price.of(lease.request(), userRate.orElse(0));
+        double limit = Price.cost(Price.vmSeconds(lease.request()), BigDecimal.valueOf(userRate.orElse(0)))
+                .doubleValue();
         switch (lease.state()) {
             case DONE -> {
                 ledger.leaseFigure(lease.id(), priceColumn, total);
                 revenue.add(total, now);
-                surcharge.add(lease.price().surcharge(), now);
+                surcharge.add(lease.price().surcharge().doubleValue(), now);
                 undercharged.add(Math.max(0, limit - total), now);
             }
             case REJECTED -> rejected.add(limit, now);

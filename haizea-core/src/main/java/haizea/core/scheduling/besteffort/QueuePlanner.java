@@ -4,6 +4,7 @@ import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
+import haizea.core.reason.Reason;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.limits.Quotas;
 import haizea.core.scheduling.search.SlotPlanner;
@@ -68,7 +69,7 @@ public final class QueuePlanner {
 
     /** Tells whether the lease is out of the way: planned, or parked because its user has all that they may. */
     private boolean plan(Lease lease, long latest) {
-        String overLimit = quotas.crowdingAt(lease, table.now());
+        Reason overLimit = quotas.crowdingAt(lease, table.now());
         if (overLimit == null) {
             Slot slot = planner.earliest(lease, table.now(), latest, true);
             if (slot == null) {

@@ -35,7 +35,7 @@ public final class HostStates {
     private final BitSet withdrawn = new BitSet();
 
     /** Foreign use that does not fit beside our plans. Those hosts are closed until it does. */
-    private final Map<Integer, Placement> exceededLimit = new TreeMap<>();
+    private final Map<Integer, Placement> overcommitted = new TreeMap<>();
 
     private final Map<Integer, Placement> held = new HashMap<>();
     private final Map<Integer, Maintenance> windows = new TreeMap<>();
@@ -79,27 +79,27 @@ public final class HostStates {
             inService(host, table.now(), Interval.HORIZON).forEach(time -> table.release(old, time));
             table.commit();
         }
-        exceededLimit.remove(host);
+        overcommitted.remove(host);
         if (use.amounts().values().stream().anyMatch(amount -> amount > 0)) {
-            exceededLimit.put(host, Placement.of(site.groups(Nodes.of(1, use)), new int[] {host}));
+            overcommitted.put(host, Placement.of(site.groups(Nodes.of(1, use)), new int[] {host}));
         }
         holdForeignUse();
         update(host);
     }
 
-    /** Opens the crowded hosts that our plans have left. */
+    /** Opens the overcommitted hosts that our plans have left. */
     public void holdForeignUse() {
-        if (exceededLimit.isEmpty()) {
+        if (overcommitted.isEmpty()) {
             return;
         }
-        for (int host : List.copyOf(exceededLimit.keySet())) {
-            Placement use = requireNonNull(exceededLimit.get(host));
+        for (int host : List.copyOf(overcommitted.keySet())) {
+            Placement use = requireNonNull(overcommitted.get(host));
             int mark = table.mark();
             if (inService(host, table.now(), Interval.HORIZON).stream()
                     .allMatch(time -> table.tryToReserve(use, time))) {
                 table.commit();
                 held.put(host, use);
-                exceededLimit.remove(host);
+                overcommitted.remove(host);
                 update(host);
             } else {
                 table.rollBackTo(mark);
@@ -200,7 +200,7 @@ public final class HostStates {
     /** Whether a planner would no longer choose these hosts for the lease. */
     public boolean isUnfit(Lease lease, Placement placement) {
         return !allows(rules.hostsFor(lease), placement)
-                || ((!withdrawn.isEmpty() || !exceededLimit.isEmpty()) && anyHost(placement, this::isClosed));
+                || ((!withdrawn.isEmpty() || !overcommitted.isEmpty()) && anyHost(placement, this::isClosed));
     }
 
     /** Whether all of these hosts' capacity will be free for the lease one day. */
@@ -225,7 +225,7 @@ public final class HostStates {
         BitSet allowed = rules.hostsFor(lease);
         long closed = IntStream.range(
                         0,
-                        withdrawn.isEmpty() && exceededLimit.isEmpty()
+                        withdrawn.isEmpty() && overcommitted.isEmpty()
                                 ? 0
                                 : site.hosts().count())
                 .filter(this::isClosed)
@@ -255,7 +255,7 @@ public final class HostStates {
     }
 
     private boolean isClosed(int host) {
-        return withdrawn.get(host) || exceededLimit.containsKey(host);
+        return withdrawn.get(host) || overcommitted.containsKey(host);
     }
 
     private void update(int host) {

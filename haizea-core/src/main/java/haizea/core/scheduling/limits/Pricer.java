@@ -1,7 +1,5 @@
 package haizea.core.scheduling.limits;
 
-import static haizea.slottable.Interval.NEVER;
-
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
@@ -11,15 +9,15 @@ import haizea.core.lease.Price;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.policy.PricingPolicy;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.hosts.Overheads;
 import haizea.core.scheduling.state.Draft;
 import haizea.slottable.Placement;
+import java.math.BigDecimal;
 import java.util.OptionalDouble;
 
 /** Prices a lease that would be accepted, and lets a simulated user turn the price down. */
 public final class Pricer {
-    /** So that rounding does not make a user refuse their own rate. */
-    private static final double TOLERANCE = 1 + 1e-9;
 
     private final PricingPolicy policy;
     private final Overheads overheads;
@@ -36,27 +34,31 @@ public final class Pricer {
         if (rate == 0) {
             return accepted;
         }
-        double surcharge = policy.surcharges() ? surcharge(draft, rate) : 0;
-        Price price = new Price(Price.of(request, rate) + surcharge, surcharge);
+        BigDecimal exactRate = BigDecimal.valueOf(rate);
+        BigDecimal lost = BigDecimal.valueOf(policy.surcharges() ? vmSecondsLost(draft) : 0);
+        Price price = Price.of(request, exactRate, Price.cost(lost, exactRate));
         OptionalDouble userRate = Price.userRate(request);
-        boolean paid = userRate.isEmpty() || price.total() <= Price.of(request, userRate.getAsDouble()) * TOLERANCE;
+        BigDecimal own = Price.vmSeconds(request);
+        boolean paid = userRate.isEmpty()
+                || own.add(lost).multiply(exactRate).compareTo(own.multiply(BigDecimal.valueOf(userRate.getAsDouble())))
+                        <= 0;
         if (userRate.isPresent()) {
             policy.offered(request.user(), rate, paid);
         }
-        Outcome refusal = new Outcome(LeaseState.REJECTED_BY_USER, "its user would not pay the price", NEVER);
+        Outcome refusal = Outcome.of(
+                LeaseState.REJECTED_BY_USER, ReasonCode.PRICE_REFUSED.because("its user would not pay the price"));
         return (paid ? accepted : submitted.finished(refusal)).with(price);
     }
 
-    private double surcharge(Draft draft, double rate) {
-        double surcharge = 0;
+    private long vmSecondsLost(Draft draft) {
+        long lost = 0;
         for (Draft.Change change : draft.netChanges()) {
             if (change.before().stage() != Stage.SUBMITTED && isSuspendedFor(change)) {
                 Placement placement = change.after().slot().placement();
-                surcharge +=
-                        Price.of(overheads.suspend(placement) + overheads.resume(placement), placement.vms(), rate);
+                lost += (overheads.suspend(placement) + overheads.resume(placement)) * placement.vms();
             }
         }
-        return surcharge;
+        return lost;
     }
 
     /** A best-effort lease plans one slot at a time, so a suspension that comes sooner is one more. */

@@ -9,6 +9,8 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.core.policy.Limits;
+import haizea.core.reason.Reason;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -41,14 +43,16 @@ public final class Quotas implements LeaseListener {
      * @param otherVmSeconds what is being booked along with it, less what it replaces
      */
     @Nullable
-    public String objection(LeaseRequest request, double otherVmSeconds, long now) {
+    public Reason objection(LeaseRequest request, double otherVmSeconds, long now) {
         Limits.Allowance allowance = limits.of(request.user());
         Timing timing = request.timing();
         if (timing.duration() > allowance.seconds()) {
-            return "a lease may last " + hours((double) allowance.seconds()) + " hours at most";
+            return ReasonCode.LIMIT_DURATION.because(
+                    "a lease may last " + hours((double) allowance.seconds()) + " hours at most");
         }
         if (timing.start() - now > allowance.advanceSeconds()) {
-            return "a lease may start " + hours((double) allowance.advanceSeconds()) + " hours ahead at most";
+            return ReasonCode.LIMIT_ADVANCE.because(
+                    "a lease may start " + hours((double) allowance.advanceSeconds()) + " hours ahead at most");
         }
         for (Limits.Account account : allowance.accounts()) {
             double booked = ledger(account).vmSeconds + otherVmSeconds;
@@ -56,8 +60,9 @@ public final class Quotas implements LeaseListener {
                 return atOnce(account);
             }
             if (booked + vmSeconds(request) > (double) account.vmSeconds()) {
-                return account.name() + " may have " + hours((double) account.vmSeconds())
-                        + " VM-hours booked, and has " + hours(booked) + " besides these " + hours(vmSeconds(request));
+                return ReasonCode.LIMIT_VM_HOURS.because(account.name() + " may have "
+                        + hours((double) account.vmSeconds()) + " VM-hours booked, and has " + hours(booked)
+                        + " besides these " + hours(vmSeconds(request)));
             }
         }
         return null;
@@ -65,7 +70,7 @@ public final class Quotas implements LeaseListener {
 
     /** Why the lease, as planned, would give its user or a group too many VMs at once; or null. */
     @Nullable
-    public String exceededLimit(Lease planned) {
+    public Reason exceededLimit(Lease planned) {
         return limits == Limits.NONE ? null : exceededLimit(planned, booking(planned));
     }
 
@@ -75,14 +80,14 @@ public final class Quotas implements LeaseListener {
 
     /** The same for a lease that would start now. */
     @Nullable
-    public String crowdingAt(Lease lease, long now) {
+    public Reason crowdingAt(Lease lease, long now) {
         return limits == Limits.NONE
                 ? null
                 : exceededLimit(
                         lease, new Booking(now, now + 1, lease.request().nodes().count()));
     }
 
-    private @Nullable String exceededLimit(Lease lease, @Nullable Booking wanted) {
+    private @Nullable Reason exceededLimit(Lease lease, @Nullable Booking wanted) {
         for (Limits.Account account : limits.of(lease.request().user()).accounts()) {
             long others = wanted == null || account.vms() == NEVER ? 0 : peak(ledger(account), lease.id(), wanted);
             // A lease that was accepted before its limit was lowered runs alone, rather than wait for ever.
@@ -165,8 +170,9 @@ public final class Quotas implements LeaseListener {
         return ledgers.computeIfAbsent(account.name(), name -> new Ledger());
     }
 
-    private static String atOnce(Limits.Account account) {
-        return account.name() + " may have " + account.vms() + (account.vms() == 1 ? " VM" : " VMs") + " at once";
+    private static Reason atOnce(Limits.Account account) {
+        return ReasonCode.LIMIT_VMS.because(
+                account.name() + " may have " + account.vms() + (account.vms() == 1 ? " VM" : " VMs") + " at once");
     }
 
     private static String hours(double seconds) {

@@ -8,6 +8,7 @@ import haizea.core.lease.LiveMove;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.besteffort.QueuePlanner;
 import haizea.core.scheduling.hosts.HostStates;
 import haizea.core.scheduling.lifecycle.Lifecycle;
@@ -65,7 +66,10 @@ public final class Corrections {
             });
         }
         if (!hosts.without(avoided, () -> relocator.tryToRescue(queued, lease.slot()))) {
-            relocator.rescue(queued, lease.slot(), reason + ", and there was no room to try again in time");
+            relocator.rescue(
+                    queued,
+                    lease.slot(),
+                    ReasonCode.VM_FAILED.because(reason + ", and there was no room to try again in time"));
         }
         return true;
     }

@@ -5,6 +5,7 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.preemption.Preemptor;
@@ -141,7 +142,9 @@ public final class MaintenancePlanner {
                 return plannedAgain(lease, planned);
             }
             draft.replace(
-                    lifted, lifted.finished(Outcome.failed("its hosts are under maintenance, and no others had room")));
+                    lifted,
+                    lifted.finished(Outcome.failed(ReasonCode.MAINTENANCE.because(
+                            "its hosts are under maintenance, and no others had room"))));
             return new Effect(lease.id(), true, "fails, since no other hosts have room for it in time");
         }
         if (window.hits(lease.slot()) && moveLive(draft, lease)) {
@@ -190,7 +193,8 @@ public final class MaintenancePlanner {
         draft.replace(draft.latest(lease), leaving);
         if (lease.type() == LeaseType.DEADLINE && deadlines.planRest(draft, leaving) == null) {
             Slot slot = leaving.slot();
-            Outcome failure = Outcome.failed("its hosts are under maintenance, and it can no longer meet its deadline");
+            Outcome failure = Outcome.failed(ReasonCode.MAINTENANCE.because(
+                    "its hosts are under maintenance, and it can no longer meet its deadline"));
             draft.replace(
                     leaving,
                     Lifecycle.stopped(

@@ -12,6 +12,8 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.reason.Reason;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.reservation.DeadlinePlanner;
 import haizea.core.scheduling.reservation.ReservationPlanner;
@@ -120,7 +122,7 @@ public final class Recovery {
         }
         Slot slot = lease.slot();
         if (slot.runEnd() <= now) {
-            return fail(lease, "its time passed while the server was down");
+            return fail(lease, ReasonCode.OUTAGE.because("its time passed while the server was down"));
         }
         if (lease.state() == LeaseState.SCHEDULED) {
             return lease.withoutDelivery().with(Stage.QUEUED, lease.plan());
@@ -136,7 +138,7 @@ public final class Recovery {
     private Lease missed(Lease lease) {
         String reason = "its VMs did not come up in its time";
         if (lease.type() != LeaseType.BEST_EFFORT && lease.type() != LeaseType.DEADLINE) {
-            return fail(lease.with(Stage.PLANNED, lease.plan()), reason);
+            return fail(lease.with(Stage.PLANNED, lease.plan()), ReasonCode.VM_FAILED.because(reason));
         }
         report.put(lease.id(), "is planned again: " + reason);
         return lease.queued();
@@ -161,7 +163,9 @@ public final class Recovery {
         }
         String misfit = gangs.of(lease.request()).misfit();
         if (misfit != null) {
-            return isOver(lease) ? over(lease) : fail(lease, "the site has changed: " + misfit);
+            return isOver(lease)
+                    ? over(lease)
+                    : fail(lease, ReasonCode.SITE_CHANGED.because("the site has changed: " + misfit));
         }
         Placement savedOn = lease.progress().savedOn();
         if (savedOn == null || gangs.siteHolds(savedOn)) {
@@ -195,7 +199,10 @@ public final class Recovery {
         Draft draft = book.draft();
         Lease planned = deadlines.plan(draft, lease, DeadlinePlanner.STEPS);
         return planned == null
-                ? fail(lease, "it can no longer meet its deadline, after an outage or a change of the site")
+                ? fail(
+                        lease,
+                        ReasonCode.DEADLINE_UNREACHABLE.because(
+                                "it can no longer meet its deadline, after an outage or a change of the site"))
                 : keepingRoom(draft, planned);
     }
 
@@ -210,8 +217,9 @@ public final class Recovery {
             return fail(
                     lease,
                     lacksItsSlot(lease)
-                            ? "its image could not be sent while the server was down"
-                            : "the site has changed, and has no room for it at its time");
+                            ? ReasonCode.OUTAGE.because("its image could not be sent while the server was down")
+                            : ReasonCode.SITE_CHANGED.because(
+                                    "the site has changed, and has no room for it at its time"));
         }
         long late = planned.slot().start() - lease.slot().runStart();
         report.put(
@@ -239,8 +247,8 @@ public final class Recovery {
         return stopped(lease).finished(requireNonNullElse(lease.outcome(), Outcome.DONE));
     }
 
-    private Lease fail(Lease lease, String reason) {
-        report.put(lease.id(), "has failed: " + reason);
+    private Lease fail(Lease lease, Reason reason) {
+        report.put(lease.id(), "has failed: " + reason.text());
         return stopped(lease).finished(Outcome.failed(reason));
     }
 

@@ -8,6 +8,8 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.reason.Reason;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.hosts.HostStates;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.reservation.DeadlinePlanner;
@@ -28,7 +30,8 @@ public final class Relocator {
     /** A lease that outlasts its hosts' time between failures would otherwise start over for ever. */
     private static final int MOST_LOST_RUNS = 1000;
 
-    private static final String HOST_FAILED = "its host failed, and no other had room for it in time";
+    private static final Reason HOST_FAILED =
+            ReasonCode.HOST_FAILED.because("its host failed, and no other had room for it in time");
 
     private final Map<Integer, Integer> lostRuns = new HashMap<>();
     private final SlotTable table;
@@ -168,7 +171,8 @@ public final class Relocator {
             book.step(
                     stopped,
                     hopeless
-                            ? stopped.finished(Outcome.failed("its hosts failed under it " + MOST_LOST_RUNS + " times"))
+                            ? stopped.finished(Outcome.failed(ReasonCode.HOST_FAILED.because(
+                                    "its hosts failed under it " + MOST_LOST_RUNS + " times")))
                             : Lifecycle.step(stopped));
         } else if (hosts.touchesDown(lease.progress().savedOn())) {
             book.commit(
@@ -179,7 +183,7 @@ public final class Relocator {
     }
 
     /** A promise that has not begun, and has nowhere else to go, keeps its slot in the hope of a repair. */
-    void rescue(Lease lease, Slot slot, String failure) {
+    void rescue(Lease lease, Slot slot, Reason failure) {
         if (!tryToRescue(lease, slot) && lease.stage() == Stage.QUEUED) {
             book.commit(lease, lease.finished(Outcome.failed(failure)));
         }

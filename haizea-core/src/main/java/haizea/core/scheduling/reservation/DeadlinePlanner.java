@@ -3,10 +3,10 @@ package haizea.core.scheduling.reservation;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Lease;
-import haizea.core.lease.LeaseState;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.preemption.Preemptor;
 import haizea.core.scheduling.search.SearchBudget;
 import haizea.core.scheduling.search.SlotChains;
@@ -65,7 +65,8 @@ public final class DeadlinePlanner {
             String reason = isLongEnough(lease)
                     ? "no way was found to end it by its deadline"
                     : "its duration does not fit between its start and its deadline";
-            decided = lease.finished(new Outcome(LeaseState.REJECTED, reason, earliestAcceptable(draft, lease, steps)));
+            decided = lease.finished(Outcome.rejected(ReasonCode.DEADLINE_UNREACHABLE.because(reason))
+                    .suggesting(earliestAcceptable(draft, lease, steps)));
         }
         deciding.spend(table.steps() - before);
         return decided;

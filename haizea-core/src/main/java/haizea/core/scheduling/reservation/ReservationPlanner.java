@@ -3,13 +3,14 @@ package haizea.core.scheduling.reservation;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Lease;
-import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
+import haizea.core.reason.Reason;
+import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.preemption.Preemptor;
 import haizea.core.scheduling.search.HostPicker;
 import haizea.core.scheduling.search.SlotPlanner;
@@ -53,7 +54,7 @@ public final class ReservationPlanner {
                 ? table.now()
                 : lease.request().timing().start();
         if (start < table.now()) {
-            return lease.finished(Outcome.rejected("its start is in the past"));
+            return lease.finished(Outcome.rejected(ReasonCode.START_IN_PAST.because("its start is in the past")));
         }
         Lease planned = plan(draft, lease, start);
         return planned != null ? planned : lease.finished(refusal(draft, lease, start));
@@ -135,12 +136,13 @@ public final class ReservationPlanner {
                 .candidates(draft, lease, window)
                 .toList()
                 .forEach(victim -> draft.replace(victim, preemptor.outOfTheWay(victim, start)));
-        String reason = planner.hasHostsAt(lease, start)
-                ? "its image cannot arrive in time"
-                : shortage(lease, window) + planner.hostStates().hindrances(lease);
+        Reason reason = planner.hasHostsAt(lease, start)
+                ? ReasonCode.IMAGE_TRANSFER.because("its image cannot arrive in time")
+                : ReasonCode.NO_ROOM.because(
+                        shortage(lease, window) + planner.hostStates().hindrances(lease));
         draft.rollBackTo(mark);
         Slot alternative = planner.earliest(lease, start, NEVER, false);
-        return new Outcome(LeaseState.REJECTED, reason, alternative == null ? NEVER : alternative.start());
+        return Outcome.rejected(reason).suggesting(alternative == null ? NEVER : alternative.start());
     }
 
     private String shortage(Lease lease, Interval window) {

@@ -2,6 +2,7 @@ package haizea.core.scheduling.state;
 
 import haizea.core.lease.Lease;
 import haizea.core.policy.QueueOrder;
+import haizea.core.reason.Reason;
 import java.util.Comparator;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The leases that wait without a reservation, in the queue's order, and in lanes for backfilling. */
 public final class WaitQueue {
-    private record Parked(Lease lease, String reason) {}
+    private record Parked(Lease lease, Reason reason) {}
 
     private final QueueOrder order;
     private final NavigableMap<Long, Lease> active = new TreeMap<>();
@@ -49,7 +50,7 @@ public final class WaitQueue {
     }
 
     /** It keeps its place, but is passed over and holds nobody up. */
-    public void park(Lease lease, String reason) {
+    public void park(Lease lease, Reason reason) {
         remove(lease);
         parked.put(rank(lease), new Parked(lease, reason));
     }
@@ -60,7 +61,7 @@ public final class WaitQueue {
     }
 
     @Nullable
-    public String whyParked(Lease lease) {
+    public Reason whyParked(Lease lease) {
         Parked one = parked.get(rank(lease));
         return one == null ? null : one.reason;
     }
