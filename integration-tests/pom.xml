@@ -13,6 +13,43 @@
   <description>The tests of the whole product</description>
 
   <dependencies>
+    <!-- The coverage report takes in only the modules that are named here. -->
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>slot-table</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>haizea-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>config</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>enactment-sim</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>enactment</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>enactment-libvirt</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>enactment-opennebula</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>haizea</groupId>
+      <artifactId>haizea-server</artifactId>
+    </dependency>
     <dependency>
       <groupId>haizea</groupId>
       <artifactId>tools</artifactId>
@@ -64,4 +101,35 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>coverage</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>report-aggregate</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/coverage</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

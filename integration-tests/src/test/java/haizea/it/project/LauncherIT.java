@@ -9,8 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-public class LauncherIT {
+class LauncherIT {
     private static final Path ROOT = Project.ROOT;
 
     @TempDir
@@ -37,5 +39,32 @@ public class LauncherIT {
     void aMistakeIsOneLineAndAFailingStatus() throws IOException, InterruptedException {
         assertThat(run(ROOT.resolve("bin/haizea"), "-c", "none.conf"))
                 .isEqualTo(new Terminal(1, "", "haizea: none.conf: cannot read the configuration: no such file\n"));
+    }
+
+    /** A small replay takes about half the time without the optimising compiler. A large one, and a server, need it. */
+    @ParameterizedTest
+    @CsvSource({
+        "simulated, t.swf, 9000000, true",
+        "simulated, t.swf, 11000000, false",
+        "simulated, t.swf.gz, 3000000, false",
+        "real, t.swf, 100, false"
+    })
+    void onlyASmallReplayRunsWithoutTheOptimisingCompiler(String clock, String trace, int bytes, boolean isWithout)
+            throws IOException, InterruptedException {
+        Path conf = Files.createDirectory(folder.resolve("my run")).resolve("run.conf");
+        Files.writeString(conf, "[simulation]\r\nclock = " + clock + "\r\n[tracefile]\r\ntracefile: " + trace + "\r\n");
+        Files.write(conf.resolveSibling(trace), new byte[bytes]);
+
+        String flags = run(
+                        "env",
+                        "HAIZEA_JAVA_OPTS=-XX:+PrintCommandLineFlags",
+                        ROOT.resolve("bin/haizea"),
+                        "-c",
+                        conf,
+                        "--version")
+                .out();
+
+        assertThat(flags).contains("-XX:+UseSerialGC");
+        assertThat(flags.contains("-XX:TieredStopAtLevel=1")).isEqualTo(isWithout);
     }
 }
