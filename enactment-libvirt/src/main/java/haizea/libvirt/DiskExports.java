@@ -1,5 +1,6 @@
 package haizea.libvirt;
 
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import java.io.Closeable;
 import java.io.FilterInputStream;
@@ -26,7 +27,7 @@ final class DiskExports {
         Pool pool = Session.ask(() -> link.pool().refreshed());
         // Running guests must not be paused for want of the space that the copy takes.
         if (Session.ask(() -> pool.freeBytes() - pool.bytesWithBase(Names.disk(name))) < spareBytes) {
-            throw new InputException(link.host.name() + " has too little disk space to prepare the disk");
+            throw new EnvironmentException(link.host.name() + " has too little disk space to prepare the disk");
         }
         if (!underWay.add(name)) {
             throw new InputException("that disk is being read already; try again when that is done");

@@ -8,7 +8,7 @@ import haizea.core.lease.Capacity;
 import haizea.enactment.spi.Guest;
 import haizea.formats.io.InputFiles;
 import haizea.formats.io.Xml;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -55,11 +55,11 @@ final class DomainXml {
                 .strip();
         try {
             if (!Xml.parse(text).getTagName().equals("domain")) {
-                throw new InputException(file + ": a domain template is one <domain>");
+                throw new ConfigurationException(file + ": a domain template is one <domain>");
             }
             return text;
         } catch (IOException e) {
-            throw InputException.cannot("read the domain template", file, e);
+            throw ConfigurationException.cannot("read the domain template", file, e);
         }
     }
 

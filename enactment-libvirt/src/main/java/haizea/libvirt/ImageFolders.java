@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import haizea.formats.io.WholeFile;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;
 import java.io.IOException;
@@ -68,7 +70,7 @@ final class ImageFolders {
             return read(id);
         } catch (IOException e) {
             throw new InputException(
-                    "the image " + Words.quote(written) + " cannot be used: " + InputException.describe(e));
+                    "the image " + Words.quote(written) + " cannot be used: " + ExplainedException.describe(e));
         }
     }
 
@@ -81,7 +83,7 @@ final class ImageFolders {
                     : "; choose from " + String.join(", ", ids.subList(0, Math.min(MOST_NAMED, ids.size())))
                             + (ids.size() > MOST_NAMED ? " and more (see haizea-list-images)" : "");
         } catch (IOException e) {
-            return "; the image folder cannot be read: " + InputException.describe(e);
+            return "; the image folder cannot be read: " + ExplainedException.describe(e);
         }
     }
 
@@ -202,7 +204,7 @@ final class ImageFolders {
                     part.length > 0;
                     part = content.readNBytes(Pool.RANGE_BYTES)) {
                 if (personal.toFile().getUsableSpace() < leastFreeBytes + part.length) {
-                    throw new InputException("the server has too little disk space for another image");
+                    throw new EnvironmentException("the server has too little disk space for another image");
                 }
                 out.write(part);
             }

@@ -15,6 +15,7 @@ import haizea.enactment.spi.Finding;
 import haizea.enactment.spi.Guest;
 import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.SchedulerPort;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;
 import java.io.IOException;
@@ -62,7 +63,8 @@ public final class LibvirtHypervisor implements Hypervisor {
             images.commonIds();
             images.tidy();
         } catch (IOException e) {
-            throw config.problem(LibvirtOptions.IMAGE_DIR, "image-dir cannot be read: " + InputException.describe(e));
+            throw config.problem(
+                    LibvirtOptions.IMAGE_DIR, "image-dir cannot be read: " + ExplainedException.describe(e));
         }
         Names names = new Names(port.siteId());
         HostLinks hosts = new HostLinks(links);

@@ -2,7 +2,7 @@ package haizea.libvirt;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import org.jspecify.annotations.Nullable;
 import org.libvirt.Connect;
 import org.libvirt.Library;
@@ -38,7 +38,7 @@ final class NativeLibvirt {
                 Library.initEventLoop();
                 saveImages = Native.load("virt", SaveImages.class);
             } catch (LinkageError | LibvirtException e) {
-                throw new InputException("mode: libvirt needs libvirt's client library; " + HOW_TO_INSTALL);
+                throw new EnvironmentException("mode: libvirt needs libvirt's client library; " + HOW_TO_INSTALL);
             }
             Thread events = new Thread(NativeLibvirt::runEvents, "libvirt events");
             events.setDaemon(true);

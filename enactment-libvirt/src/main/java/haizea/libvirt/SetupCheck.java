@@ -10,7 +10,8 @@ import haizea.core.lease.Timing;
 import haizea.enactment.spi.Finding;
 import haizea.enactment.spi.Guest;
 import haizea.formats.io.Xml;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Words;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ final class SetupCheck {
         List<Finding> findings = new ArrayList<>(images());
         try {
             NativeLibvirt.load();
-        } catch (InputException e) {
+        } catch (EnvironmentException e) {
             findings.add(Finding.problem("libvirt's client library is missing", NativeLibvirt.HOW_TO_INSTALL));
             return findings;
         }
@@ -84,7 +85,7 @@ final class SetupCheck {
             }
         } catch (IOException e) {
             return List.of(Finding.problem(
-                    "image-dir " + folder + ": " + InputException.describe(e),
+                    "image-dir " + folder + ": " + ExplainedException.describe(e),
                     "make the folder, and let this user read it"));
         }
         if (findings.isEmpty()) {
@@ -106,7 +107,7 @@ final class SetupCheck {
             return Finding.ok("image " + id + ": " + image.format() + ", " + image.megabytes() + " MB");
         } catch (IOException e) {
             return Finding.problem(
-                    "image " + id + ": " + InputException.describe(e), "replace it, or take it out of image-dir");
+                    "image " + id + ": " + ExplainedException.describe(e), "replace it, or take it out of image-dir");
         }
     }
 

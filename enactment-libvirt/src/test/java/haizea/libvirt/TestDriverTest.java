@@ -19,7 +19,7 @@ import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.SchedulerPort;
 import haizea.enactment.spi.Survey;
 import haizea.enactment.spi.VmObservation;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ class TestDriverTest {
     static void needsTheLibrary() {
         try {
             NativeLibvirt.load();
-        } catch (InputException e) {
+        } catch (EnvironmentException e) {
             assumeTrue(false, e.getMessage());
         }
     }

@@ -19,7 +19,8 @@ import haizea.core.scheduling.hosts.HostRules;
 import haizea.formats.log.LeaseLog;
 import haizea.formats.log.Log;
 import haizea.formats.log.LogLevel;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.WallClockTimes;
 import java.io.IOException;
 import java.time.Clock;
@@ -39,7 +40,7 @@ public final class DryRun {
         try {
             List<OneHost> hosts = List.copyOf(pools.hosts(true).values());
             if (hosts.isEmpty()) {
-                throw new InputException("OpenNebula has no hosts");
+                throw new EnvironmentException("OpenNebula has no hosts");
             }
             Log log = new Log(
                     console.err(), config.get(Options.LOGLEVEL), time -> WallClockTimes.local(time, clock.getZone()));
@@ -52,7 +53,7 @@ public final class DryRun {
             log.flush();
             console.out().println("This was a dry run, so nothing was changed.");
         } catch (IOException e) {
-            throw new InputException(InputException.describe(e));
+            throw new EnvironmentException(ExplainedException.describe(e));
         }
     }
 

@@ -2,7 +2,7 @@ package haizea.opennebula;
 
 import haizea.enactment.spi.Finding;
 import haizea.formats.io.Xml;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Words;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -47,7 +47,7 @@ final class OneCheck {
         } catch (IOException e) {
             boolean isDenied = e instanceof Oned.Refused refused && refused.code == Oned.BAD_CREDENTIALS;
             findings.add(Finding.problem(
-                    InputException.describe(e),
+                    ExplainedException.describe(e),
                     isDenied
                             ? "put USER:PASSWORD in clear, or USER:TOKEN, in the file that ONE_AUTH names (by default ~/.one/one_auth)"
                             : "start oned, or set host and port in [opennebula], or ONE_XMLRPC"));

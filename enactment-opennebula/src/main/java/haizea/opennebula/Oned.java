@@ -4,7 +4,8 @@ import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.formats.io.InputFiles;
 import haizea.formats.io.Xml;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Values;
 import haizea.formats.text.Words;
 import haizea.formats.xmlrpc.Fault;
@@ -91,7 +92,7 @@ final class Oned {
             return authVariable;
         }
         if (!Files.exists(file)) {
-            throw new InputException(
+            throw new ConfigurationException(
                     file + ": no such file; put USER:PASSWORD for OpenNebula there, or name another file in ONE_AUTH");
         }
         String line = InputFiles.wholeText(file, "credentials", MOST_SECRET_CHARACTERS)
@@ -101,7 +102,7 @@ final class Oned {
                 .orElse("")
                 .strip();
         if (line.indexOf(':') < 1) {
-            throw new InputException(file + ": expected USER:PASSWORD or USER:TOKEN");
+            throw new ConfigurationException(file + ": expected USER:PASSWORD or USER:TOKEN");
         }
         return line;
     }
@@ -136,7 +137,7 @@ final class Oned {
                     endpoint
                             + (e instanceof ConnectException || e instanceof UnknownHostException
                                     ? " does not answer"
-                                    : ": " + InputException.describe(e)),
+                                    : ": " + ExplainedException.describe(e)),
                     used));
         }
     }
@@ -145,7 +146,7 @@ final class Oned {
     private void renewSession() throws IOException {
         try {
             session = readSession();
-        } catch (InputException e) {
+        } catch (ExplainedException e) {
             throw new IOException(e.getMessage(), e);
         }
     }

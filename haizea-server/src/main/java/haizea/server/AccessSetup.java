@@ -3,7 +3,7 @@ package haizea.server;
 import haizea.config.Console;
 import haizea.config.options.Configuration;
 import haizea.config.options.ServerOptions;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Values;
 import haizea.server.access.Authenticator;
 import haizea.server.access.TokenFile;
@@ -43,7 +43,7 @@ public final class AccessSetup {
             }
             return new AccessGuard(new ForgeryGuard(endpoint::names, endpoint.isLoopback()), authenticator);
         } catch (IOException e) {
-            throw InputException.cannot("use the token file", tokens.path(), e);
+            throw ConfigurationException.cannot("use the token file", tokens.path(), e);
         }
     }
 }

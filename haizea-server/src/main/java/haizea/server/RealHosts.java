@@ -7,7 +7,8 @@ import haizea.config.options.PlacementOptions;
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.spi.Hypervisor;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.server.engine.Enactor;
 import haizea.server.hosts.ServerPort;
 import haizea.server.hosts.SupervisorThread;
@@ -23,7 +24,7 @@ record RealHosts(ServerPort port, SupervisorThread supervisor) {
         try {
             port.claimStore(config.get(Options.MODE));
         } catch (IOException e) {
-            throw new InputException("the store cannot be written: " + InputException.describe(e));
+            throw new EnvironmentException("the store cannot be written: " + ExplainedException.describe(e));
         }
         return new RealHosts(port, new SupervisorThread(hypervisor, port, config, clock));
     }
@@ -32,7 +33,7 @@ record RealHosts(ServerPort port, SupervisorThread supervisor) {
     Enactor connect(Configuration config, Console console) {
         List<String> problems = supervisor.start();
         if (!supervisor.hasCapacity()) {
-            throw new InputException("no host can run a VM"
+            throw new EnvironmentException("no host can run a VM"
                     + problems.stream()
                             .limit(1)
                             .map(problem -> " (" + problem + ")")

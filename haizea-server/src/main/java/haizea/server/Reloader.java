@@ -6,7 +6,8 @@ import haizea.config.options.Configuration;
 import haizea.config.options.LimitOptions;
 import haizea.config.options.ServerOptions;
 import haizea.core.policy.Limits;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
+import haizea.formats.text.ExplainedException;
 import haizea.server.http.ServerCertificate;
 import java.nio.file.Files;
 import java.util.List;
@@ -54,7 +55,7 @@ final class Reloader implements AutoCloseable {
         try {
             if (!Files.isRegularFile(atStart.file())) {
                 // A pipe would now read as empty, and so lift every limit.
-                throw new InputException(atStart.file() + " is gone, or is not a plain file");
+                throw new ConfigurationException(atStart.file() + " is gone, or is not a plain file");
             }
             Configuration config = Configuration.read(atStart.file(), warning -> log.accept("warning: " + warning));
             Limits limits = LimitOptions.limits(config);
@@ -66,7 +67,7 @@ final class Reloader implements AutoCloseable {
             List<String> waiting = changesThatNeedARestart(config);
             log.accept("Reloaded " + atStart.file()
                     + (waiting.isEmpty() ? "" : "; a restart is needed for " + String.join(", ", waiting)));
-        } catch (InputException | CompletionException e) {
+        } catch (ExplainedException | CompletionException e) {
             Throwable problem = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
             log.accept("Nothing was reloaded, and the old settings stay: " + problem.getMessage());
         }

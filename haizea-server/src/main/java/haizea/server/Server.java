@@ -17,7 +17,7 @@ import haizea.enactment.spi.Hypervisor;
 import haizea.formats.data.DataFileReader;
 import haizea.formats.data.DataFileWriter;
 import haizea.formats.log.Log;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.WallClockTimes;
 import haizea.formats.text.Words;
 import haizea.server.api.Services;
@@ -260,7 +260,7 @@ public final class Server implements AutoCloseable {
         if (problem == null) {
             stopped.complete(null);
         } else {
-            stopped.completeExceptionally(new InputException(problem));
+            stopped.completeExceptionally(new EnvironmentException(problem));
         }
     }
 
@@ -276,7 +276,7 @@ public final class Server implements AutoCloseable {
                     1024 * config.get(ServerOptions.JOURNAL_SIZE),
                     problem -> reporting.problem(now(), problem));
         } catch (IOException e) {
-            throw InputException.cannot("open the store", folder, e);
+            throw EnvironmentException.cannot("open the store", folder, e);
         }
     }
 

@@ -3,7 +3,8 @@ package haizea.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.Console;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Version;
 import haizea.tools.cli.Command;
 import haizea.tools.cli.Flags;
@@ -39,9 +40,9 @@ public final class Main {
                     Arrays.copyOfRange(arguments, Math.min(1, arguments.length), arguments.length),
                     console);
             if (console.out().checkError()) {
-                throw new InputException("cannot write the output");
+                throw new EnvironmentException("cannot write the output");
             }
-        } catch (InputException | InvalidPathException e) {
+        } catch (ExplainedException | InvalidPathException e) {
             // A message may quote an argument, and an argument may hold a token.
             console.err()
                     .println(name + ": " + String.valueOf(e.getMessage()).replaceAll("hz_\\p{XDigit}{4,}", "hz_..."));

@@ -1,7 +1,7 @@
 package haizea.config.ini;
 
 import haizea.formats.io.InputFiles;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Words;
 import java.nio.file.Path;
@@ -112,7 +112,7 @@ public final class IniFile {
         int lastClose = value.lastIndexOf(")s");
         for (int at = 0; at < value.length(); at++) {
             if (depth > MAX_SUBSTITUTION_DEPTH || ++steps[0] > MAX_CHARACTERS) {
-                throw new InputException(
+                throw new ConfigurationException(
                         entry.place, "the %(...)s in " + entry.name + " go round in a circle, or too far");
             }
             int close = at < lastClose && value.startsWith("%(", at) ? value.indexOf(")s", at) : -1;
@@ -125,7 +125,7 @@ public final class IniFile {
             Entry source =
                     entries(inSection).getOrDefault(name, entries(DEFAULTS).get(name));
             if (source == null) {
-                throw new InputException(
+                throw new ConfigurationException(
                         entry.place, Words.quote(name) + " is set neither in [" + inSection + "] nor in [DEFAULT]");
             }
             expand(unquoted(source), inSection, depth + 1, result, steps);
@@ -166,10 +166,10 @@ public final class IniFile {
     private void parseOption(String text, Place place) {
         int separator = text.replace('=', ':').indexOf(':');
         if (separator <= 0) {
-            throw new InputException(place, "expected 'name: value' or '[section]', not " + Words.quote(text));
+            throw new ConfigurationException(place, "expected 'name: value' or '[section]', not " + Words.quote(text));
         }
         if (section == null) {
-            throw new InputException(place, Words.quote(text) + " comes before any [section]");
+            throw new ConfigurationException(place, Words.quote(text) + " comes before any [section]");
         }
         String name = text.substring(0, separator).strip().toLowerCase(Locale.ROOT);
         Entry earlier = entries(section).get(name);

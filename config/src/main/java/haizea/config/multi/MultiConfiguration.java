@@ -8,7 +8,7 @@ import haizea.config.options.Configuration;
 import haizea.config.options.Layer;
 import haizea.config.options.Options;
 import haizea.config.workload.WorkloadFiles;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Values;
 import haizea.formats.text.Words;
@@ -83,7 +83,7 @@ public final class MultiConfiguration {
 
     private void refuseTooMany(double count) {
         if (count > MAX_RUNS) {
-            throw new InputException(
+            throw new ConfigurationException(
                     wholeFile, "it stands for " + Values.plain(count) + " runs; the limit is " + MAX_RUNS);
         }
     }
@@ -119,7 +119,7 @@ public final class MultiConfiguration {
             } else if (profiles.byName().values().stream()
                     .allMatch(own -> own.find(kind.option()).isEmpty())) {
                 if (common.isEmpty() && kind.option().equals(Options.TRACEFILE)) {
-                    throw new InputException(wholeFile, "it names no trace; give tracefiles in [multi]");
+                    throw new ConfigurationException(wholeFile, "it names no trace; give tracefiles in [multi]");
                 }
                 Layer.Written only = common.orElse(new Layer.Written("none", wholeFile));
                 axes.add(kind.of(List.of(only.text()), only.place(), file, warnings));
@@ -174,12 +174,12 @@ public final class MultiConfiguration {
     private SweepRun run(Axis.Point point) {
         String name = point.namePart().substring(Math.min(1, point.namePart().length()));
         if (name.isEmpty() || name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
-            throw new InputException(
+            throw new ConfigurationException(
                     wholeFile,
                     "a run would be named " + Words.quote(name) + "; a name has 1 to " + MAX_NAME_BYTES + " bytes");
         }
         if (!takenNames.add(name.toLowerCase(Locale.ROOT))) {
-            throw new InputException(
+            throw new ConfigurationException(
                     wholeFile,
                     "two runs would be named " + Words.quote(name)
                             + "; list each value once, and give files different names");

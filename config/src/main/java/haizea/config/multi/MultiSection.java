@@ -2,7 +2,7 @@ package haizea.config.multi;
 
 import haizea.config.ini.IniFile;
 import haizea.config.options.Layer;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Values;
 import haizea.formats.text.Words;
 import java.util.List;
@@ -31,7 +31,7 @@ final class MultiSection {
         this.ini = ini;
         for (IniFile.Entry entry : ini.entries(HEADER).values()) {
             if (!NAMES.contains(entry.name()) && !ini.isSubstituted(entry.name())) {
-                throw new InputException(
+                throw new ConfigurationException(
                         entry.place(),
                         "[multi] has no option " + Words.quote(entry.name()) + Words.suggestion(entry.name(), NAMES));
             }
@@ -59,7 +59,7 @@ final class MultiSection {
             try {
                 return parser.apply(written.text());
             } catch (IllegalArgumentException e) {
-                throw new InputException(
+                throw new ConfigurationException(
                         written.place(), name + " is " + Words.quote(written.text()) + ": " + e.getMessage());
             }
         });

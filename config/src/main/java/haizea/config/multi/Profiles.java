@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.ini.IniFile;
 import haizea.config.options.Layer;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ record Profiles(Layer common, Map<String, Layer> byName) {
             String[] parts = (header.contains(":") ? ini.spelling(header) : COMMON + ":" + header).split(":", 2);
             String profile = spellings.computeIfAbsent(parts[0].strip(), first -> first);
             if (!profile.matches("[^./\\p{Cntrl}][^/\\p{Cntrl}]*")) {
-                throw new InputException(
+                throw new ConfigurationException(
                         requireNonNull(ini.sections().get(header)),
                         "the profile " + Words.quote(profile)
                                 + " names files, so it needs a name without / or a first dot");

@@ -5,7 +5,7 @@ import haizea.config.options.Layer;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
 import haizea.config.options.PricingOptions;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Words;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ public record Variation(String name, List<Option<?>> options, List<String> value
         }
         Option<?> option = option(name, place);
         if (option.equals(Options.DATAFILE) || option.equals(Options.ATTRIBUTES)) {
-            throw new InputException(place, name + " cannot be varied: each run gets its own");
+            throw new ConfigurationException(place, name + " cannot be varied: each run gets its own");
         }
         return new Variation(option.name().equals(SEED) ? name : option.name(), List.of(option), values, place);
     }
@@ -55,7 +55,7 @@ public record Variation(String name, List<Option<?>> options, List<String> value
         }
         Option<?> option = known.get(name);
         if (option == null) {
-            throw new InputException(
+            throw new ConfigurationException(
                     place, "unknown option " + Words.quote(name) + Words.suggestion(name, known.keySet()));
         }
         return option;
@@ -64,7 +64,7 @@ public record Variation(String name, List<Option<?>> options, List<String> value
     private static List<String> values(String name, String text, Place place) {
         Matcher comma = DECIMAL_COMMA.matcher(text);
         if (comma.find() && comma.group().length() < text.length() && !text.matches("\\S+")) {
-            throw new InputException(
+            throw new ConfigurationException(
                     place,
                     name + " has " + Words.quote(comma.group())
                             + ", which may be one number or two; write decimals with a point, and a space after a comma");
@@ -80,14 +80,14 @@ public record Variation(String name, List<Option<?>> options, List<String> value
             }
         }
         if (values.isEmpty()) {
-            throw new InputException(place, name + " has no values to take");
+            throw new ConfigurationException(place, name + " has no values to take");
         }
         return values;
     }
 
     private static void addRange(long first, long last, List<String> values, Place place) {
         if (last < first || last - first + values.size() >= MultiConfiguration.MAX_RUNS) {
-            throw new InputException(
+            throw new ConfigurationException(
                     place,
                     first + ".." + last + " must rise, and give " + MultiConfiguration.MAX_RUNS + " values at most");
         }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import haizea.config.ini.IniFile;
 import haizea.config.ini.Option;
 import haizea.config.plugin.PluginPath;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Words;
 import java.nio.file.Files;
@@ -94,7 +94,7 @@ public final class Configuration {
                     option.fullName(), new Setting(text, option.type().parser().apply(text), place, isGiven));
         } catch (IllegalArgumentException e) {
             String value = Words.quote(text) + (isGiven ? "" : " by default");
-            throw new InputException(
+            throw new ConfigurationException(
                     place, option.name() + " is " + value + ": " + e.getMessage() + IniFile.hint(text));
         }
     }
@@ -141,8 +141,8 @@ public final class Configuration {
     }
 
     /** An error at the option's line. */
-    public InputException problem(Option<?> option, String problem) {
-        return new InputException(place(option), problem);
+    public ConfigurationException problem(Option<?> option, String problem) {
+        return new ConfigurationException(place(option), problem);
     }
 
     /** The value as it was written, or as the default is. */

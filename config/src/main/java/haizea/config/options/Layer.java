@@ -2,7 +2,7 @@ package haizea.config.options;
 
 import haizea.config.ini.IniFile;
 import haizea.config.ini.Option;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Words;
 import java.util.Collection;
@@ -111,7 +111,7 @@ public final class Layer {
 
     private static String escaped(String name, Written value) {
         if (value.text.contains("\r") || value.text.contains("\u00a0") || value.text.matches("(?s).*\n[\\s#].*")) {
-            throw new InputException(
+            throw new ConfigurationException(
                     value.place, name + " is " + Words.quote(value.text) + ", which a configuration cannot hold");
         }
         // These would begin a comment or a quotation.

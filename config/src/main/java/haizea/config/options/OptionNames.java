@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.ini.IniFile;
 import haizea.config.ini.Option;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Words;
 import java.util.Collection;
@@ -57,7 +57,7 @@ final class OptionNames {
     private void matchLimits(String section, Place place, Collection<IniFile.Entry> entries) {
         Matcher parts = LimitOptions.SUBSECTION.matcher(section);
         if (!parts.matches()) {
-            throw new InputException(
+            throw new ConfigurationException(
                     place, "expected [limits], [limits user NAME] or [limits group NAME], not " + Words.quote(section));
         }
         String subsection = parts.group(1) + " " + parts.group(2);
@@ -66,7 +66,7 @@ final class OptionNames {
         subsections.add(subsection);
         for (IniFile.Entry entry : entries) {
             if (!known.contains(entry.name())) {
-                throw new InputException(
+                throw new ConfigurationException(
                         entry.place(),
                         "unknown limit " + Words.quote(entry.name()) + Words.suggestion(entry.name(), known));
             }
@@ -83,11 +83,12 @@ final class OptionNames {
             return;
         }
         if (name.equals("multi") || name.equals("vary") || name.startsWith("common:")) {
-            throw new InputException(
+            throw new ConfigurationException(
                     place, "[" + name + "] makes this a multi-configuration; run it with haizea-sweep");
         }
         if (!sections.contains(name)) {
-            throw new InputException(place, "unknown section " + Words.quote(name) + Words.suggestion(name, sections));
+            throw new ConfigurationException(
+                    place, "unknown section " + Words.quote(name) + Words.suggestion(name, sections));
         }
         for (IniFile.Entry entry : entries) {
             match(entry, name);
@@ -113,7 +114,7 @@ final class OptionNames {
             warnings.accept(
                     entry.place() + ": " + name + " is ignored, as in Haizea; today's option is " + DROPPED.get(name));
         } else if (!ini.isSubstituted(name)) {
-            throw new InputException(
+            throw new ConfigurationException(
                     entry.place(), "unknown option " + Words.quote(name) + Words.suggestion(name, options.keySet()));
         }
     }

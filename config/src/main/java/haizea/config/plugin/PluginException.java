@@ -1,12 +1,12 @@
 package haizea.config.plugin;
 
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Place;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A fault of a user's class. It ends a replay as any bad input does, and tells a server what to do without. */
-public final class PluginException extends InputException {
+/** A fault of a user's class. It ends a replay, and tells a server what to do without. */
+public final class PluginException extends ExplainedException {
     private static final long serialVersionUID = 1;
 
     private final Class<?> role;
@@ -14,7 +14,7 @@ public final class PluginException extends InputException {
     private @Nullable Integer lease;
 
     PluginException(Place place, Class<?> role, String className, String problem) {
-        super(place, className + ": " + problem);
+        super(place + ": " + className + ": " + problem);
         this.role = role;
         this.className = className;
     }

@@ -1,7 +1,7 @@
 package haizea.config.plugin;
 
 import haizea.formats.io.InputFiles;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -29,7 +29,7 @@ public record PluginPath(List<Path> places) {
                     : Stream.of(place)) {
                 files.filter(Files::isRegularFile).sorted().forEach(jar -> jars.add(jar.toAbsolutePath()));
             } catch (IOException e) {
-                throw InputException.cannot("list the plug-ins", place, e);
+                throw ConfigurationException.cannot("list the plug-ins", place, e);
             }
         }
         return jars;
@@ -47,7 +47,7 @@ public record PluginPath(List<Path> places) {
                 new JarFile(jar.toFile()).close();
                 urls.add(jar.toUri().toURL());
             } catch (IOException e) {
-                throw InputException.cannot("read it as a jar", jar, e);
+                throw ConfigurationException.cannot("read it as a jar", jar, e);
             }
         }
         return new URLClassLoader(urls.toArray(URL[]::new), PluginPath.class.getClassLoader());

@@ -4,7 +4,7 @@ import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.formats.data.FileHashes;
 import haizea.formats.data.RunDescription;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.Version;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +51,7 @@ public final class Provenance {
                 }
             }
         } catch (IOException e) {
-            throw InputException.cannot("write the data file", dataFile, e);
+            throw EnvironmentException.cannot("write the data file", dataFile, e);
         }
     }
 
@@ -63,7 +63,7 @@ public final class Provenance {
                     config.resolved(),
                     hashes.get());
         } catch (ExecutionException e) {
-            throw new InputException("cannot read an input again, to record its hash: " + e.getCause());
+            throw new EnvironmentException("cannot read an input again, to record its hash: " + e.getCause());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted while hashing the inputs", e);

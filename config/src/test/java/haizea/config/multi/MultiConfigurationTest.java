@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.fail;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Place;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -184,7 +184,7 @@ class MultiConfigurationTest {
             """)
     void aMistakeIsNamedWithItsLine(String lines, String message) {
         assertThatThrownBy(() -> runs(ONE_TRACE + lines.replace('~', '\n')))
-                .isInstanceOf(InputException.class)
+                .isInstanceOf(ConfigurationException.class)
                 .hasMessageContaining(message);
     }
 

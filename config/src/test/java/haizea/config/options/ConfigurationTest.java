@@ -11,7 +11,7 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.core.policy.Admission;
 import haizea.core.scheduling.settings.SchedulerSettings;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -147,7 +147,7 @@ class ConfigurationTest {
             """)
     void namesTheLineAndTheMistake(String line, String message) {
         assertThatThrownBy(() -> read("[scheduling]\n" + line))
-                .isInstanceOf(InputException.class)
+                .isInstanceOf(ConfigurationException.class)
                 .hasMessageContaining(message);
     }
 

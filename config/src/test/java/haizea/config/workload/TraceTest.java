@@ -11,6 +11,7 @@ import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Times;
 import haizea.formats.trace.Trace;
@@ -233,7 +234,7 @@ class TraceTest {
                                         ? Configuration.read(file, warnings::add)
                                         : Trace.read(file, warnings::add))
                         .isNotNull();
-            } catch (InputException e) {
+            } catch (InputException | ConfigurationException e) {
                 assertThat(e.getMessage()).startsWith(file.toString()).doesNotContain("\n");
                 refused++;
             }

@@ -3,7 +3,7 @@ package haizea.enactment.model;
 import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.log.LogLevel;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
@@ -47,7 +47,7 @@ public record SupervisorContext(
 
     public static String describe(Throwable failure) {
         return failure instanceof IOException io
-                ? InputException.describe(io)
-                : failure instanceof InputException ? String.valueOf(failure.getMessage()) : failure.toString();
+                ? ExplainedException.describe(io)
+                : failure instanceof ExplainedException ? String.valueOf(failure.getMessage()) : failure.toString();
     }
 }

@@ -9,7 +9,7 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.formats.io.WholeFile;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -200,7 +200,7 @@ public final class DataFileWriter implements Ledger, AutoCloseable {
         }
     }
 
-    private InputException failed(IOException cause) {
-        return InputException.cannot("write the data file", path, cause);
+    private EnvironmentException failed(IOException cause) {
+        return EnvironmentException.cannot("write the data file", path, cause);
     }
 }

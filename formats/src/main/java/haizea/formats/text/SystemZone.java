@@ -41,7 +41,7 @@ public final class SystemZone {
                 zone = ofFile(file, database);
             }
         } catch (IOException e) {
-            throw new InputException("TZ is " + Words.quote(variable) + ": " + InputException.describe(e));
+            throw new InputException("TZ is " + Words.quote(variable) + ": " + ExplainedException.describe(e));
         }
         return zone.orElseThrow(() -> new InputException("TZ is " + Words.quote(variable)
                 + ", which is neither a zone's name nor a zone's file; name a zone, such as Europe/Madrid"));

@@ -1,7 +1,7 @@
 package haizea.server.access;
 
 import haizea.formats.io.WholeFile;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public final class TokenRequirement {
                 WholeFile.writePrivate(record, "");
             }
         } catch (IOException e) {
-            throw InputException.cannot("record that requests need tokens", record, e);
+            throw EnvironmentException.cannot("record that requests need tokens", record, e);
         }
     }
 }

@@ -1,8 +1,6 @@
 package haizea.server.api;
 
-import static java.util.Objects.requireNonNullElse;
-
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Words;
 import haizea.server.access.Caller;
 import haizea.server.engine.Refusal;
@@ -48,7 +46,7 @@ public final class Api implements JsonApi {
     public CompletableFuture<Reply> answer(Caller caller, HttpRequest request, byte[] body) {
         try {
             return dispatch(caller, request, body).exceptionally(Api::error);
-        } catch (Refusal | InputException e) {
+        } catch (Refusal | ExplainedException e) {
             return CompletableFuture.completedFuture(error(e));
         }
     }
@@ -88,12 +86,7 @@ public final class Api implements JsonApi {
     }
 
     private static Reply error(Throwable failure) {
-        Throwable cause =
-                failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure;
-        if (!(cause instanceof Refusal) && !(cause instanceof InputException)) {
-            throw new CompletionException(cause);
-        }
-        Refusal.Kind kind = cause instanceof Refusal refusal ? refusal.kind() : Refusal.Kind.BAD_REQUEST;
-        return Reply.json(kind.code(), Map.of("error", String.valueOf(cause.getMessage())));
+        Refusal refusal = Refusal.of(failure).orElseThrow(() -> new CompletionException(failure));
+        return Reply.json(refusal.kind().status(), Map.of("error", String.valueOf(refusal.getMessage())));
     }
 }

@@ -143,7 +143,7 @@ final class MachineRoutes {
     private MachineService machines() {
         if (machines == null) {
             throw new Refusal(
-                    Refusal.Kind.NOT_FOUND, "this server's hosts are simulated, so it has no VMs, disks or images");
+                    Refusal.Kind.NOT_SUPPORTED, "this server's hosts are simulated, so it has no VMs, disks or images");
         }
         return machines;
     }

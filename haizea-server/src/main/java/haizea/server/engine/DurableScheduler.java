@@ -10,7 +10,7 @@ import haizea.core.lease.Stage;
 import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.settings.SchedulerSettings;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -190,7 +190,8 @@ public final class DurableScheduler {
                 complain(new IOException("the disk is full"));
                 command.answer()
                         .completeExceptionally(new Refusal(
-                                Refusal.Kind.UNAVAILABLE, "the server's disk is full or failing; nothing was changed"));
+                                Refusal.Kind.STORE_FAILED,
+                                "the server's disk is full or failing; nothing was changed"));
             } else {
                 answers.add(command.apply(current));
             }
@@ -208,8 +209,9 @@ public final class DurableScheduler {
             complain(e);
             rollBack();
             Refusal refusal = new Refusal(
-                    Refusal.Kind.UNAVAILABLE,
-                    "the server cannot write to its disk (" + InputException.describe(e) + "); nothing was changed");
+                    Refusal.Kind.STORE_FAILED,
+                    "the server cannot write to its disk (" + ExplainedException.describe(e)
+                            + "); nothing was changed");
             commands.forEach(command -> command.answer().completeExceptionally(refusal));
         }
     }
@@ -351,7 +353,7 @@ public final class DurableScheduler {
         if (!complained) {
             reporting.problem(
                     scheduler().now(),
-                    "The store cannot be written, so new leases are refused: " + InputException.describe(cause));
+                    "The store cannot be written, so new leases are refused: " + ExplainedException.describe(cause));
             complained = true;
         }
     }

@@ -55,7 +55,7 @@ public final class Engine implements CommandQueue, AutoCloseable {
         EngineCommand<T> command = new EngineCommand<>(kind, action, new CompletableFuture<>());
         if (!accepting || !pending.offer(command)) {
             String why = accepting ? "has " + MOST_PENDING + " requests waiting; try again soon" : "is stopping";
-            command.answer().completeExceptionally(new Refusal(Refusal.Kind.UNAVAILABLE, "the server " + why));
+            command.answer().completeExceptionally(new Refusal(Refusal.Kind.STOPPING, "the server " + why));
         }
         return command.answer();
     }

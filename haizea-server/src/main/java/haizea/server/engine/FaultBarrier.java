@@ -2,7 +2,7 @@ package haizea.server.engine;
 
 import haizea.config.plugin.PluginException;
 import haizea.core.lease.Lease;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -189,7 +189,7 @@ final class FaultBarrier {
     }
 
     private void report(RuntimeException fault, ClockReading clock) {
-        if (fault instanceof InputException) {
+        if (fault instanceof ExplainedException) {
             reporting.problem(clock.seconds(), String.valueOf(fault.getMessage()));
         } else {
             reporting.defect(clock.seconds(), fault);

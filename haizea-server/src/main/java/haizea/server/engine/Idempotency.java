@@ -45,7 +45,7 @@ public record Idempotency(String key, String digest) {
                         .map(text -> Json.read(Note.class, text))
                         .orElse(null);
         if (earlier != null && !earlier.digest.equals(digest)) {
-            throw new Refusal(Refusal.Kind.CONFLICT, "that Idempotency-Key was used for another request");
+            throw new Refusal(Refusal.Kind.IDEMPOTENCY_KEY_REUSED, "that Idempotency-Key was used for another request");
         }
         if (earlier != null) {
             return IntStream.range(earlier.firstId, earlier.firstId + earlier.count)

@@ -1,29 +1,51 @@
 package haizea.server.engine;
 
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** A request that was not carried out, and changed nothing. The message is for the caller. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** Why, with the code that clients see. */
+    /** Why. Programs match the names, as codes, so they never change. */
     public enum Kind {
         BAD_REQUEST(400),
-        FORBIDDEN(403),
+        NOT_OWNER(403),
+        ADMIN_ONLY(403),
         NOT_FOUND(404),
-        CONFLICT(409),
+        NOT_SUPPORTED(404),
+        METHOD_NOT_ALLOWED(405),
+        WRONG_STATE(409),
+        NOT_SCHEDULABLE(409),
+        SERIES_CONFLICT(409),
+        IDEMPOTENCY_KEY_REUSED(409),
+        IMAGE_IN_USE(409),
+        TOO_MANY_WINDOWS(409),
         INTERNAL(500),
+        SERVER_FULL(503),
+        STORE_FAILED(503),
+        STOPPING(503),
+        HOSTS_LOW_ON_DISK(503),
+        BUSY(503),
         UNAVAILABLE(503);
 
-        private final int code;
+        private final int status;
 
-        Kind(int code) {
-            this.code = code;
+        Kind(int status) {
+            this.status = status;
         }
 
-        public int code() {
-            return code;
+        /** The HTTP status, which is XML-RPC's fault code too. */
+        public int status() {
+            return status;
+        }
+
+        public String code() {
+            return name().toLowerCase(Locale.ROOT);
         }
     }
 
@@ -32,6 +54,18 @@ public final class Refusal extends RuntimeException {
     public Refusal(Kind kind, String message) {
         super(message, null, false, false);
         this.kind = kind;
+    }
+
+    /** What a caller is told of a failure. Empty for a defect, whose details belong in the log. */
+    public static Optional<Refusal> of(Throwable failure) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return of(failure.getCause());
+        }
+        if (failure instanceof ExplainedException) {
+            Kind kind = failure instanceof InputException ? Kind.BAD_REQUEST : Kind.UNAVAILABLE;
+            return Optional.of(new Refusal(kind, String.valueOf(failure.getMessage())));
+        }
+        return failure instanceof Refusal refusal ? Optional.of(refusal) : Optional.empty();
     }
 
     /** For reading a caller's input on the engine's thread, where only a refusal costs the others nothing. */

@@ -13,7 +13,7 @@ import haizea.formats.log.LeaseLog;
 import haizea.formats.log.Log;
 import haizea.formats.log.LogLevel;
 import haizea.formats.log.StatusLog;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Collection;
@@ -133,7 +133,7 @@ public final class Reporting implements LeaseListener {
             }
         } catch (RuntimeException e) {
             accounting = null;
-            problem(latest, "Accounting has stopped: " + (e instanceof InputException ? e.getMessage() : e));
+            problem(latest, "Accounting has stopped: " + (e instanceof ExplainedException ? e.getMessage() : e));
         }
     }
 }

@@ -8,7 +8,7 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.log.LogLevel;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import haizea.server.engine.CommandQueue;
 import haizea.server.engine.EngineCommand;
 import haizea.server.engine.MaintenanceNotes;
@@ -102,7 +102,7 @@ public final class ServerPort implements SchedulerPort {
             append(notes);
             return CompletableFuture.completedFuture(0);
         } catch (IOException e) {
-            stop("the store cannot be written: " + InputException.describe(e));
+            stop("the store cannot be written: " + ExplainedException.describe(e));
             return CompletableFuture.failedFuture(e);
         }
     }

@@ -128,7 +128,7 @@ public final class SupervisorThread implements AutoCloseable {
         CompletableFuture<T> answer = CompletableFuture.supplyAsync(
                 () -> question.apply(supervisor), work -> inbox.add(new Task(work, changes)));
         if (stopped.isDone()) {
-            answer.completeExceptionally(new Refusal(Refusal.Kind.UNAVAILABLE, "the server is stopping"));
+            answer.completeExceptionally(new Refusal(Refusal.Kind.STOPPING, "the server is stopping"));
         }
         return answer;
     }

@@ -6,7 +6,7 @@ import haizea.config.ini.Option;
 import haizea.config.options.Configuration;
 import haizea.config.options.ServerOptions;
 import haizea.formats.io.Sha256;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.ByteArrayInputStream;
@@ -88,7 +88,7 @@ public final class ServerCertificate {
         try {
             return Files.readAllBytes(file);
         } catch (IOException e) {
-            throw config.problem(option, option.name() + " is '" + file + "': " + InputException.describe(e));
+            throw config.problem(option, option.name() + " is '" + file + "': " + ExplainedException.describe(e));
         }
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.Scheduler;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Words;
 import haizea.formats.xml.LeaseXml;
 import haizea.formats.xml.XmlBinder;
@@ -57,7 +57,7 @@ public final class RpcMethods {
         try {
             return dispatch(caller, XmlRpcReader.call(new ByteArrayInputStream(body)))
                     .exceptionally(e -> fault(requireNonNullElse(e.getCause(), e)));
-        } catch (Fault | Refusal | InputException e) {
+        } catch (Fault | Refusal | ExplainedException e) {
             return CompletableFuture.completedFuture(fault(e));
         }
     }
@@ -139,16 +139,12 @@ public final class RpcMethods {
     }
 
     private static Reply fault(Throwable cause) {
-        int code;
-        if (cause instanceof Fault fault) {
-            code = fault.code();
-        } else if (cause instanceof Refusal refusal) {
-            code = refusal.kind().code();
-        } else if (cause instanceof InputException) {
-            code = Refusal.Kind.BAD_REQUEST.code();
-        } else {
-            throw new CompletionException(cause);
-        }
+        int code = cause instanceof Fault fault
+                ? fault.code()
+                : Refusal.of(cause)
+                        .orElseThrow(() -> new CompletionException(cause))
+                        .kind()
+                        .status();
         // A parser's message may quote the very character that XML cannot carry.
         String message = String.valueOf(cause.getMessage()).replaceAll("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}]", " ");
         return Reply.xml(XmlRpcWriter.fault(new Fault(code, message)));

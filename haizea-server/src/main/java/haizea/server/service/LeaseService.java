@@ -6,6 +6,7 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Scheduler;
 import haizea.formats.io.Json;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.WallClockTimes;
 import haizea.server.access.Caller;
@@ -71,7 +72,7 @@ public final class LeaseService {
                         .map(lease ->
                                 lease.with(refusal.get()).explanation(time -> WallClockTimes.withOffset(time, zone)))
                         .orElse(refusal.get().reason());
-                throw new Refusal(Refusal.Kind.CONFLICT, "lease " + id + " stays as it was: " + why);
+                throw new Refusal(Refusal.Kind.NOT_SCHEDULABLE, "lease " + id + " stays as it was: " + why);
             }
             return id;
         });
@@ -121,7 +122,7 @@ public final class LeaseService {
     public Lease owned(Caller caller, int id) {
         Lease lease = lease(id);
         if (!caller.mayChange(lease)) {
-            throw new Refusal(Refusal.Kind.FORBIDDEN, "lease " + id + " belongs to another user");
+            throw new Refusal(Refusal.Kind.NOT_OWNER, "lease " + id + " belongs to another user");
         }
         return lease;
     }
@@ -150,7 +151,7 @@ public final class LeaseService {
 
     private static Refusal unreadable(IOException cause) {
         return new Refusal(
-                Refusal.Kind.INTERNAL, "the server cannot read its history: " + InputException.describe(cause));
+                Refusal.Kind.INTERNAL, "the server cannot read its history: " + ExplainedException.describe(cause));
     }
 
     private CompletableFuture<Integer> stop(Caller caller, int id, Predicate<Scheduler> change, String otherwise) {
@@ -163,7 +164,7 @@ public final class LeaseService {
                         .or(() -> Optional.of(stored).filter(lease -> lease.outcome() != null))
                         .map(lease -> lease.state().label())
                         .orElse("finished");
-                throw new Refusal(Refusal.Kind.CONFLICT, "lease " + id + " " + otherwise + ": it is " + state);
+                throw new Refusal(Refusal.Kind.WRONG_STATE, "lease " + id + " " + otherwise + ": it is " + state);
             }
             return id;
         });

@@ -10,6 +10,7 @@ import haizea.enactment.disks.DiskHandle;
 import haizea.enactment.disks.UnclaimedDisks;
 import haizea.enactment.spi.Disks;
 import haizea.enactment.spi.Extras;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.server.access.Caller;
 import haizea.server.engine.Enactor;
@@ -73,7 +74,8 @@ public final class MachineService implements SubmissionService.Intake {
                 .filter(host -> host.condition().status() == HostCondition.Status.OPEN)
                 .toList();
         if (!open.isEmpty() && open.stream().noneMatch(host -> host.problem().isEmpty())) {
-            throw new Refusal(Refusal.Kind.UNAVAILABLE, "every host is low on disk space, so no new leases are taken");
+            throw new Refusal(
+                    Refusal.Kind.HOSTS_LOW_ON_DISK, "every host is low on disk space, so no new leases are taken");
         }
     }
 
@@ -101,7 +103,7 @@ public final class MachineService implements SubmissionService.Intake {
                     if (!isStored) {
                         requests.keepDisks(lease);
                         throw new Refusal(
-                                Refusal.Kind.UNAVAILABLE, "the server's disk is full or failing; nothing was changed");
+                                Refusal.Kind.STORE_FAILED, "the server's disk is full or failing; nothing was changed");
                     }
                     return lease;
                 }));
@@ -144,7 +146,7 @@ public final class MachineService implements SubmissionService.Intake {
 
     private void requireAdmin(Caller caller) {
         if (!caller.isAdmin()) {
-            throw new Refusal(Refusal.Kind.FORBIDDEN, "only an admin may use the disks that no lease has");
+            throw new Refusal(Refusal.Kind.ADMIN_ONLY, "only an admin may use the disks that no lease has");
         }
     }
 
@@ -201,7 +203,8 @@ public final class MachineService implements SubmissionService.Intake {
                             && lease.request().image().id().equals(id))
                     .findFirst();
             if (user.isPresent()) {
-                throw new Refusal(Refusal.Kind.CONFLICT, "lease " + user.get().id() + " needs that image");
+                throw new Refusal(
+                        Refusal.Kind.IMAGE_IN_USE, "lease " + user.get().id() + " needs that image");
             }
             disks().deleteImage(id);
             return id;
@@ -231,7 +234,7 @@ public final class MachineService implements SubmissionService.Intake {
     private CompletableFuture<DiskHandle> borrow(Function<Supervisor, DiskHandle> lender) {
         return ask(it -> {
             if (!exports.tryAcquire()) {
-                throw new Refusal(Refusal.Kind.UNAVAILABLE, MOST_EXPORTS + " disks are being read; try again later");
+                throw new Refusal(Refusal.Kind.BUSY, MOST_EXPORTS + " disks are being read; try again later");
             }
             try {
                 return lender.apply(it);
@@ -255,7 +258,7 @@ public final class MachineService implements SubmissionService.Intake {
                 .hypervisor()
                 .disks()
                 .orElseThrow(() ->
-                        new Refusal(Refusal.Kind.NOT_FOUND, "this site's disks and images are not kept by Haizea"));
+                        new Refusal(Refusal.Kind.NOT_SUPPORTED, "this site's disks and images are not kept by Haizea"));
     }
 
     private <T> CompletableFuture<T> withRequests(Function<VmRequests, T> request) {
@@ -268,7 +271,7 @@ public final class MachineService implements SubmissionService.Intake {
                     try {
                         return request.apply(it);
                     } catch (InputException e) {
-                        throw new Refusal(Refusal.Kind.CONFLICT, String.valueOf(e.getMessage()));
+                        throw new Refusal(Refusal.Kind.WRONG_STATE, String.valueOf(e.getMessage()));
                     }
                 },
                 true);
@@ -280,7 +283,7 @@ public final class MachineService implements SubmissionService.Intake {
                     try {
                         return work.run();
                     } catch (IOException e) {
-                        throw new Refusal(Refusal.Kind.UNAVAILABLE, InputException.describe(e));
+                        throw new Refusal(Refusal.Kind.UNAVAILABLE, ExplainedException.describe(e));
                     }
                 },
                 supervisor::offload);

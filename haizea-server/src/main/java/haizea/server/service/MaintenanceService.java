@@ -44,7 +44,8 @@ public final class MaintenanceService {
                         Refusal.Kind.BAD_REQUEST, "the maintenance would end before it begins, or in the past");
             }
             if (store.snapshot().notes(MaintenanceNotes.PREFIX).size() >= MOST_WINDOWS) {
-                throw new Refusal(Refusal.Kind.CONFLICT, "there are " + MOST_WINDOWS + " maintenance windows already");
+                throw new Refusal(
+                        Refusal.Kind.TOO_MANY_WINDOWS, "there are " + MOST_WINDOWS + " maintenance windows already");
             }
             MaintenancePlanner.Result result = transaction
                     .scheduler()
@@ -78,7 +79,7 @@ public final class MaintenanceService {
 
     private static void requireAdmin(Caller caller) {
         if (!caller.isAdmin()) {
-            throw new Refusal(Refusal.Kind.FORBIDDEN, "only an admin may plan maintenance");
+            throw new Refusal(Refusal.Kind.ADMIN_ONLY, "only an admin may plan maintenance");
         }
     }
 }

@@ -65,7 +65,7 @@ public final class SubmissionService {
                     if (transaction.scheduler().unfinishedCount() + requests.size() > bounds.unfinishedLeases
                             || transaction.nextId() >= Integer.MAX_VALUE - requests.size()) {
                         throw new Refusal(
-                                Refusal.Kind.UNAVAILABLE,
+                                Refusal.Kind.SERVER_FULL,
                                 "the server holds its limit of " + bounds.unfinishedLeases + " unfinished leases");
                     }
                     transaction.requireUnusedIds();
@@ -104,7 +104,7 @@ public final class SubmissionService {
                 .toList();
         if (!refused.isEmpty()) {
             throw new Refusal(
-                    Refusal.Kind.CONFLICT,
+                    Refusal.Kind.SERIES_CONFLICT,
                     "nothing was booked, since " + refused.size() + " of " + previews.size()
                             + " occurrences cannot be: "
                             + refused.stream()

@@ -1,6 +1,6 @@
 package haizea.server.web;
 
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import haizea.server.access.Authenticator;
 import haizea.server.access.Caller;
 import haizea.server.http.ForgeryGuard;
@@ -35,8 +35,8 @@ public final class AccessGuard {
         } catch (IOException e) {
             throw new Router.Rejection(
                     HttpResponseStatus.SERVICE_UNAVAILABLE,
-                    "the server cannot read its token file: " + InputException.describe(e));
-        } catch (InputException e) {
+                    "the server cannot read its token file: " + ExplainedException.describe(e));
+        } catch (ExplainedException e) {
             throw new Router.Rejection(HttpResponseStatus.SERVICE_UNAVAILABLE, String.valueOf(e.getMessage()));
         }
     }

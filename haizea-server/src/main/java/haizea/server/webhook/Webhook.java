@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.formats.io.InputFiles;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.server.engine.CommandQueue;
 import haizea.server.engine.EngineCommand;
 import haizea.server.events.EventLog;
@@ -54,9 +54,9 @@ public final class Webhook implements AutoCloseable {
                     return new Target(url, lines.size() > 1 ? lines.get(1) : "");
                 }
             } catch (URISyntaxException e) {
-                throw new InputException(file + ": its first line is not a URL");
+                throw new ConfigurationException(file + ": its first line is not a URL");
             }
-            throw new InputException(
+            throw new ConfigurationException(
                     file + ": expected an http or https URL without a password, and at most a key on a second line");
         }
     }

@@ -17,6 +17,7 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Recurrence;
 import haizea.formats.text.Times;
@@ -106,7 +107,7 @@ class FuzzTest {
 
     private void fuzzFile(Path sample, IOConsumer<Path> parser) throws Exception {
         Path file = folder.resolve(sample.getFileName());
-        fuzz(Files.readAllBytes(sample), InputException.class, input -> parser.accept(Files.write(file, input)));
+        fuzz(Files.readAllBytes(sample), ExplainedException.class, input -> parser.accept(Files.write(file, input)));
     }
 
     private static void command(Object... arguments) {

@@ -2,6 +2,7 @@ package haizea.tools.benchmark;
 
 import haizea.config.Console;
 import haizea.core.lease.Nodes;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.formats.trace.Trace;
@@ -77,7 +78,7 @@ public final class BenchmarkCommand implements Command {
                 FileUtils.deleteDirectory(folder.toFile());
             }
         } catch (IOException e) {
-            throw InputException.cannot("run the benchmark", parent, e);
+            throw EnvironmentException.cannot("run the benchmark", parent, e);
         }
         return 0;
     }

@@ -1,6 +1,6 @@
 package haizea.tools.cli;
 
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -33,7 +33,7 @@ public record Workers(int threads) {
             throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new InputException("interrupted");
+            throw new EnvironmentException("interrupted");
         } finally {
             pool.shutdownNow();
         }

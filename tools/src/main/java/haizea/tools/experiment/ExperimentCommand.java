@@ -1,6 +1,7 @@
 package haizea.tools.experiment;
 
 import haizea.config.Console;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.tools.cli.Command;
@@ -78,7 +79,7 @@ public final class ExperimentCommand implements Command {
                 results.save(folder);
             }
         } catch (IOException e) {
-            throw InputException.cannot("write the results", folder, e);
+            throw EnvironmentException.cannot("write the results", folder, e);
         }
         console.out()
                 .println("The tables and charts are in "

@@ -1,6 +1,7 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.formats.text.Words;
@@ -40,7 +41,7 @@ public final class BackupCommand implements Command {
                     .println("Copied " + describe(backups.take(target)) + ", from " + backups.store() + " to " + target
                             + ".");
         } catch (IOException e) {
-            throw InputException.cannot("back it up", backups.store(), e);
+            throw EnvironmentException.cannot("back it up", backups.store(), e);
         }
         return 0;
     }

@@ -2,7 +2,7 @@ package haizea.tools.operator;
 
 import haizea.config.Console;
 import haizea.config.options.Configuration;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.Values;
 import haizea.tools.cli.Flags;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ final class ConfigurationFlag {
     static Configuration required(CommandLine line, Console console) {
         Path file = file(line);
         if (file == null) {
-            throw new InputException(
+            throw new ConfigurationException(
                     "give a configuration with -c FILE, such as config/samples/server.conf; there is none at "
                             + String.join(" or ", DEFAULT_FILES));
         }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import haizea.config.Console;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.tools.cli.Jvm;
 import java.io.BufferedReader;
@@ -61,12 +62,12 @@ final class Daemon {
         ProcessHandle daemon = PidFile.holder(pidFile)
                 .orElseThrow(() -> new InputException("no daemon is running, going by " + pidFile));
         if (!daemon.destroy()) {
-            throw new InputException("process " + daemon.pid() + " cannot be signalled; is it another user's?");
+            throw new EnvironmentException("process " + daemon.pid() + " cannot be signalled; is it another user's?");
         }
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(STOP_SECONDS);
         while (PidFile.holder(pidFile).isPresent()) {
             if (System.nanoTime() > deadline) {
-                throw new InputException(
+                throw new EnvironmentException(
                         "process " + daemon.pid() + " was told to stop, but still runs after " + STOP_SECONDS + " s");
             }
             Thread.sleep(20);

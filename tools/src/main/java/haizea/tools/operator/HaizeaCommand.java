@@ -5,7 +5,8 @@ import haizea.config.options.Configuration;
 import haizea.config.options.OpenNebulaOptions;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.SystemZone;
 import haizea.opennebula.DryRun;
 import haizea.sim.Simulation;
@@ -61,11 +62,11 @@ public final class HaizeaCommand implements Command {
                     ? new ServerProcess(config, console).runInForeground()
                     : Daemon.start(config, console);
         } catch (IOException e) {
-            throw new InputException("cannot " + (line.hasOption("stop") ? "stop" : "start") + " the daemon: "
-                    + InputException.describe(e));
+            throw new EnvironmentException("cannot " + (line.hasOption("stop") ? "stop" : "start") + " the daemon: "
+                    + ExplainedException.describe(e));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new InputException("interrupted");
+            throw new EnvironmentException("interrupted");
         }
     }
 }

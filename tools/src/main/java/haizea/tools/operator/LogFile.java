@@ -2,7 +2,7 @@ package haizea.tools.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ final class LogFile extends OutputStream {
         try {
             old.close();
         } catch (IOException e) {
-            throw InputException.cannot("close the old log", path, e);
+            throw EnvironmentException.cannot("close the old log", path, e);
         }
     }
 
@@ -45,7 +45,7 @@ final class LogFile extends OutputStream {
             Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
             return Files.newOutputStream(path, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException e) {
-            throw InputException.cannot("write the log", path, e);
+            throw EnvironmentException.cannot("write the log", path, e);
         }
     }
 }

@@ -1,6 +1,7 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.server.Backups;
@@ -47,7 +48,7 @@ public final class RestoreCommand implements Command {
                         .println("The server's token file is unchanged. To use the backup's, add --replace-tokens.");
             }
         } catch (IOException e) {
-            throw InputException.cannot("restore it to " + backups.store(), backup, e);
+            throw EnvironmentException.cannot("restore it to " + backups.store(), backup, e);
         }
         return 0;
     }

@@ -6,7 +6,8 @@ import haizea.config.Console;
 import haizea.config.options.Configuration;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.SystemZone;
 import haizea.server.Server;
 import java.io.BufferedWriter;
@@ -42,7 +43,7 @@ final class ServerProcess {
         try {
             pidFile = PidFile.claim(pidPath);
         } catch (IOException e) {
-            throw InputException.cannot("use the pid file", pidPath, e);
+            throw EnvironmentException.cannot("use the pid file", pidPath, e);
         }
         try {
             LogFile file = new LogFile(config.get(Options.LOGFILE));
@@ -53,7 +54,7 @@ final class ServerProcess {
                         console.out().println(Daemon.READY + server.url());
                         console.out().flush();
                     });
-        } catch (InputException e) {
+        } catch (ExplainedException e) {
             releasePidFile();
             throw e;
         }
@@ -79,7 +80,7 @@ final class ServerProcess {
         } catch (CompletionException e) {
             exitStatus = 1;
             log.println("The server cannot go on. What it acknowledged is in its store.");
-            if (e.getCause() instanceof InputException problem) {
+            if (e.getCause() instanceof ExplainedException problem) {
                 log.println(problem.getMessage());
             } else {
                 e.printStackTrace(log);
@@ -92,7 +93,7 @@ final class ServerProcess {
     private static void reload(Server server, PrintWriter log, Runnable reopenLog) {
         try {
             reopenLog.run();
-        } catch (InputException e) {
+        } catch (ExplainedException e) {
             log.println(e.getMessage());
         }
         server.reload();
@@ -104,7 +105,7 @@ final class ServerProcess {
                 pidFile.close();
             }
         } catch (IOException e) {
-            console.warn("the pid file stays behind: " + InputException.describe(e));
+            console.warn("the pid file stays behind: " + ExplainedException.describe(e));
         }
     }
 }

@@ -2,7 +2,7 @@ package haizea.tools.packaging;
 
 import haizea.config.Console;
 import haizea.config.options.Configuration;
-import haizea.formats.text.InputException;
+import haizea.formats.text.ExplainedException;
 import haizea.server.Server;
 import haizea.tools.cli.Jvm;
 import java.io.File;
@@ -37,7 +37,7 @@ public final class CdsTrainingRun {
         ClientCdsTrainingRun.run("haizea-report", "results");
         try {
             rehearseServer(Path.of(arguments[1]), Path.of(arguments[2]));
-        } catch (InputException e) {
+        } catch (ExplainedException e) {
             // The machine may allow no sockets.
             System.err.println("Training run: " + e.getMessage());
         }

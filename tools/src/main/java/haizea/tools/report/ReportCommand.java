@@ -6,6 +6,7 @@ import haizea.config.Console;
 import haizea.formats.data.DataFileReader;
 import haizea.formats.io.InputFiles;
 import haizea.formats.io.WholeFile;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Values;
@@ -131,7 +132,7 @@ public final class ReportCommand implements Command {
                         new Place(file, 0), "this file is not from an earlier report; give another name");
             }
         } catch (IOException e) {
-            throw InputException.cannot("write it", file, e);
+            throw EnvironmentException.cannot("write it", file, e);
         }
     }
 
@@ -140,7 +141,7 @@ public final class ReportCommand implements Command {
             whole.stream().write(text.getBytes(UTF_8));
             whole.commit();
         } catch (IOException e) {
-            throw InputException.cannot("write it", file, e);
+            throw EnvironmentException.cannot("write it", file, e);
         }
     }
 }

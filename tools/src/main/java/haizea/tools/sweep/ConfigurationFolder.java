@@ -7,6 +7,7 @@ import haizea.config.multi.SweepRun;
 import haizea.config.options.Configuration;
 import haizea.config.options.Layer;
 import haizea.config.options.Options;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Place;
 import java.io.IOException;
@@ -42,7 +43,7 @@ record ConfigurationFolder(Path folder) {
                 Files.writeString(runs.get(i).fileIn(folder), texts.get(i));
             }
         } catch (IOException e) {
-            throw InputException.cannot("write the configurations", folder, e);
+            throw EnvironmentException.cannot("write the configurations", folder, e);
         }
     }
 

@@ -3,6 +3,7 @@ package haizea.tools.sweep;
 import haizea.config.multi.SweepRun;
 import haizea.config.options.Options;
 import haizea.formats.data.DataFileReader;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Place;
 import java.io.IOException;
@@ -41,7 +42,7 @@ record RunFiles(Path data) {
             }
             Files.deleteIfExists(log());
         } catch (IOException e) {
-            throw InputException.cannot("set the outdated result aside", data, e);
+            throw EnvironmentException.cannot("set the outdated result aside", data, e);
         }
     }
 
@@ -52,7 +53,7 @@ record RunFiles(Path data) {
                     .findFirst()
                     .map(line -> line.substring(FAILED.length()));
         } catch (IOException e) {
-            throw InputException.cannot("read the log", log(), e);
+            throw EnvironmentException.cannot("read the log", log(), e);
         }
     }
 }

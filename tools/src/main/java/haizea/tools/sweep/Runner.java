@@ -10,7 +10,8 @@ import haizea.config.workload.WorkloadFiles;
 import haizea.formats.data.DataFileReader;
 import haizea.formats.data.DataVisitor;
 import haizea.formats.data.FileHashes;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Words;
 import haizea.sim.Simulation;
 import java.io.IOException;
@@ -34,7 +35,7 @@ final class Runner {
             return Files.exists(data)
                     && DataFileReader.read(data, new DataVisitor() {})
                             .hasSameInputs(provenance(run.configuration()).describe());
-        } catch (InputException damaged) {
+        } catch (ExplainedException damaged) {
             return false;
         }
     }
@@ -69,7 +70,7 @@ final class Runner {
             return Optional.empty();
         } catch (IOException e) {
             return Optional.ofNullable(
-                    InputException.cannot("write the log", files.log(), e).getMessage());
+                    EnvironmentException.cannot("write the log", files.log(), e).getMessage());
         }
     }
 
@@ -77,7 +78,7 @@ final class Runner {
         try {
             new Simulation(config, new Console(log, log, false)).run(WorkloadFiles.of(config), provenance(config));
             return Optional.empty();
-        } catch (InputException e) {
+        } catch (ExplainedException e) {
             return Optional.ofNullable(e.getMessage());
         } catch (OutOfMemoryError e) {
             return Optional.of(

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import haizea.config.multi.Quoting;
 import haizea.config.multi.SweepRun;
 import haizea.formats.io.Sha256;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ final class Slurm {
         try {
             folder = Files.createDirectories(dataFolder).toRealPath().resolve(".slurm");
         } catch (IOException e) {
-            throw InputException.cannot("make the folder", dataFolder, e);
+            throw EnvironmentException.cannot("make the folder", dataFolder, e);
         }
         byte[] hash = Sha256.of(folder.toString().getBytes(UTF_8));
         jobName = "haizea-sweep-" + HexFormat.of().formatHex(hash, 0, 6);
@@ -63,7 +64,7 @@ final class Slurm {
                             + Quoting.shell(folder.toString())
                             + "/\"$SLURM_ARRAY_TASK_ID\"\n");
         } catch (IOException e) {
-            throw InputException.cannot("write the job", folder, e);
+            throw EnvironmentException.cannot("write the job", folder, e);
         }
         List<String> command = new ArrayList<>(List.of("sbatch", "--output=" + outputPattern()));
         command.addAll(sbatchOptions);
@@ -73,7 +74,7 @@ final class Slurm {
                 .filter(line -> line.matches("\\d+(;.*)?"))
                 .map(line -> line.replaceFirst(";.*", ""))
                 .findFirst()
-                .orElseThrow(() -> new InputException("sbatch gave no job number: " + answer));
+                .orElseThrow(() -> new EnvironmentException("sbatch gave no job number: " + answer));
     }
 
     /** Slurm reads {@code %%} as a percent sign, and has no way to spell a backslash beside a task's number. */
@@ -115,7 +116,7 @@ final class Slurm {
                 Thread.sleep(pause);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new InputException("interrupted; the job goes on");
+                throw new EnvironmentException("interrupted; the job goes on");
             }
         }
     }
@@ -129,11 +130,12 @@ final class Slurm {
             process.getOutputStream().close();
             String answer = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
             if (process.onExit().join().exitValue() != 0) {
-                throw new InputException(command.get(0) + " failed: " + answer);
+                throw new EnvironmentException(command.get(0) + " failed: " + answer);
             }
             return answer;
         } catch (IOException e) {
-            throw new InputException("--slurm needs Slurm's " + command.get(0) + " on the PATH: " + e.getMessage());
+            throw new EnvironmentException(
+                    "--slurm needs Slurm's " + command.get(0) + " on the PATH: " + e.getMessage());
         }
     }
 }

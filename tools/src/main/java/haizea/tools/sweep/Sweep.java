@@ -7,7 +7,7 @@ import haizea.config.multi.Quoting;
 import haizea.config.multi.SweepRun;
 import haizea.formats.data.DataFileReader;
 import haizea.formats.io.WholeFile;
-import haizea.formats.text.InputException;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.Words;
 import haizea.tools.cli.Table;
 import haizea.tools.cli.Workers;
@@ -122,7 +122,7 @@ final class Sweep {
         try {
             WholeFile.removeLeftovers(Files.isDirectory(folder) ? folder : Files.createDirectories(folder), fileNames);
         } catch (IOException e) {
-            throw InputException.cannot("use the folder", folder, e);
+            throw EnvironmentException.cannot("use the folder", folder, e);
         }
         return due;
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import haizea.config.Console;
 import haizea.formats.io.InputFiles;
 import haizea.formats.io.WholeFile;
+import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.formats.trace.TraceEntry;
@@ -93,9 +94,9 @@ final class Output {
             whole.commit();
             return result;
         } catch (IOException e) {
-            throw InputException.cannot("write it", file, e);
+            throw EnvironmentException.cannot("write it", file, e);
         } catch (UncheckedIOException e) {
-            throw InputException.cannot("write it", file, requireNonNull(e.getCause()));
+            throw EnvironmentException.cannot("write it", file, requireNonNull(e.getCause()));
         }
     }
 

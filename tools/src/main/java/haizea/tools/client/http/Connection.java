@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.Console;
 import haizea.formats.io.Json;
+import haizea.formats.text.EnvironmentException;
+import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.formats.xmlrpc.Fault;
@@ -135,11 +137,12 @@ public final class Connection {
                 .send(method, all, body == null ? null : Json.write(body).getBytes(UTF_8));
     }
 
-    public InputException failure(Exception cause, boolean mayHaveMadeALease) {
+    public ExplainedException failure(Exception cause, boolean mayHaveMadeALease) {
         if (debug != null) {
             cause.printStackTrace(debug);
         }
-        return new InputException(Failures.explain(server, cause, mayHaveMadeALease));
+        String message = Failures.explain(server, cause, mayHaveMadeALease);
+        return Failures.isCallersMistake(cause) ? new InputException(message) : new EnvironmentException(message);
     }
 
     public <T> T call(Class<T> type, String method, Object... parameters) {
@@ -148,7 +151,7 @@ public final class Connection {
 
     public <T> T expect(Class<T> type, @Nullable Object value) {
         if (!type.isInstance(value)) {
-            throw new InputException(server + " does not answer as a Haizea server does");
+            throw new EnvironmentException(server + " does not answer as a Haizea server does");
         }
         return type.cast(requireNonNull(value));
     }

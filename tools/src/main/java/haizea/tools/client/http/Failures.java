@@ -3,6 +3,7 @@ package haizea.tools.client.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.formats.io.Json;
+import haizea.formats.xmlrpc.Fault;
 import haizea.formats.xmlrpc.HttpEndpoint;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -14,6 +15,15 @@ import javax.net.ssl.SSLException;
 /** Says why a call to the server failed, and what to do about it. */
 final class Failures {
     private Failures() {}
+
+    static boolean isCallersMistake(Exception failure) {
+        if (failure instanceof HttpEndpoint.StatusException http) {
+            return http.status() < HttpURLConnection.HTTP_INTERNAL_ERROR;
+        }
+        return failure instanceof Fault fault
+                ? fault.code() < HttpURLConnection.HTTP_INTERNAL_ERROR
+                : !(failure instanceof IOException);
+    }
 
     static String explain(URI server, Exception failure, boolean mayHaveMadeALease) {
         if (failure instanceof ConnectException || failure instanceof UnknownHostException) {
