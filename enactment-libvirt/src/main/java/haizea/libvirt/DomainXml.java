@@ -10,15 +10,11 @@ import haizea.formats.io.InputFiles;
 import haizea.formats.io.Xml;
 import haizea.formats.text.ConfigurationException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.libvirt.LibvirtException;
 import org.w3c.dom.Element;
 
 /** Builds a VM's domain on the operator's template, which keeps all that the lease does not decide. */
@@ -26,59 +22,64 @@ final class DomainXml {
     private static final String NAMESPACE = "urn:haizea:vm";
     private static final String DISK = "haizea-disk";
     private static final String SEED = "haizea-seed";
+    private static final String AGENT = "org.qemu.guest_agent.0";
     private static final int MOST_TEMPLATE_CHARACTERS = 1_000_000;
     private static final long CORE = 100;
 
     interface Editor {
-        void edit(Element domain) throws IOException;
+        void edit(Element domain) throws LibvirtException, IOException;
     }
 
     /** Whole paths on the host. A disk that has UEFI variables boots with UEFI. */
     record Files(String disk, String base, String baseFormat, String seed, String nvram, boolean hasNvram) {}
 
     private final String template;
-    private final String network;
+    private final NetworkSettings network;
     private final String console;
+    private final List<String> consoleAddresses;
     private final boolean hasSeed;
 
     DomainXml(Configuration config) {
-        network = config.get(LibvirtOptions.NETWORK);
+
         console = config.get(LibvirtOptions.CONSOLE);
         hasSeed = config.get(LibvirtOptions.CLOUD_INIT);
-        template = config.find(LibvirtOptions.DOMAIN_TEMPLATE)
+        Element parsed = config.find(LibvirtOptions.DOMAIN_TEMPLATE)
                 .map(file -> read(config.inputFile(LibvirtOptions.DOMAIN_TEMPLATE, file)))
-                .orElse("<domain/>");
+                .orElseGet(() -> parse("<domain/>", config.file()));
+        template = Xml.write(parsed);
+        network = NetworkSettings.of(config, parsed);
+        consoleAddresses = Consoles.addresses(parsed, console);
     }
 
-    private static String read(Path file) {
-        String text = InputFiles.wholeText(file, "domain template", MOST_TEMPLATE_CHARACTERS)
-                .strip();
+    private static Element read(Path file) {
+        return parse(
+                InputFiles.wholeText(file, "domain template", MOST_TEMPLATE_CHARACTERS)
+                        .strip(),
+                file);
+    }
+
+    private static Element parse(String text, Path file) {
         try {
-            if (!Xml.parse(text).getTagName().equals("domain")) {
+            Element domain = Xml.parse(text);
+            if (!domain.getTagName().equals("domain")) {
                 throw new ConfigurationException(file + ": a domain template is one <domain>");
             }
-            return text;
+            return domain;
         } catch (IOException e) {
             throw ConfigurationException.cannot("read the domain template", file, e);
         }
     }
 
-    /** The libvirt network that VMs join, if they join one. */
-    Optional<String> virtualNetwork() {
-        return isBridged() || network.equalsIgnoreCase("user") || network.equalsIgnoreCase("none")
-                ? Optional.empty()
-                : Optional.of(network);
+    NetworkSettings network() {
+        return network;
     }
 
-    boolean isBridged() {
-        return network.toLowerCase(Locale.ROOT).startsWith("bridge:");
+    List<String> consoleAddresses() {
+        return consoleAddresses;
     }
 
-    String bridge() {
-        return network.substring(network.indexOf(':') + 1).strip();
-    }
-
-    String build(Guest guest, String site, Machine machine, Files files, List<String> pciFunctions) throws IOException {
+    Element build(Guest guest, String site, Machine machine, Files files, List<String> pciFunctions)
+            throws IOException {
         // The name has only letters, digits and dashes.
         Element domain = Xml.parse(template.replace("${name}", guest.name()));
         UUID uuid = UUID.nameUUIDFromBytes(guest.name().getBytes(UTF_8));
@@ -110,7 +111,7 @@ final class DomainXml {
         Xml.replace(domain, "on_crash").setTextContent("destroy");
         addDevices(Xml.ensure(domain, "devices"), guest, uuid, pciFunctions);
         setFiles(domain, files);
-        return Xml.write(domain);
+        return domain;
     }
 
     private void addDevices(Element devices, Guest guest, UUID uuid, List<String> pciFunctions) {
@@ -118,22 +119,9 @@ final class DomainXml {
         if (hasSeed) {
             Xml.add(addDisk(devices, SEED, "vdb", ImageFile.RAW), "readonly");
         }
-        if (Xml.first(devices, "interface").isEmpty() && !network.equalsIgnoreCase("none")) {
-            addInterface(devices, uuid);
-        }
-        if (Xml.first(devices, "graphics").isEmpty() && !console.equalsIgnoreCase("none")) {
-            Xml.add(
-                    devices,
-                    "graphics",
-                    "type",
-                    "vnc",
-                    "autoport",
-                    "yes",
-                    "listen",
-                    console,
-                    "passwd",
-                    guest.consolePassword());
-        }
+        NetworkCard.add(devices, network, uuid);
+        Consoles.add(devices, console, guest.consolePassword());
+
         if (Xml.first(devices, "console").isEmpty()) {
             Xml.ensure(devices, "serial", "type", "pty");
         }
@@ -155,34 +143,20 @@ final class DomainXml {
         }
     }
 
+    static void addAgentChannel(Element domain) {
+        Element devices = Xml.ensure(domain, "devices");
+        if (Xml.all(devices, "channel", "target").stream()
+                .noneMatch(target -> target.getAttribute("name").equals(AGENT))) {
+            Xml.add(Xml.add(devices, "channel", "type", "unix"), "target", "type", "virtio", "name", AGENT);
+        }
+    }
+
     private static Element addDisk(Element devices, String serial, String name, String format) {
         Element disk = Xml.add(devices, "disk", "type", "file", "device", "disk");
         Xml.add(disk, "driver", "name", "qemu", "type", format);
         Xml.add(disk, "target", "dev", name, "bus", "virtio");
         Xml.add(disk, "serial").setTextContent(serial);
         return disk;
-    }
-
-    /** The address follows from the name, so a VM that boots again keeps it. It is a local, unicast one. */
-    private void addInterface(Element devices, UUID uuid) {
-        Element card = Xml.add(
-                devices,
-                "interface",
-                "type",
-                isBridged() ? "bridge" : virtualNetwork().isPresent() ? "network" : "user");
-        byte[] address = Arrays.copyOfRange(
-                ByteBuffer.allocate(Long.BYTES)
-                        .putLong(uuid.getLeastSignificantBits())
-                        .array(),
-                2,
-                Long.BYTES);
-        address[0] = 0x52;
-        Xml.add(card, "mac", "address", HexFormat.ofDelimiter(":").formatHex(address));
-        if (isBridged()) {
-            Xml.add(card, "source", "bridge", bridge());
-        }
-        virtualNetwork().ifPresent(name -> Xml.add(card, "source", "network", name));
-        Xml.add(card, "model", "type", "virtio");
     }
 
     /** Also for a saved or migrating domain, whose next host may have its pool at another path. */
@@ -219,17 +193,5 @@ final class DomainXml {
                                 .map(part -> Integer.decode(address.getAttribute(part)))
                                 .toArray()))
                 .toList();
-    }
-
-    /** Such as {@code vnc://127.0.0.1:5901}, or empty. */
-    static String consoleOf(Element domain, String hostAddress) {
-        return Xml.first(domain, "devices", "graphics")
-                .filter(graphics -> graphics.getAttribute("port").matches("\\d+"))
-                .map(graphics -> {
-                    String listen = graphics.getAttribute("listen");
-                    String address = listen.equals("0.0.0.0") || listen.equals("::") ? hostAddress : listen;
-                    return graphics.getAttribute("type") + "://" + address + ":" + graphics.getAttribute("port");
-                })
-                .orElse("");
     }
 }

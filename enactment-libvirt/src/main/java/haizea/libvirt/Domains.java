@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.libvirt.Domain;
 import org.libvirt.DomainInfo;
 import org.libvirt.Error.ErrorNumber;
@@ -23,10 +24,18 @@ final class Domains {
     private final HostLinks links;
     private final Storage storage;
     private final DomainXml xml;
+    private final Networks networks;
     private final String site;
     private final boolean encryptsMigrations;
 
-    Domains(HostLinks links, Storage storage, DomainXml xml, String site, boolean encryptsMigrations) {
+    Domains(
+            HostLinks links,
+            Storage storage,
+            DomainXml xml,
+            Networks networks,
+            String site,
+            boolean encryptsMigrations) {
+        this.networks = networks;
         this.links = links;
         this.storage = storage;
         this.xml = xml;
@@ -50,29 +59,52 @@ final class Domains {
                         .isPresent()) {
                     throw new IOException("the copy of its disk there is not the current one");
                 }
-                DomainXml.Files files = storage.prepare(guest, host, pool, false);
+
                 if (!guest.resumes()) {
                     pool.deleteIfKnown(memory);
-                    boot(guest, link, files);
+                    boot(guest, link, pool);
                     return;
                 }
-                session.restore(pool.path(memory), domain -> DomainXml.setFiles(domain, files));
+                session.restore(pool.path(memory), saved -> settle(guest, link, pool, saved, false));
             }
             pool.delete(memory);
             Domain domain = required(session, guest.name());
             if (domain.getInfo().state == DomainInfo.DomainState.VIR_DOMAIN_PAUSED) {
                 domain.resume();
+                // Its clock stood still meanwhile.
+                LibvirtCalls.setClock(session, guest.name());
             }
         });
     }
 
-    private void boot(Guest guest, HostLink link, DomainXml.Files files) throws LibvirtException, IOException {
+    /** Gives a domain that has run before its files and its network on the host where it is to go on. */
+    private void settle(Guest guest, HostLink link, Pool pool, Element domain, boolean filesAreInUse)
+            throws LibvirtException, IOException {
+        networks.connect(guest, link, domain);
+        DomainXml.setFiles(
+                domain,
+                storage.prepare(
+                        guest, link.host.name(), pool, seed(guest, NetworkCard.addressOf(domain)), filesAreInUse));
+    }
+
+    private byte[] seed(Guest guest, OptionalLong address) {
+        return Seed.disk(guest, address, xml.network().lan());
+    }
+
+    private void boot(Guest guest, HostLink link, Pool pool) throws LibvirtException, IOException {
+        OptionalLong address = networks.addressToBoot(guest, link);
+        DomainXml.Files files = storage.prepare(guest, link.host.name(), pool, seed(guest, address), false);
         List<String> devices = link.devices.claim(guest.size(), link.session());
         try {
+            Element domain = xml.build(guest, site, link.machine().orElseThrow(), files, devices);
+            // A user's own daemon would put the socket under their home, where its path can be too long.
+            if ("/system".equals(link.host.uri().getPath())) {
+                DomainXml.addAgentChannel(domain);
+            }
+            address.ifPresent(given -> NetworkCard.setAddress(domain, given));
+            networks.connect(guest, link, domain);
             link.session()
-                    .domainCreateXML(
-                            xml.build(guest, site, link.machine().orElseThrow(), files, devices),
-                            Firmware.startFlags(guest.name(), link.pool()))
+                    .domainCreateXML(Xml.write(domain), Firmware.startFlags(guest.name(), link.pool()))
                     .free();
         } finally {
             link.devices.unclaim(devices);
@@ -108,7 +140,7 @@ final class Domains {
                         storage.prepareArrival(guest, here, to, there);
                     }
                     Element arriving = Xml.parse(domain.getXMLDesc(XML_MIGRATABLE | Session.XML_SECURE));
-                    DomainXml.setFiles(arriving, storage.prepare(guest, to, there, isShared));
+                    settle(guest, target, there, arriving, isShared);
                     List<TypedParameter> parameters = new ArrayList<>(List.of(
                             new TypedStringParameter("destination_xml", Xml.write(arriving)),
                             new TypedStringParameter("migrate_uri", "tcp://" + target.address())));

@@ -3,6 +3,7 @@ package haizea.libvirt;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.ini.LibvirtHost;
+import haizea.config.ini.Subnet;
 import haizea.config.options.Configuration;
 import haizea.config.options.EnactmentOptions;
 import haizea.config.options.LibvirtOptions;
@@ -13,7 +14,6 @@ import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.Survey;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.io.Xml;
-import haizea.formats.text.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -50,34 +51,36 @@ final class HostSurvey implements Hypervisor.Source {
         final String console;
         final String consolePassword;
         final List<String> pciFunctions;
+        final OptionalLong address;
         long listedAt;
         long measuredAt = System.nanoTime();
         long cpuNanos = -1;
         double percent = -1;
 
-        Known(int id, boolean isOurs, String console, String consolePassword, List<String> pciFunctions) {
-            this.consolePassword = consolePassword;
+        Known(int id, Element xml, String site, HostLink link) {
             this.id = id;
-            this.isOurs = isOurs;
-            this.console = console;
-            this.pciFunctions = pciFunctions;
+            isOurs = DomainXml.isOf(site, xml);
+            console = Consoles.uriOf(xml, link.address());
+            consolePassword = Consoles.passwordOf(xml);
+            pciFunctions = DomainXml.pciFunctions(xml);
+            address = NetworkCard.addressOf(xml);
         }
     }
 
     private final HostLink link;
     private final List<HostLink> all;
     private final Configuration config;
-    private final DomainXml domains;
+    private final Networks networks;
     private final String site;
     private final Map<String, Known> known = new HashMap<>();
     private final Set<String> poweredOff = new HashSet<>();
     private long refreshedAt = System.nanoTime() - REFRESH_NANOS;
 
-    HostSurvey(HostLink link, List<HostLink> all, Configuration config, DomainXml domains, String site) {
+    HostSurvey(HostLink link, List<HostLink> all, Configuration config, Networks networks, String site) {
         this.link = link;
         this.all = all;
         this.config = config;
-        this.domains = domains;
+        this.networks = networks;
         this.site = site;
     }
 
@@ -93,7 +96,9 @@ final class HostSurvey implements Hypervisor.Source {
 
     @Override
     public synchronized Survey survey(Map<String, Capacity> leased) throws IOException {
+        networks.resolve(link);
         if (link.host.failed()) {
+            networks.forgetVmsOf(name());
             return without(HostCondition.Status.FAILED, "it is marked as failed");
         }
         Session session = link.connect();
@@ -183,15 +188,7 @@ final class HostSurvey implements Hypervisor.Source {
         Known last = known.get(name);
         if (last == null || last.id != domain.getID() || last.percent < 0) {
             // Read again until its first measurement, since a starting domain has no console yet.
-            Element xml = Xml.parse(domain.getXMLDesc(Session.XML_SECURE));
-            Known fresh = new Known(
-                    domain.getID(),
-                    DomainXml.isOf(site, xml),
-                    DomainXml.consoleOf(xml, link.address()),
-                    Xml.first(xml, "devices", "graphics")
-                            .map(graphics -> graphics.getAttribute("passwd"))
-                            .orElse(""),
-                    DomainXml.pciFunctions(xml));
+            Known fresh = new Known(domain.getID(), Xml.parse(domain.getXMLDesc(Session.XML_SECURE)), site, link);
             if (last != null && last.id == fresh.id) {
                 fresh.measuredAt = last.measuredAt;
                 fresh.cpuNanos = last.cpuNanos;
@@ -207,7 +204,7 @@ final class HostSurvey implements Hypervisor.Source {
                     name(),
                     status,
                     last.percent,
-                    status == VmObservation.Status.RUNNING ? addresses(domain) : List.of(),
+                    addresses(domain, last, status),
                     last.console,
                     last.consolePassword,
                     status == VmObservation.Status.BROKEN ? "its guest has crashed" : ""));
@@ -261,15 +258,22 @@ final class HostSurvey implements Hypervisor.Source {
         }
     }
 
-    /** From libvirt's DHCP leases or, on a bridge of the operator's, from the host's ARP table. */
-    private List<String> addresses(Domain domain) {
+    /** The one that it was given; or else from libvirt's DHCP leases, or from the host's ARP table. */
+    private static List<String> addresses(Domain domain, Known known, VmObservation.Status status) {
+        if (known.address.isPresent()) {
+            return List.of(Subnet.format(known.address.getAsLong()));
+        }
+        List<String> addresses = new ArrayList<>();
         try {
-            int source = domains.isBridged()
-                    ? Domain.InterfaceAddressesSource.VIR_DOMAIN_INTERFACE_ADDRESSES_SRC_ARP
-                    : Domain.InterfaceAddressesSource.VIR_DOMAIN_INTERFACE_ADDRESSES_SRC_LEASE;
-            List<String> addresses = new ArrayList<>();
-            for (DomainInterface card : domain.interfaceAddresses(source, 0)) {
-                card.addrs.forEach(address -> addresses.add(address.address.getHostAddress()));
+            for (int source : new int[] {
+                Domain.InterfaceAddressesSource.VIR_DOMAIN_INTERFACE_ADDRESSES_SRC_LEASE,
+                Domain.InterfaceAddressesSource.VIR_DOMAIN_INTERFACE_ADDRESSES_SRC_ARP
+            }) {
+                if (status == VmObservation.Status.RUNNING && addresses.isEmpty()) {
+                    for (DomainInterface card : domain.interfaceAddresses(source, 0)) {
+                        card.addrs.forEach(address -> addresses.add(address.address.getHostAddress()));
+                    }
+                }
             }
             return addresses;
         } catch (LibvirtException e) {
@@ -290,12 +294,14 @@ final class HostSurvey implements Hypervisor.Source {
     private Survey.Host report(Session session, Capacity foreign) throws LibvirtException, IOException {
         Capacity capacity = capacity(session, link.host, config);
         try {
+
             Pool pool = link.pool();
             if (System.nanoTime() - refreshedAt >= REFRESH_NANOS) {
                 link.readMarks(pool.refreshed());
                 refreshedAt = System.nanoTime();
             }
-            requireNetwork(session, domains);
+
+            networks.survey(link, session, domainsByAddress());
             if (link.shutdowns.isHostGoingDown()) {
                 throw new IOException("it is shutting its guests down");
             }
@@ -316,10 +322,9 @@ final class HostSurvey implements Hypervisor.Source {
         }
     }
 
-    static void requireNetwork(Session session, DomainXml domains) throws LibvirtException, IOException {
-        String network = domains.virtualNetwork().orElse(null);
-        if (network != null && !List.of(session.listNetworks()).contains(network)) {
-            throw new IOException("its network " + Words.quote(network) + " is not started");
-        }
+    private Map<Long, String> domainsByAddress() {
+        Map<Long, String> names = new HashMap<>();
+        known.forEach((name, domain) -> domain.address.ifPresent(address -> names.put(address, name)));
+        return names;
     }
 }

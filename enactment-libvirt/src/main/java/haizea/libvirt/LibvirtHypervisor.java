@@ -3,10 +3,12 @@ package haizea.libvirt;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.ini.LibvirtHost;
+import haizea.config.ini.Subnet;
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.DiskImage;
+import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Site;
 import haizea.enactment.spi.Disks;
@@ -22,6 +24,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -33,9 +36,10 @@ public final class LibvirtHypervisor implements Hypervisor {
     private static final Pattern PUBLIC_KEY =
             Pattern.compile("(ssh|ecdsa|sk)-[\\w@.-]+ +AAAA[A-Za-z0-9+/]+=*( \\P{Cntrl}*)?");
     private static final long LEAST_MEGABYTES = 4;
+    private static final String NO_ADDRESSES = "too few network addresses are free";
 
     /** What exists once the site's id is known. */
-    private record Parts(Names names, Storage storage, Domains domains) {}
+    private record Parts(Names names, Storage storage, Networks networks, Domains domains) {}
 
     private final Configuration config;
     private final ImageFolders images;
@@ -69,14 +73,16 @@ public final class LibvirtHypervisor implements Hypervisor {
         Names names = new Names(port.siteId());
         HostLinks hosts = new HostLinks(links);
         Storage storage = new Storage(hosts, images, names, config);
+        Networks networks = new Networks(xml.network(), links.keySet(), names, port);
         parts = new Parts(
                 names,
                 storage,
-                new Domains(hosts, storage, xml, names.site(), config.get(LibvirtOptions.MIGRATION_TLS)));
+                networks,
+                new Domains(hosts, storage, xml, networks, names.site(), config.get(LibvirtOptions.MIGRATION_TLS)));
         lookAgain = port::lookAgain;
         List<HostLink> all = List.copyOf(links.values());
         return all.stream()
-                .<Source>map(link -> new HostSurvey(link, all, config, xml, names.site()))
+                .<Source>map(link -> new HostSurvey(link, all, config, networks, names.site()))
                 .toList();
     }
 
@@ -136,15 +142,52 @@ public final class LibvirtHypervisor implements Hypervisor {
     }
 
     @Override
+    public void requireRoom(LeaseRequest request) {
+        parts().networks.addresses.requireRoom(request);
+    }
+
+    @Override
+    public void follow(Lease lease) {
+        parts().networks.addresses.follow(lease);
+    }
+
+    @Override
+    public List<String> bookedAddresses(int lease, int vm) {
+        return parts().networks.addresses.addressOf(lease, vm).stream()
+                .mapToObj(Subnet::format)
+                .toList();
+    }
+
+    @Override
+    public String constraintOf(LeaseRequest request) {
+        return parts().networks.addresses.waiting().contains(request.id()) ? NO_ADDRESSES : "";
+    }
+
+    @Override
+    public boolean satisfies(String host, String constraint) {
+        return constraint.isEmpty();
+    }
+
+    @Override
+    public String whyUnsatisfied() {
+        return NO_ADDRESSES;
+    }
+
+    @Override
     public boolean mayMove(String from, String to) {
         HostLink source = links.get(from);
         HostLink target = links.get(to);
-        return source != null && target != null && target.canRunFrom(source);
+        return source != null
+                && target != null
+                && target.canRunFrom(source)
+                && parts().networks.haveSameSubnets(from, to);
     }
 
     @Override
     public long rulesVersion() {
-        return links.values().stream().map(HostLink::knowledge).toList().hashCode();
+        return Objects.hash(
+                links.values().stream().map(HostLink::knowledge).toList(),
+                parts().networks.version());
     }
 
     /** A device's state cannot be saved. Every resource but the usual ones is a device. */

@@ -3,16 +3,11 @@ package haizea.libvirt;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.enactment.spi.Extras;
-import haizea.enactment.spi.Guest;
-import haizea.formats.io.Json;
 import java.nio.ByteBuffer;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.TreeMap;
 
-/** The disk from which cloud-init's NoCloud source takes a VM's host name and keys: ISO 9660, labelled cidata. */
+/** The disk on which cloud-init finds a {@link Seed}: ISO 9660, labelled cidata. */
 final class SeedDisk {
     private static final int SECTOR = 2048;
     private static final int DESCRIPTOR = 16;
@@ -26,17 +21,7 @@ final class SeedDisk {
 
     private SeedDisk() {}
 
-    /** The same guest always gives the same bytes, so any host can make it anew. */
-    static byte[] of(Guest guest) {
-        Map<String, Object> about = new LinkedHashMap<>();
-        about.put("instance-id", guest.name());
-        about.put("local-hostname", "lease" + guest.lease().id() + "-" + (guest.number() + 1));
-        about.put("public-keys", Extras.sshKeys(guest.lease().request(), guest.number()));
-        // JSON is YAML, and quotes whatever a key's comment holds.
-        return volume(new TreeMap<>(Map.of("META-DATA", Json.write(about) + "\n", "USER-DATA", "#cloud-config\n{}\n")));
-    }
-
-    private static byte[] volume(SortedMap<String, String> files) {
+    static byte[] of(SortedMap<String, String> files) {
         int sectors = ROOT + 1 + SPARE_SECTORS;
         for (String text : files.values()) {
             sectors += sectorsFor(text.getBytes(UTF_8).length);

@@ -13,6 +13,7 @@ import org.libvirt.Connect;
 import org.libvirt.Domain;
 import org.libvirt.Error.ErrorNumber;
 import org.libvirt.LibvirtException;
+import org.libvirt.jna.ConnectionPointer;
 import org.libvirt.jna.Libvirt;
 import org.w3c.dom.Element;
 
@@ -116,7 +117,11 @@ final class Session extends Connect {
         }
     }
 
-    private static org.libvirt.Error lastError() {
+    ConnectionPointer pointer() {
+        return vcp;
+    }
+
+    static org.libvirt.Error lastError() {
         return new org.libvirt.Error(Libvirt.INSTANCE.virGetLastError());
     }
 }

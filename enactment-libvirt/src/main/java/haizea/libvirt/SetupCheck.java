@@ -2,11 +2,13 @@ package haizea.libvirt;
 
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
+import haizea.config.options.Options;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
+import haizea.core.scheduling.settings.SchedulerSettings;
 import haizea.enactment.spi.Finding;
 import haizea.enactment.spi.Guest;
 import haizea.formats.io.Xml;
@@ -26,7 +28,7 @@ import java.util.concurrent.TimeUnit;
 import org.libvirt.LibvirtException;
 import org.w3c.dom.Element;
 
-/** {@code haizea --check} for libvirt. It changes nothing but for a trial volume, which it removes. */
+/** {@code haizea --check} for libvirt. It changes nothing but for a trial volume and filter, which it removes. */
 final class SetupCheck {
     private static final long ANSWER_SECONDS = 30;
 
@@ -134,7 +136,13 @@ final class SetupCheck {
                         "turn virtualization on in its firmware, and let libvirt open /dev/kvm"));
             }
             findings.add(pool(link, name));
-            findings.add(network(link, session, name));
+            findings.add(NetworkCheck.ofVms(link, session, xml.network()));
+            xml.consoleAddresses()
+                    .forEach(address ->
+                            NetworkCheck.ofConsole(link, session, address).ifPresent(findings::add));
+            if (encryptsMigrations()) {
+                findings.add(MigrationCertificates.check(link, session));
+            }
             findings.addAll(devices(link, session, name));
             if (config.isGiven(LibvirtOptions.DOMAIN_TEMPLATE)) {
                 findings.add(template(session, machine, name));
@@ -151,12 +159,12 @@ final class SetupCheck {
                 LeaseRequest.of(0, Timing.bestEffort(0, 1), Nodes.of(1, Capacity.of(100, 256)), false), 0);
         String nothing = "/dev/null";
         try {
-            Element domain = Xml.parse(xml.build(
+            Element domain = xml.build(
                     new Guest("haizea-check", lease, 0, "check", false, false),
                     "",
                     machine,
                     new DomainXml.Files(nothing, nothing, ImageFile.RAW, nothing, nothing, false),
-                    List.of()));
+                    List.of());
             // A card is given a port on its network only by a real start.
             Xml.all(domain, "devices", "interface")
                     .forEach(card -> card.getParentNode().removeChild(card));
@@ -173,7 +181,7 @@ final class SetupCheck {
         return "start libvirtd there, and see that this user gets no question from: " + virsh(link) + "version";
     }
 
-    private static String virsh(HostLink link) {
+    static String virsh(HostLink link) {
         return "virsh -c '" + link.host.uri() + "' ";
     }
 
@@ -196,23 +204,12 @@ final class SetupCheck {
         }
     }
 
-    private Finding network(HostLink link, Session session, String name) {
-        try {
-            HostSurvey.requireNetwork(session, xml);
-            if (xml.isBridged() && !List.of(session.listInterfaces()).contains(xml.bridge())) {
-                return Finding.warning(
-                        name + "libvirt lists no interface " + xml.bridge(), "see that the bridge is up there");
-            }
-            return Finding.ok(name + "network " + config.get(LibvirtOptions.NETWORK));
-        } catch (IOException | LibvirtException e) {
-            return xml.virtualNetwork()
-                    .map(network -> Finding.problem(
-                            name + e.getMessage(),
-                            virsh(link) + "'net-start " + network + "; net-autostart " + network
-                                    + "', or set another network"))
-                    .orElse(Finding.warning(
-                            name + "its bridge cannot be checked: " + e.getMessage(), "see that it is up there"));
-        }
+    /** Daemons on this machine need no TLS between them. */
+    private boolean encryptsMigrations() {
+        return config.get(LibvirtOptions.MIGRATION_TLS)
+                && config.get(Options.MIGRATION) != SchedulerSettings.Migration.NO
+                && links.size() > 1
+                && !links.stream().allMatch(HostLink::isLocal);
     }
 
     private static List<Finding> devices(HostLink link, Session session, String name) {

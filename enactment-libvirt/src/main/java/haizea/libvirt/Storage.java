@@ -81,7 +81,8 @@ final class Storage implements Disks {
     }
 
     /** Makes the VM's disk if it has none, and its seed unless a running domain has that open. */
-    DomainXml.Files prepare(Guest guest, String host, Pool pool, boolean isInUse) throws LibvirtException, IOException {
+    DomainXml.Files prepare(Guest guest, String host, Pool pool, byte[] seedDisk, boolean isInUse)
+            throws LibvirtException, IOException {
         String disk = Names.disk(guest.name());
         String nvram = Names.nvram(guest.name());
         ImageFile image = guest.hasRun() || pool.knows(disk)
@@ -108,7 +109,7 @@ final class Storage implements Disks {
         Pool.Base base = baseOf(pool, disk);
         String seed = Names.seed(guest.name());
         if (config.get(LibvirtOptions.CLOUD_INIT) && !(isInUse && pool.knows(seed))) {
-            pool.upload(seed, new ByteArrayInputStream(SeedDisk.of(guest)));
+            pool.upload(seed, new ByteArrayInputStream(seedDisk));
         }
         return new DomainXml.Files(
                 pool.path(disk),

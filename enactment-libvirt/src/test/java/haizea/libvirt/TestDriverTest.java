@@ -16,7 +16,6 @@ import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.spi.Finding;
 import haizea.enactment.spi.Guest;
 import haizea.enactment.spi.Hypervisor;
-import haizea.enactment.spi.SchedulerPort;
 import haizea.enactment.spi.Survey;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.text.EnvironmentException;
@@ -26,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -74,11 +74,9 @@ class TestDriverTest {
         hypervisor = new LibvirtHypervisor(
                 Configuration.of("[general]\nmode: libvirt\n[libvirt]\nhosts: " + hosts + "\nimage-dir: "
                         + folder.resolve("images") + "\nprivate-image-dir: " + folder.resolve("images/private")
-                        + "\nshared-image-dir: yes\nmin-free-space: 0\n" + (more.isEmpty() ? "cloud-init: no" : more)));
-        sources = hypervisor.open((SchedulerPort) java.lang.reflect.Proxy.newProxyInstance(
-                SchedulerPort.class.getClassLoader(),
-                new Class<?>[] {SchedulerPort.class},
-                (port, method, arguments) -> method.getName().equals("siteId") ? SITE : null));
+                        + "\nisolation: off\nshared-image-dir: yes\nmin-free-space: 0\n"
+                        + (more.isEmpty() ? "cloud-init: no" : more)));
+        sources = hypervisor.open(new StoredNotes(SITE).port());
     }
 
     @AfterEach
@@ -93,6 +91,7 @@ class TestDriverTest {
 
     private Guest guest(Capacity size, int number, boolean resumes) {
         LeaseRequest request = hypervisor.admit(request(size, "", "base.img", Map.of()), false);
+        hypervisor.follow(Lease.submitted(request, 0));
         return new Guest(
                 hypervisor.nameOf(request, number), Lease.submitted(request, 0), number, "pass<&'", resumes, resumes);
     }
@@ -241,7 +240,7 @@ class TestDriverTest {
                 Map.of("ssh-key-1", "k \"all\"", "ssh-key-of-vm-1", "k first", "ssh-key-of-vm-2", "k second"));
         Lease lease = Lease.submitted(request(Capacity.of(1, 1), "", "", keys), 0);
 
-        assertThat(new String(SeedDisk.of(new Guest("n", lease, 1, "", false, false)), UTF_8))
+        assertThat(new String(Seed.disk(new Guest("n", lease, 1, "", false, false), OptionalLong.empty(), null), UTF_8))
                 .contains("\"local-hostname\":\"lease1-2\",\"public-keys\":[\"k \\\"all\\\"\",\"k second\"]}");
     }
 }

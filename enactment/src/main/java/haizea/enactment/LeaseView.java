@@ -4,6 +4,7 @@ import haizea.enactment.model.LeaseVms;
 import haizea.enactment.model.Stored;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
+import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.VmObservation;
 import java.util.List;
 import java.util.Locale;
@@ -27,25 +28,25 @@ public record LeaseView(List<Machine> vms, String waitsFor, long disksKeptUntil,
             String console,
             String consolePassword) {}
 
-    static LeaseView of(LeaseVms leaseVms, HostPoller poller, long keptUntil) {
+    static LeaseView of(LeaseVms leaseVms, HostPoller poller, Hypervisor hypervisor, long keptUntil) {
         boolean keeps = leaseVms.isFinished()
                 && !leaseVms.isGivenUp
                 && leaseVms.vms.stream().anyMatch(Vm::mayHoldWork);
         return new LeaseView(
-                leaseVms.vms.stream().map(vm -> machine(vm, poller)).toList(),
+                leaseVms.vms.stream().map(vm -> machine(vm, poller, hypervisor)).toList(),
                 leaseVms.waitsFor,
                 keeps ? keptUntil : 0,
                 leaseVms.incidents());
     }
 
-    private static Machine machine(Vm vm, HostPoller poller) {
+    private static Machine machine(Vm vm, HostPoller poller, Hypervisor hypervisor) {
         VmObservation seen = vm.mayBeUp() ? vm.seen : null;
         return new Machine(
                 vm.number + 1,
                 vm.name,
                 vm.mayBeUp() && !poller.isInTouch(vm.host) ? "unreachable" : state(vm),
                 vm.phase == Vm.Phase.GONE ? "" : vm.host,
-                seen == null ? List.of() : seen.addresses(),
+                seen == null ? hypervisor.bookedAddresses(vm.leaseVms.id, vm.number) : seen.addresses(),
                 seen == null ? "" : seen.console(),
                 seen == null ? "" : seen.consolePassword());
     }

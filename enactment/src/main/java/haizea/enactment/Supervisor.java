@@ -101,7 +101,7 @@ public final class Supervisor {
         imageCleaner = new ImageCleaner(context, poller, actions, registry, images);
         diskCleaner = new DiskCleaner(context, poller, actions, locator, imageCleaner::lookSoon);
         unclaimed = new UnclaimedDisks(context, poller, leases.values());
-        requests = new VmRequests(leases, poller, diskCleaner, mover);
+        requests = new VmRequests(context.hypervisor(), leases, poller, diskCleaner, mover);
         store.read().forEach(leaseVms -> leases.put(leaseVms.id, leaseVms));
         context.port()
                 .unfinished()
@@ -132,12 +132,16 @@ public final class Supervisor {
     /** For each change, once it is stored. */
     public void leaseChanged(Lease before, Lease after) {
         imageCleaner.leaseChanged(before, after);
+
         if (after.stage() != Stage.FINISHED && context.hypervisor().hasVms(after.request())) {
             leases.computeIfAbsent(after.id(), id -> new LeaseVms(after, context.hypervisor()));
         }
         LeaseVms leaseVms = leases.get(after.id());
         if (leaseVms != null) {
-            failureHandler.contain(leaseVms, () -> leaseVms.follow(after, context.hypervisor()));
+            failureHandler.contain(leaseVms, () -> {
+                leaseVms.follow(after, context.hypervisor());
+                context.hypervisor().follow(after);
+            });
         }
     }
 

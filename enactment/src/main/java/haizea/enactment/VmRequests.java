@@ -8,6 +8,7 @@ import haizea.enactment.model.LeaseVms;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.DiskCopy;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;
 import java.util.List;
@@ -21,11 +22,18 @@ import java.util.TreeSet;
 public final class VmRequests {
 
     private final Map<Integer, LeaseVms> leases;
+    private final Hypervisor hypervisor;
     private final HostPoller poller;
     private final DiskCleaner cleaner;
     private final DiskMover mover;
 
-    VmRequests(Map<Integer, LeaseVms> leases, HostPoller poller, DiskCleaner cleaner, DiskMover mover) {
+    VmRequests(
+            Hypervisor hypervisor,
+            Map<Integer, LeaseVms> leases,
+            HostPoller poller,
+            DiskCleaner cleaner,
+            DiskMover mover) {
+        this.hypervisor = hypervisor;
         this.leases = leases;
         this.poller = poller;
         this.cleaner = cleaner;
@@ -34,7 +42,9 @@ public final class VmRequests {
 
     public LeaseView view(int lease) {
         LeaseVms leaseVms = leases.get(lease);
-        return leaseVms == null ? LeaseView.NOTHING : LeaseView.of(leaseVms, poller, cleaner.keptUntil(leaseVms));
+        return leaseVms == null
+                ? LeaseView.NOTHING
+                : LeaseView.of(leaseVms, poller, hypervisor, cleaner.keptUntil(leaseVms));
     }
 
     /** One VM by its number from 1, or all for 0. One that has powered off boots again. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * How an option's value is read.
@@ -38,6 +39,13 @@ public record Type<T>(String description, Function<String, T> parser) {
 
     public static Type<Double> decimal(double least, double most) {
         return new Type<>("number", text -> Values.decimal(text, least, most));
+    }
+
+    /** With spaces or commas between them. */
+    public static <T> Type<List<T>> words(String description, Function<String, T> word) {
+        return new Type<>(
+                description,
+                text -> Stream.of(text.strip().split("[,\\s]+", -1)).map(word).toList());
     }
 
     private static double load(String text) {

@@ -1,8 +1,10 @@
 package haizea.config.options;
 
+import haizea.config.ini.AddressRange;
 import haizea.config.ini.LibvirtHost;
 import haizea.config.ini.Option;
 import haizea.config.ini.Section;
+import haizea.config.ini.Subnet;
 import haizea.config.ini.Type;
 import haizea.core.lease.Capacity;
 import java.nio.file.Path;
@@ -35,6 +37,28 @@ public final class LibvirtOptions {
             SECTION.declare("pool", Type.TEXT, "haizea", "The storage pool on each host: a folder, local or mounted.");
     public static final Option<String> NETWORK = SECTION.declare(
             "network", Type.TEXT, "default", "A libvirt network's name, `bridge:NAME`, `user` or `none`.");
+    public static final Option<AddressRange> ADDRESSES = SECTION.declare(
+            "addresses",
+            new Type<>("address range", AddressRange::parse),
+            null,
+            "The VMs' addresses, such as `192.0.2.100-192.0.2.199/24`. A bridge needs them.");
+    public static final Option<Long> GATEWAY = SECTION.declare(
+            "gateway", new Type<>("address", Subnet::address), null, "The router of the subnet that has `addresses`.");
+    public static final Option<List<Long>> NAME_SERVERS = SECTION.declare(
+            "name-servers",
+            Type.words("address ...", Subnet::address),
+            null,
+            "For VMs with `addresses`. By default they ask the gateway.");
+    public static final Option<Boolean> ISOLATION = SECTION.declare(
+            "isolation",
+            Type.BOOLEAN,
+            "yes",
+            "Whether VMs are kept from other leases' VMs, the hosts and this server.");
+    public static final Option<List<Subnet>> PROTECTED_ADDRESSES = SECTION.declare(
+            "protected-addresses",
+            Type.words("subnet ...", Subnet::parse),
+            null,
+            "More that isolated VMs must not reach, such as `10.9.0.0/16`.");
     public static final Option<String> CONSOLE = SECTION.declare(
             "console", Type.TEXT, "127.0.0.1", "The address of each host on which VNC listens, or `none`.");
     public static final Option<Boolean> CLOUD_INIT = SECTION.declare(

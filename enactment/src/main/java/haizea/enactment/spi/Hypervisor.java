@@ -1,6 +1,7 @@
 package haizea.enactment.spi;
 
 import haizea.core.lease.Capacity;
+import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import java.io.IOException;
 import java.util.List;
@@ -60,6 +61,19 @@ public interface Hypervisor extends AutoCloseable {
     /** A user's request as it will be stored, or an {@link InputException} that says why it cannot run here. */
     LeaseRequest admit(LeaseRequest request, boolean byAdmin);
 
+    /**
+     * Throws an {@link InputException} if something besides the hosts would run out at the lease's time. It does not
+     * block.
+     */
+    default void requireRoom(LeaseRequest request) {}
+
+    /** Is told each change of a lease, in order, once that is stored. It does not block. */
+    default void follow(Lease lease) {}
+
+    /** The addresses that a VM, counted from 0, will have when it runs, if they are known. It does not block. */
+    default List<String> bookedAddresses(int lease, int vm) {
+        return List.of();
+    }
     /** If not, the lease only holds room. */
     default boolean hasVms(LeaseRequest request) {
         return true;
@@ -77,6 +91,10 @@ public interface Hypervisor extends AutoCloseable {
         return true;
     }
 
+    /** For people, about a host that no longer satisfies a lease's constraint. */
+    default String whyUnsatisfied() {
+        return "it no longer meets the lease's requirements";
+    }
     /** Whether memory from one host can run on another. */
     default boolean mayMove(String from, String to) {
         return true;

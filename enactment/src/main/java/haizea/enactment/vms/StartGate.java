@@ -159,7 +159,7 @@ final class StartGate {
         if (!context.hypervisor()
                 .satisfies(
                         host, context.hypervisor().constraintOf(leaseVms.lease().request()))) {
-            return "it no longer meets the lease's requirements";
+            return context.hypervisor().whyUnsatisfied();
         }
         return occupancy.wouldHaveRoom(host, size, leavers(host, occupancy))
                 ? null

@@ -69,6 +69,15 @@ public final class MachineService implements SubmissionService.Intake {
                 });
     }
 
+    @Override
+    public void requireRoom(LeaseRequest request) {
+        try {
+            supervisor.hypervisor().requireRoom(request);
+        } catch (InputException e) {
+            throw new Refusal(Refusal.Kind.NOT_SCHEDULABLE, String.valueOf(e.getMessage()));
+        }
+    }
+
     private void requireSpace() {
         List<Enactor.Host> open = enactor.hosts().stream()
                 .filter(host -> host.condition().status() == HostCondition.Status.OPEN)

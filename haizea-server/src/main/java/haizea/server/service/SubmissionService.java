@@ -37,6 +37,9 @@ public final class SubmissionService {
     /** Checks a request against real hosts, off the engine's thread, and settles its image and extras. */
     public interface Intake {
         CompletableFuture<LeaseRequest> admit(Caller caller, LeaseRequest request);
+
+        /** On the engine's thread, for a request with its real times. It throws a {@link Refusal}. */
+        void requireRoom(LeaseRequest request);
     }
 
     /** Bounds on what callers may add. */
@@ -69,6 +72,7 @@ public final class SubmissionService {
                                 "the server holds its limit of " + bounds.unfinishedLeases + " unfinished leases");
                     }
                     transaction.requireUnusedIds();
+                    requireRoom(requests);
                     Submission.Repeat repeat = submission.repeat();
                     if (repeat != null) {
                         refuseConflicts(
@@ -90,11 +94,16 @@ public final class SubmissionService {
 
     /** What would be decided now, for the lease or each occurrence. */
     public CompletableFuture<List<Forecaster.Preview>> preview(Caller caller, Submission submission) {
-        return withRequests(
-                EngineCommand.Kind.QUESTION,
-                caller,
-                submission,
-                (transaction, requests) -> transaction.scheduler().forecast().preview(requests));
+        return withRequests(EngineCommand.Kind.QUESTION, caller, submission, (transaction, requests) -> {
+            requireRoom(requests);
+            return transaction.scheduler().forecast().preview(requests);
+        });
+    }
+
+    private void requireRoom(List<LeaseRequest> requests) {
+        if (intake != null) {
+            requests.forEach(intake::requireRoom);
+        }
     }
 
     private static void refuseConflicts(List<Forecaster.Preview> previews, ZoneId zone) {

@@ -3,7 +3,7 @@ package haizea.it.site;
 import java.nio.file.Path;
 
 /**
- * Logins to a guest by SSH. Its {@code /root} is on its disk, and {@code /root/boots} has a line for each boot. It powers
+ * Logins to a guest by SSH. Its {@code /root} is on its disk, and {@code /root/boots} has a line per boot. It powers
  * off at its power button, and runs QEMU's agent after {@code qemu-ga -d}.
  *
  * @param client the machine that logs in

@@ -19,10 +19,15 @@ final class Host extends Machine {
                 <dhcp><range start='192.168.122.2' end='192.168.122.254'/></dhcp></ip></network>
                 END
                 virsh 'net-define /run/default.xml; net-autostart default; net-start default'
-                virsh 'pool-define-as haizea dir --target /var/lib/libvirt/haizea; pool-autostart haizea; pool-start haizea'
+                virsh pool-define-as haizea dir --target /var/lib/libvirt/haizea
+                virsh 'pool-autostart haizea; pool-start haizea'
                 """);
     }
 
+    /** A second address, which the server is not told of. It is lost when the host powers off. */
+    String storageAddress() {
+        return address.replace("192.0.2.", "203.0.113.");
+    }
     /** The pool's folder, as the test sees it. */
     Path pool() {
         return folder.resolve("var/lib/libvirt/haizea");

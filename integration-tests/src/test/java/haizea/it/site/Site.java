@@ -7,8 +7,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -28,7 +26,9 @@ final class Site implements ExecutionCondition, BeforeAllCallback, AfterEachCall
     /** An address beyond the router. */
     static final String OUTSIDE = "198.51.100.1";
 
-    static final String BRIDGE = "network: bridge:br0\n";
+    /** The router's DHCP hands out other addresses. */
+    static final String BRIDGE =
+            "network: bridge:br0\naddresses: 192.0.2.200-192.0.2.209/24\ngateway: " + ROUTER + "\n";
 
     private static final String CONFIGURATION = """
             [general]
@@ -92,6 +92,8 @@ final class Site implements ExecutionCondition, BeforeAllCallback, AfterEachCall
             certificates.install(host);
             host.powerOn();
             host.install();
+            host.run("ip address add " + host.storageAddress() + "/32 dev lo");
+            router.run("ip route add " + host.storageAddress() + " via " + host.address);
         }
     }
 
@@ -99,6 +101,10 @@ final class Site implements ExecutionCondition, BeforeAllCallback, AfterEachCall
     public void afterEach(ExtensionContext context) throws Exception {
         if (server != null) {
             server.close();
+            Files.writeString(
+                    Files.createDirectories(Path.of("target/site-logs"))
+                            .resolve(context.getRequiredTestMethod().getName() + "-" + servers + ".log"),
+                    server.log());
             server = null;
         }
         for (Host host : hosts()) {
@@ -176,7 +182,7 @@ final class Site implements ExecutionCondition, BeforeAllCallback, AfterEachCall
 
     Guest guest(int lease, int vm, Path key) throws Exception {
         server.awaitVm(lease, vm, "running");
-        server.await("the VM has an address", () -> !addressOf(lease, vm).isEmpty());
+
         Guest guest = new Guest(hostOf(lease, vm), addressOf(lease, vm), key);
         server.await(
                 "the guest at " + guest.address() + " takes a login",
@@ -184,10 +190,8 @@ final class Site implements ExecutionCondition, BeforeAllCallback, AfterEachCall
         return guest;
     }
 
-    private String addressOf(int lease, int vm) throws Exception {
-        Matcher found = Pattern.compile("(\\S+) lease" + lease + "-" + vm + " ")
-                .matcher(Files.readString(router.folder.resolve("leases")));
-        String shown = server.vm(lease, vm, "addresses").replaceAll("[\\[\\]]", "");
-        return shown.isEmpty() && found.find() ? found.group(1) : shown;
+    /** As the server shows it. */
+    String addressOf(int lease, int vm) {
+        return server.vm(lease, vm, "addresses").replaceAll("[\\[\\]]", "");
     }
 }

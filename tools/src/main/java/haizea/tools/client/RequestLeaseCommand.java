@@ -110,6 +110,12 @@ public final class RequestLeaseCommand implements Command {
                         : "Lease submitted correctly.\nLease ID: " + lease.text("id"));
         if (lease.objects("occurrences").isEmpty()) {
             out.println(sentence.apply(lease));
+            List<String> addresses = lease.objects("machines").stream()
+                    .flatMap(vm -> vm.texts("addresses").stream())
+                    .toList();
+            if (!addresses.isEmpty()) {
+                out.println("Addresses: " + String.join(" ", addresses));
+            }
         } else {
             Table table =
                     new Table("ID", "Start", isDryRun ? "Decision" : "Decision, in series " + lease.text("series"));
