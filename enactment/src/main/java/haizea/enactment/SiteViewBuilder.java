@@ -13,10 +13,10 @@ import haizea.core.scheduling.hosts.HostCondition;
 import haizea.core.scheduling.hosts.HostRules;
 import haizea.enactment.disks.DiskMover;
 import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
 import haizea.enactment.model.SiteView;
 import haizea.enactment.model.Stored;
-import haizea.enactment.model.SupervisorContext;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.Disks;
@@ -39,7 +39,8 @@ final class SiteViewBuilder {
     /** All that the rules follow from. The last names the hosts that a lease is confined to, where it is. */
     private record Facts(List<String> names, BitSet roomy, long version, Map<Integer, BitSet> confined) {}
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final HostRegistry registry;
     private final DiskMover mover;
@@ -48,12 +49,13 @@ final class SiteViewBuilder {
     private @Nullable Facts facts;
     private HostRules rules = HostRules.NONE;
 
-    SiteViewBuilder(SupervisorContext context, HostPoller poller, HostRegistry registry, DiskMover mover) {
+    SiteViewBuilder(Hypervisor hypervisor, IncidentLog log, HostPoller poller, HostRegistry registry, DiskMover mover) {
         this.mover = mover;
-        this.context = context;
+        this.hypervisor = hypervisor;
+        this.log = log;
         this.poller = poller;
         this.registry = registry;
-        context.hypervisor().listedHosts().forEach(registry::enrol);
+        hypervisor.listedHosts().forEach(registry::enrol);
     }
 
     /** Null while no host has ever been seen. */
@@ -81,10 +83,10 @@ final class SiteViewBuilder {
             return null;
         }
         List<String> names = registry.hosts().stream().map(Stored.Host::name).toList();
-        Facts latest = new Facts(names, roomy, context.hypervisor().rulesVersion(), confinements(leases, names));
+        Facts latest = new Facts(names, roomy, hypervisor.rulesVersion(), confinements(leases, names));
         if (!latest.equals(facts)) {
             facts = latest;
-            rules = new Rules(context.hypervisor(), latest);
+            rules = new Rules(hypervisor, latest);
         }
         return new SiteView(new Nodes(sets), names, conditions, problems, rules);
     }
@@ -117,7 +119,7 @@ final class SiteViewBuilder {
      */
     private Map<Integer, BitSet> confinements(Collection<LeaseVms> leases, List<String> names) {
         Map<Integer, BitSet> confined = new HashMap<>();
-        Disks disks = context.hypervisor().disks().orElse(null);
+        Disks disks = hypervisor.disks().orElse(null);
         for (LeaseVms leaseVms : leases) {
             for (Vm vm : leaseVms.isFinished() ? List.<Vm>of() : leaseVms.vms) {
                 // A promise that has not begun keeps its room, since the host may be back in time.
@@ -148,8 +150,7 @@ final class SiteViewBuilder {
         String kind = host.status() + " " + host.isLowOnSpace();
         String was = loggedProblems.put(host.name(), kind);
         if (!kind.equals(was) && (was != null || !state.isEmpty())) {
-            context.port()
-                    .log(LogLevel.STATUS, "Host " + host.name() + " " + (state.isEmpty() ? "takes leases" : state));
+            log.write(LogLevel.STATUS, "Host " + host.name() + " " + (state.isEmpty() ? "takes leases" : state));
         }
     }
 

@@ -13,13 +13,18 @@ import haizea.enactment.disks.ImageCleaner;
 import haizea.enactment.disks.UnclaimedDisks;
 import haizea.enactment.model.Goal;
 import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
 import haizea.enactment.model.SiteView;
 import haizea.enactment.model.Stored;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.SupervisorExecutors;
+import haizea.enactment.model.Timeouts;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.observe.Occupancy;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
 import haizea.enactment.spi.VmObservation;
 import haizea.enactment.store.Restoration;
 import haizea.enactment.store.SupervisorStore;
@@ -57,7 +62,10 @@ public final class Supervisor {
     /** A shorter run might never see its VMs up, however often it was tried. */
     private static final long USUAL_BOOT_SECONDS = 10;
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final SchedulerPort port;
+    private final SupervisorClock clock;
+    private final SupervisorExecutors executors;
 
     private final HostPoller poller;
     private final Actions actions;
@@ -84,28 +92,49 @@ public final class Supervisor {
     private boolean hasLooked;
     private long loadsDueAt = Long.MIN_VALUE;
 
-    public Supervisor(SupervisorContext context, ImageSettings images, Supplier<String> passwords) {
-        this.context = context;
-        poller = new HostPoller(context, context.hypervisor().open(context.port()));
-        registry = new HostRegistry(context.port().notes(Stored.HOSTS).get(Stored.HOSTS));
-        failureHandler = new FailureHandler(context, registry);
-        actions = new Actions(context, poller, failureHandler);
-        store = new SupervisorStore(context, registry);
-        restoration = new Restoration(context, poller);
-        DiskLocator locator = new DiskLocator(context, poller, actions, restoration);
-        DiskMover mover = new DiskMover(context, poller, actions, registry, locator, leases::get);
-        siteViews = new SiteViewBuilder(context, poller, registry, mover);
-        reconciler = new Reconciler(context, poller, failureHandler, locator, restoration);
-        controller = new VmController(context, poller, actions, registry, locator, mover, passwords);
-        strayStopper = new StrayStopper(context, poller, actions);
-        imageCleaner = new ImageCleaner(context, poller, actions, registry, images);
-        diskCleaner = new DiskCleaner(context, poller, actions, locator, imageCleaner::lookSoon);
-        unclaimed = new UnclaimedDisks(context, poller, leases.values());
-        requests = new VmRequests(context.hypervisor(), leases, poller, diskCleaner, mover);
+    public Supervisor(
+            Hypervisor hypervisor,
+            SchedulerPort port,
+            Timeouts timeouts,
+            SupervisorClock clock,
+            SupervisorExecutors executors,
+            ImageSettings images,
+            Supplier<String> passwords) {
+        this.hypervisor = hypervisor;
+        this.port = port;
+        this.clock = clock;
+        this.executors = executors;
+        IncidentLog log = new IncidentLog(port, clock);
+        poller = new HostPoller(timeouts, clock, executors, log, hypervisor.open(port));
+        registry = new HostRegistry(port.notes(Stored.HOSTS).get(Stored.HOSTS));
+        failureHandler = new FailureHandler(port, timeouts, clock, executors, log, registry);
+        actions = new Actions(hypervisor, timeouts, clock, executors, log, poller, failureHandler);
+        store = new SupervisorStore(hypervisor, port, executors, registry);
+        restoration = new Restoration(hypervisor, port, poller);
+        DiskLocator locator = new DiskLocator(hypervisor, log, poller, actions, restoration);
+        DiskMover mover = new DiskMover(hypervisor, port, clock, log, poller, actions, registry, locator, leases::get);
+        siteViews = new SiteViewBuilder(hypervisor, log, poller, registry, mover);
+        reconciler = new Reconciler(hypervisor, log, poller, failureHandler, locator, restoration);
+        controller = new VmController(
+                hypervisor,
+                port,
+                timeouts,
+                clock,
+                executors,
+                log,
+                poller,
+                actions,
+                registry,
+                locator,
+                mover,
+                passwords);
+        strayStopper = new StrayStopper(hypervisor, timeouts, clock, log, poller, actions);
+        imageCleaner = new ImageCleaner(hypervisor, clock, poller, actions, registry, images);
+        diskCleaner = new DiskCleaner(hypervisor, clock, log, poller, actions, locator, imageCleaner::lookSoon);
+        unclaimed = new UnclaimedDisks(hypervisor, clock, log, poller, leases.values());
+        requests = new VmRequests(hypervisor, leases, poller, diskCleaner, mover);
         store.read().forEach(leaseVms -> leases.put(leaseVms.id, leaseVms));
-        context.port()
-                .unfinished()
-                .forEach(lease -> leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease));
+        port.unfinished().forEach(lease -> leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease));
     }
 
     /**
@@ -126,28 +155,28 @@ public final class Supervisor {
     /** Until the scheduler has caught up with the time and said so, the stored plans are out of date. */
     public void beginSteering() {
         isSteering = true;
-        context.hypervisor().begin();
+        hypervisor.begin();
     }
 
     /** For each change, once it is stored. */
     public void leaseChanged(Lease before, Lease after) {
         imageCleaner.leaseChanged(before, after);
 
-        if (after.stage() != Stage.FINISHED && context.hypervisor().hasVms(after.request())) {
-            leases.computeIfAbsent(after.id(), id -> new LeaseVms(after, context.hypervisor()));
+        if (after.stage() != Stage.FINISHED && hypervisor.hasVms(after.request())) {
+            leases.computeIfAbsent(after.id(), id -> new LeaseVms(after, hypervisor));
         }
         LeaseVms leaseVms = leases.get(after.id());
         if (leaseVms != null) {
             failureHandler.contain(leaseVms, () -> {
-                leaseVms.follow(after, context.hypervisor());
-                context.hypervisor().follow(after);
+                leaseVms.follow(after, hypervisor);
+                hypervisor.follow(after);
             });
         }
     }
 
     /** Whether there is anything to start for the lease. Any thread may ask. */
     public boolean hasVms(Lease lease) {
-        return context.hypervisor().hasVms(lease.request());
+        return hypervisor.hasVms(lease.request());
     }
 
     /** The listener hears whether all that is known at the next step could be stored. */
@@ -157,8 +186,8 @@ public final class Supervisor {
     /** By what is stored, which a start is before it begins. Any thread may ask. */
     public boolean cameUp(Lease lease) {
         String key = Stored.VMS + lease.id();
-        String note = context.port().notes(key).get(key);
-        return !context.hypervisor().hasVms(lease.request())
+        String note = port.notes(key).get(key);
+        return !hypervisor.hasVms(lease.request())
                 || (note != null
                         && Json.read(Stored.Vms.class, note).vms().stream()
                                 .anyMatch(vm -> Vm.cameUp(vm)
@@ -197,7 +226,7 @@ public final class Supervisor {
         proposed = view;
         if (view != null && !view.equals(published)) {
             // A host's number is stored before any plan uses it.
-            var unused = stored.thenRunAsync(() -> publish(view), context.inbox());
+            var unused = stored.thenRunAsync(() -> publish(view), executors.inbox());
         }
         poller.beginSurveys(this::leased);
     }
@@ -221,7 +250,7 @@ public final class Supervisor {
     private void steer() {
         // All are reconciled before any is steered, so that room which has come free is seen.
         forEach(leases.values(), leaseVms -> leaseVms.vms.forEach(vm -> vm.isKnown = reconciler.reconcile(vm)));
-        List<VmObservation> strays = context.hypervisor().isExclusive() ? strays() : List.of();
+        List<VmObservation> strays = hypervisor.isExclusive() ? strays() : List.of();
         strayStopper.stop(strays);
         Occupancy occupancy = new Occupancy(poller, leases.values(), strays, restoration.awaitedHosts());
         // Those that leave go first, so that they get their turns at the hosts.
@@ -276,10 +305,10 @@ public final class Supervisor {
     }
 
     private void reportLoads() {
-        if (context.now() < loadsDueAt) {
+        if (clock.millis() < loadsDueAt) {
             return;
         }
-        loadsDueAt = context.now() + LOAD_REPORT_MILLIS;
+        loadsDueAt = clock.millis() + LOAD_REPORT_MILLIS;
         Map<Integer, double[]> loads = new TreeMap<>();
         for (LeaseVms leaseVms : leases.values()) {
             double[] percent = leaseVms.members().stream()
@@ -290,7 +319,7 @@ public final class Supervisor {
             }
         }
         if (!loads.isEmpty()) {
-            var unused = context.port().correct(scheduler -> loads.forEach(scheduler::reportLoad));
+            var unused = port.correct(scheduler -> loads.forEach(scheduler::reportLoad));
         }
     }
 

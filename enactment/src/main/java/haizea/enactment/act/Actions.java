@@ -2,9 +2,13 @@ package haizea.enactment.act;
 
 import static haizea.slottable.Interval.NEVER;
 
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.IncidentLog;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.SupervisorExecutors;
+import haizea.enactment.model.Timeouts;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
+import haizea.enactment.spi.Hypervisor;
 import haizea.formats.log.LogLevel;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -87,16 +91,31 @@ public final class Actions {
         }
     }
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final Timeouts timeouts;
+    private final SupervisorClock clock;
+    private final SupervisorExecutors executors;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final FailureHandler failureHandler;
 
     private final List<Action> underWay = new ArrayList<>();
     private final List<Action> proposed = new ArrayList<>();
 
-    public Actions(SupervisorContext context, HostPoller poller, FailureHandler failureHandler) {
+    public Actions(
+            Hypervisor hypervisor,
+            Timeouts timeouts,
+            SupervisorClock clock,
+            SupervisorExecutors executors,
+            IncidentLog log,
+            HostPoller poller,
+            FailureHandler failureHandler) {
         this.failureHandler = failureHandler;
-        this.context = context;
+        this.hypervisor = hypervisor;
+        this.timeouts = timeouts;
+        this.clock = clock;
+        this.executors = executors;
+        this.log = log;
         this.poller = poller;
     }
 
@@ -116,7 +135,7 @@ public final class Actions {
     }
 
     public boolean isReady(Vm vm) {
-        return vm.actionsUnderWay == 0 && context.now() >= vm.retryAt;
+        return vm.actionsUnderWay == 0 && clock.millis() >= vm.retryAt;
     }
 
     /** The VM takes no other action until this one has ended and its host has been surveyed again. */
@@ -140,16 +159,13 @@ public final class Actions {
         List<Action> batch = List.copyOf(proposed);
         proposed.clear();
         for (Action action : batch) {
-            action.deadline = context.now()
-                    + (action.kind.movesData
-                            ? context.timeouts().transfer()
-                            : context.timeouts().action());
+            action.deadline = clock.millis() + (action.kind.movesData ? timeouts.transfer() : timeouts.action());
         }
         var unused = stored.whenComplete((result, failure) -> batch.forEach(action -> {
             if (failure == null) {
-                context.workers().execute(() -> run(action));
+                executors.workers().execute(() -> run(action));
             } else {
-                context.inbox().execute(() -> drop(action));
+                executors.inbox().execute(() -> drop(action));
             }
         }));
     }
@@ -163,7 +179,7 @@ public final class Actions {
     }
 
     private void run(Action action) {
-        long began = context.now();
+        long began = clock.millis();
         Exception failure = null;
         action.runsOn(Thread.currentThread());
         try {
@@ -174,8 +190,8 @@ public final class Actions {
             action.runsOn(null);
         }
         Exception result = failure;
-        long millis = context.now() - began;
-        context.inbox().execute(() -> ended(action, result, millis));
+        long millis = clock.millis() - began;
+        executors.inbox().execute(() -> ended(action, result, millis));
     }
 
     private void ended(Action action, @Nullable Exception failure, long millis) {
@@ -202,7 +218,7 @@ public final class Actions {
         if (vm != null) {
             vm.actionsUnderWay--;
             vm.settledAt = poller.tick();
-            vm.retryAt = context.now() + pauseMillis;
+            vm.retryAt = clock.millis() + pauseMillis;
             poller.lookAgainAt(action.host);
             poller.lookAgainAt(vm.host);
         }
@@ -211,13 +227,13 @@ public final class Actions {
     /** An overdue action still counts as under way until its thread is back, since it may yet take effect. */
     public void endOverdue() {
         for (Action action : underWay) {
-            if (!action.isOverdue && context.now() > action.deadline) {
+            if (!action.isOverdue && clock.millis() > action.deadline) {
                 action.isOverdue = true;
                 action.interrupt();
                 Vm vm = action.vm;
                 if (vm != null && vm.mayBeUp()) {
                     String host = vm.host;
-                    context.workers().execute(() -> abandon(vm.name, host));
+                    executors.workers().execute(() -> abandon(vm.name, host));
                 }
             }
         }
@@ -225,12 +241,9 @@ public final class Actions {
 
     private void abandon(String name, String host) {
         try {
-            context.hypervisor().abandon(name, host);
+            hypervisor.abandon(name, host);
         } catch (IOException e) {
-            context.port()
-                    .log(
-                            LogLevel.DEBUG,
-                            "Could not abort the action on " + name + ": " + SupervisorContext.describe(e));
+            log.write(LogLevel.DEBUG, "Could not abort the action on " + name + ": " + IncidentLog.describe(e));
         }
     }
 }

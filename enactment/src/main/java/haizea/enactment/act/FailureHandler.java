@@ -7,9 +7,13 @@ import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.model.Goal;
 import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.SupervisorExecutors;
+import haizea.enactment.model.Timeouts;
 import haizea.enactment.model.Vm;
+import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.log.LogLevel;
 import java.util.BitSet;
 import java.util.function.Consumer;
@@ -22,23 +26,36 @@ public final class FailureHandler {
 
     private static final long PAUSE_AFTER_REFUSAL_MILLIS = 1000;
 
-    private final SupervisorContext context;
+    private final SchedulerPort port;
+    private final Timeouts timeouts;
+    private final SupervisorClock clock;
+    private final SupervisorExecutors executors;
+    private final IncidentLog log;
     private final HostRegistry registry;
 
-    public FailureHandler(SupervisorContext context, HostRegistry registry) {
-        this.context = context;
+    public FailureHandler(
+            SchedulerPort port,
+            Timeouts timeouts,
+            SupervisorClock clock,
+            SupervisorExecutors executors,
+            IncidentLog log,
+            HostRegistry registry) {
+        this.port = port;
+        this.timeouts = timeouts;
+        this.clock = clock;
+        this.executors = executors;
+        this.log = log;
         this.registry = registry;
     }
 
     /** The lease is left alone until the scheduler has answered. What it could not store is asked again. */
     public void consult(LeaseVms leaseVms, Consumer<Scheduler> correction) {
         leaseVms.consultations++;
-        var unused = context.port()
-                .correct(correction)
-                .whenComplete((result, failure) -> context.inbox().execute(() -> {
+        var unused = port.correct(correction)
+                .whenComplete((result, failure) -> executors.inbox().execute(() -> {
                     leaseVms.consultations--;
                     if (failure != null) {
-                        leaseVms.vms.forEach(vm -> vm.retryAt = context.now() + PAUSE_AFTER_REFUSAL_MILLIS);
+                        leaseVms.vms.forEach(vm -> vm.retryAt = clock.millis() + PAUSE_AFTER_REFUSAL_MILLIS);
                     }
                 }));
     }
@@ -46,13 +63,13 @@ public final class FailureHandler {
     /** Logs a failed action. Tells whether it was the last try. */
     public boolean isLastTry(Vm vm, Actions.Kind kind, String host, Exception failure) {
         if (vm.failures <= MOST_TRIES) {
-            context.port().log(LogLevel.STATUS, "Lease #" + vm.leaseVms.id + ": " + failed(vm, kind, host, failure));
+            log.write(LogLevel.STATUS, "Lease #" + vm.leaseVms.id + ": " + failed(vm, kind, host, failure));
         }
         return vm.failures >= MOST_TRIES;
     }
 
     public static String failed(Vm vm, Actions.Kind kind, String host, Exception failure) {
-        return "could not " + kind.verb + " " + vm + " on " + host + ": " + SupervisorContext.describe(failure);
+        return "could not " + kind.verb + " " + vm + " on " + host + ": " + IncidentLog.describe(failure);
     }
 
     /** A gang that could not come up. The first time, what it had saved is kept for a try on other hosts. */
@@ -64,7 +81,7 @@ public final class FailureHandler {
         if (++leaseVms.failures >= MOST_TRIES) {
             fail(leaseVms, reason);
         } else if (leaseVms.failures == 1 && leaseVms.lease().isSuspended()) {
-            context.incident(leaseVms, reason + "; the lease is planned again");
+            log.incident(leaseVms, reason + "; the lease is planned again");
             BitSet avoided = registry.numbers(Stream.of(host));
             consult(leaseVms, scheduler -> scheduler.correct().planAgain(leaseVms.id, avoided, true, reason));
         } else {
@@ -81,10 +98,10 @@ public final class FailureHandler {
             }
         }
         if (leaseVms.goal() == Goal.OFF) {
-            context.incident(leaseVms, reason);
+            log.incident(leaseVms, reason);
             return;
         }
-        context.incident(leaseVms, reason + "; the lease starts over from its disks");
+        log.incident(leaseVms, reason + "; the lease starts over from its disks");
         consult(leaseVms, scheduler -> scheduler.correct().planAgain(leaseVms.id, avoided, false, reason));
     }
 
@@ -100,12 +117,12 @@ public final class FailureHandler {
     /** A VM has gone down that did not choose to. */
     public void interrupted(Vm vm, String what) {
         if (vm.goal() == Goal.OFF) {
-            context.incident(vm.leaseVms, what);
+            log.incident(vm.leaseVms, what);
         } else if (vm.leaseVms.goal() == Goal.SAVED) {
             startOver(vm.leaseVms, new BitSet(), what);
         } else {
             vm.isInterrupted = true;
-            context.incident(vm.leaseVms, what + "; it boots again from its disk");
+            log.incident(vm.leaseVms, what + "; it boots again from its disk");
         }
     }
 
@@ -116,20 +133,18 @@ public final class FailureHandler {
         } catch (RuntimeException e) {
             if (!leaseVms.hasHadDefect) {
                 leaseVms.hasHadDefect = true;
-                context.port().defect(e);
+                port.defect(e);
                 fail(leaseVms, "it was set aside after an internal error: " + e);
             }
         }
     }
 
     public void fail(LeaseVms leaseVms, String reason) {
-        context.incident(leaseVms, reason);
-        boolean exits = context.timeouts().exitsOnFailure();
+        log.incident(leaseVms, reason);
+        boolean exits = timeouts.exitsOnFailure();
         consult(leaseVms, scheduler -> {
             if (scheduler.end(leaseVms.id, Outcome.failed(ReasonCode.VM_FAILED.because(reason))) && exits) {
-                context.port()
-                        .stop("lease " + leaseVms.id + " has failed, and lease-failure-handling says to exit: "
-                                + reason);
+                port.stop("lease " + leaseVms.id + " has failed, and lease-failure-handling says to exit: " + reason);
             }
         });
     }

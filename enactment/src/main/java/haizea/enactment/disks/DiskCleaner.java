@@ -4,14 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.enactment.act.Actions;
 import haizea.enactment.act.FailureHandler;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.DiskCopy;
 import haizea.enactment.spi.Disks;
 import haizea.enactment.spi.Extras;
 import haizea.enactment.spi.Guest;
+import haizea.enactment.spi.Hypervisor;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class DiskCleaner {
     private static final long RETRY_MILLIS = 10_000;
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final SupervisorClock clock;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final Actions actions;
     private final DiskLocator locator;
@@ -31,13 +35,21 @@ public final class DiskCleaner {
     private final @Nullable Disks disks;
 
     public DiskCleaner(
-            SupervisorContext context, HostPoller poller, Actions actions, DiskLocator locator, Runnable onDeleted) {
-        this.context = context;
+            Hypervisor hypervisor,
+            SupervisorClock clock,
+            IncidentLog log,
+            HostPoller poller,
+            Actions actions,
+            DiskLocator locator,
+            Runnable onDeleted) {
+        this.hypervisor = hypervisor;
+        this.clock = clock;
+        this.log = log;
         this.poller = poller;
         this.actions = actions;
         this.locator = locator;
         this.onDeleted = onDeleted;
-        disks = context.hypervisor().disks().orElse(null);
+        disks = hypervisor.disks().orElse(null);
     }
 
     public long keptUntil(LeaseVms leaseVms) {
@@ -47,15 +59,15 @@ public final class DiskCleaner {
     /** {@code isNeeded} says whether its disks are being read, or another lease is yet to start from them. */
     public void tidy(LeaseVms leaseVms, boolean isNeeded) {
         if (leaseVms.isFinished() && leaseVms.finishedAt == 0) {
-            leaseVms.finishedAt = context.wallSeconds();
+            leaseVms.finishedAt = clock.wallSeconds();
         }
         boolean isOver = leaseVms.isFinished()
                 && !isNeeded
-                && (leaseVms.isGivenUp || context.wallSeconds() >= keptUntil(leaseVms));
+                && (leaseVms.isGivenUp || clock.wallSeconds() >= keptUntil(leaseVms));
         for (Vm vm : leaseVms.vms) {
             if (vm.isKnown
                     && actions.isReady(vm)
-                    && context.now() >= vm.tidyAt
+                    && clock.millis() >= vm.tidyAt
                     && !clearOtherCopy(vm, isOver)
                     && leaseVms.isFinished()) {
                 retire(vm, isOver);
@@ -133,11 +145,11 @@ public final class DiskCleaner {
                 () -> name.set(requireNonNull(disks).setAside(vm.name, host, home)),
                 () -> requireNonNull(name.get())
                         .ifPresentOrElse(
-                                aside -> context.incident(
+                                aside -> log.incident(
                                         vm.leaseVms,
                                         "another copy of the disk of " + vm + ", which may hold other work, is kept on "
                                                 + host + " as " + aside + "; an admin can give it to you"),
-                                () -> vm.tidyAt = context.now() + RETRY_MILLIS));
+                                () -> vm.tidyAt = clock.millis() + RETRY_MILLIS));
     }
 
     private void retire(Vm vm, boolean isOver) {
@@ -153,7 +165,7 @@ public final class DiskCleaner {
                     Actions.Kind.TIDY,
                     vm,
                     host,
-                    () -> context.hypervisor().release(guest, host),
+                    () -> hypervisor.release(guest, host),
                     () -> vm.phase = disks == null ? Vm.Phase.GONE : Vm.Phase.KEPT);
         } else if (vm.phase == Vm.Phase.KEPT && isOver && canTidy(host)) {
             begin(Actions.Kind.TIDY, vm, host, () -> requireNonNull(disks).delete(vm.name, host), () -> {
@@ -172,15 +184,15 @@ public final class DiskCleaner {
         int failures = vm.failures;
         actions.begin(kind, host, vm, work, (failure, millis) -> {
             vm.failures = failures;
-            vm.retryAt = context.now();
+            vm.retryAt = clock.millis();
             if (failure == null) {
                 done.run();
                 return;
             }
             if (vm.tidyAt == Long.MIN_VALUE) {
-                context.incident(vm.leaseVms, FailureHandler.failed(vm, kind, host, failure));
+                log.incident(vm.leaseVms, FailureHandler.failed(vm, kind, host, failure));
             }
-            vm.tidyAt = context.now() + RETRY_MILLIS;
+            vm.tidyAt = clock.millis() + RETRY_MILLIS;
         });
     }
 }

@@ -6,11 +6,12 @@ import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.act.Actions;
 import haizea.enactment.act.FailureHandler;
 import haizea.enactment.model.Goal;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.DiskCopy;
 import haizea.enactment.spi.Disks;
+import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.store.Restoration;
 import haizea.formats.log.LogLevel;
 import java.util.function.Predicate;
@@ -19,18 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a VM's disk by what the hosts' storage shows, which counts for more than what the store remembers. */
 public final class DiskLocator {
-    private final SupervisorContext context;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final Actions actions;
     private final Restoration restoration;
     private final @Nullable Disks disks;
 
-    public DiskLocator(SupervisorContext context, HostPoller poller, Actions actions, Restoration restoration) {
-        this.context = context;
+    public DiskLocator(
+            Hypervisor hypervisor, IncidentLog log, HostPoller poller, Actions actions, Restoration restoration) {
+        this.log = log;
         this.poller = poller;
         this.actions = actions;
         this.restoration = restoration;
-        disks = context.hypervisor().disks().orElse(null);
+        disks = hypervisor.disks().orElse(null);
     }
 
     /** Those that were seen since its last action. */
@@ -114,8 +116,7 @@ public final class DiskLocator {
         }
         DiskCopy found = isAtHome ? null : currentCopies(vm).findFirst().orElse(null);
         if (found != null) {
-            context.port()
-                    .log(LogLevel.INFO, "Lease #" + vm.leaseVms.id + ": the disk of " + vm + " is on " + found.host());
+            log.write(LogLevel.INFO, "Lease #" + vm.leaseVms.id + ": the disk of " + vm + " is on " + found.host());
             vm.moveTo(found.host());
         } else if (!isAtHome) {
             return missing(vm, hasFailed);
@@ -145,7 +146,7 @@ public final class DiskLocator {
         }
         // A kept disk waits for the repair.
         if (!vm.leaseVms.isFinished()) {
-            context.incident(
+            log.incident(
                     vm.leaseVms,
                     "the disk of " + vm + " stays on " + vm.host + ", which is marked as failed, as " + vm.name
                             + "; it gets a new one");

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import haizea.enactment.act.Actions;
 import haizea.enactment.act.FailureHandler;
 import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.Disks;
 import haizea.enactment.spi.Guest;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -25,7 +28,10 @@ public final class DiskMover {
 
     private static final long LOOK_MILLIS = 1000;
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final SchedulerPort port;
+    private final SupervisorClock clock;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final Actions actions;
     private final HostRegistry registry;
@@ -35,13 +41,19 @@ public final class DiskMover {
     private long closingsDueAt = Long.MIN_VALUE;
 
     public DiskMover(
-            SupervisorContext context,
+            Hypervisor hypervisor,
+            SchedulerPort port,
+            SupervisorClock clock,
+            IncidentLog log,
             HostPoller poller,
             Actions actions,
             HostRegistry registry,
             DiskLocator locator,
             IntFunction<@Nullable LeaseVms> leases) {
-        this.context = context;
+        this.hypervisor = hypervisor;
+        this.port = port;
+        this.clock = clock;
+        this.log = log;
         this.poller = poller;
         this.actions = actions;
         this.registry = registry;
@@ -65,7 +77,7 @@ public final class DiskMover {
 
     /** The host that has the disk that it will start from, or empty. */
     public String holder(Vm vm) {
-        return context.hypervisor().disks().isEmpty() || vm.hasEnded() ? "" : requireNonNullElse(originOf(vm), vm).host;
+        return hypervisor.disks().isEmpty() || vm.hasEnded() ? "" : requireNonNullElse(originOf(vm), vm).host;
     }
 
     /** The host that its disk must first be copied from, or null. */
@@ -88,7 +100,7 @@ public final class DiskMover {
             return;
         }
         Guest guest = vm.guest();
-        Disks disks = context.hypervisor().disks().orElseThrow();
+        Disks disks = hypervisor.disks().orElseThrow();
         actions.begin(Actions.Kind.COPY, to, vm, () -> disks.copy(source.name, from, guest, to), (failure, millis) -> {
             if (failure == null) {
                 poller.lookAgainAt(from);
@@ -102,18 +114,18 @@ public final class DiskMover {
 
     /** For a VM that waits for its next run: takes its disk off a host that may soon be switched off. */
     public void evacuate(Vm vm) {
-        if (context.now() >= closingsDueAt) {
-            closingsDueAt = context.now() + LOOK_MILLIS;
-            closings = context.port().closings();
+        if (clock.millis() >= closingsDueAt) {
+            closingsDueAt = clock.millis() + LOOK_MILLIS;
+            closings = port.closings();
         }
         Long closesAt = closings.isEmpty() ? null : closings.get(holder(vm));
-        if (closesAt == null || (originOf(vm) == null && closesAt > context.wallSeconds() + NOTICE_SECONDS)) {
+        if (closesAt == null || (originOf(vm) == null && closesAt > clock.wallSeconds() + NOTICE_SECONDS)) {
             return;
         }
         String from = holder(vm);
         candidates(vm)
                 .filter(to -> !to.equals(from) && closings.getOrDefault(to, NEVER) > closesAt && poller.isOpen(to))
-                .filter(to -> !vm.saved || context.hypervisor().mayMove(from, to))
+                .filter(to -> !vm.saved || hypervisor.mayMove(from, to))
                 .findFirst()
                 .ifPresent(to -> {
                     if (sourceFor(vm, to) == null) {
@@ -122,7 +134,7 @@ public final class DiskMover {
                         copy(
                                 vm,
                                 to,
-                                failure -> context.incidentOnce(
+                                failure -> log.incidentOnce(
                                         vm.leaseVms, FailureHandler.failed(vm, Actions.Kind.COPY, from, failure)));
                     }
                 });

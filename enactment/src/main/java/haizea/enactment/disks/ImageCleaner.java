@@ -11,9 +11,10 @@ import haizea.enactment.act.Actions;
 import haizea.enactment.model.HostRegistry;
 import haizea.enactment.model.LeaseVms;
 import haizea.enactment.model.Stored;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.Disks;
+import haizea.enactment.spi.Hypervisor;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class ImageCleaner {
     private static final long IMAGE_ROUND_MILLIS = 30_000;
 
-    private final SupervisorContext context;
+    private final SupervisorClock clock;
     private final HostPoller poller;
     private final Actions actions;
     private final HostRegistry registry;
@@ -36,18 +37,19 @@ public final class ImageCleaner {
     private long imagesDueAt = Long.MIN_VALUE;
 
     public ImageCleaner(
-            SupervisorContext context,
+            Hypervisor hypervisor,
+            SupervisorClock clock,
             HostPoller poller,
             Actions actions,
             HostRegistry registry,
             ImageSettings images) {
-        this.context = context;
+        this.clock = clock;
         this.poller = poller;
         this.actions = actions;
         this.registry = registry;
         this.images = images;
         caches = new ImageCaches(images);
-        disks = context.hypervisor().disks().orElse(null);
+        disks = hypervisor.disks().orElse(null);
     }
 
     /** The same changes give the same caches as the scheduler plans with. */
@@ -62,10 +64,10 @@ public final class ImageCleaner {
 
     /** Without planned transfers, images are simply there, so a host keeps all that still exist. */
     public void dropImages(Collection<LeaseVms> leases) {
-        if (disks == null || context.now() < imagesDueAt) {
+        if (disks == null || clock.millis() < imagesDueAt) {
             return;
         }
-        imagesDueAt = context.now() + IMAGE_ROUND_MILLIS;
+        imagesDueAt = clock.millis() + IMAGE_ROUND_MILLIS;
         Set<List<String>> wanted = new HashSet<>();
         for (LeaseVms leaseVms : leases) {
             DiskImage image = leaseVms.isFinished() || leaseVms.lease().plan().isEmpty()

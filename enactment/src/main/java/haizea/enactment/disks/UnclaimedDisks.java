@@ -1,9 +1,11 @@
 package haizea.enactment.disks;
 
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.DiskCopy;
+import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.log.LogLevel;
 import haizea.formats.text.InputException;
@@ -25,7 +27,9 @@ public final class UnclaimedDisks {
 
     private static final long LOOK_MILLIS = 5000;
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final SupervisorClock clock;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final Collection<LeaseVms> leases;
     private final List<Disk> beingRead = new ArrayList<>();
@@ -36,8 +40,15 @@ public final class UnclaimedDisks {
     private Set<Disk> logged = Set.of();
     private long dueAt = Long.MIN_VALUE;
 
-    public UnclaimedDisks(SupervisorContext context, HostPoller poller, Collection<LeaseVms> leases) {
-        this.context = context;
+    public UnclaimedDisks(
+            Hypervisor hypervisor,
+            SupervisorClock clock,
+            IncidentLog log,
+            HostPoller poller,
+            Collection<LeaseVms> leases) {
+        this.hypervisor = hypervisor;
+        this.clock = clock;
+        this.log = log;
         this.poller = poller;
         this.leases = leases;
     }
@@ -64,8 +75,7 @@ public final class UnclaimedDisks {
     }
 
     private boolean areOne(Disk disk, Disk other) {
-        return disk.name.equals(other.name)
-                && context.hypervisor().disks().orElseThrow().areShared(disk.host, other.host);
+        return disk.name.equals(other.name) && hypervisor.disks().orElseThrow().areShared(disk.host, other.host);
     }
 
     /** The host may be empty if only one has a disk of that name. */
@@ -102,25 +112,21 @@ public final class UnclaimedDisks {
     }
 
     public void wasDeleted(Disk disk, String admin) {
-        context.port()
-                .log(
-                        LogLevel.STATUS,
-                        "The unclaimed disk " + disk.name + " on " + disk.host + " was deleted by " + admin);
+        log.write(LogLevel.STATUS, "The unclaimed disk " + disk.name + " on " + disk.host + " was deleted by " + admin);
         deleted.put(disk, poller.tick());
         poller.lookAgainAt(disk.host);
     }
 
     public void logNewOnes() {
-        if (context.now() >= dueAt) {
-            dueAt = context.now() + LOOK_MILLIS;
+        if (clock.millis() >= dueAt) {
+            dueAt = clock.millis() + LOOK_MILLIS;
             List<Disk> all = list();
             all.stream()
                     .filter(disk -> !logged.contains(disk))
-                    .forEach(disk -> context.port()
-                            .log(
-                                    LogLevel.STATUS,
-                                    "No lease has the disk " + disk.name + " on " + disk.host
-                                            + ". It is kept; see haizea-unclaimed-disks"));
+                    .forEach(disk -> log.write(
+                            LogLevel.STATUS,
+                            "No lease has the disk " + disk.name + " on " + disk.host
+                                    + ". It is kept; see haizea-unclaimed-disks"));
             logged = Set.copyOf(all);
         }
     }

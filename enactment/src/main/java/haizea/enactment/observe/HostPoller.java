@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.hosts.HostCondition;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.IncidentLog;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.SupervisorExecutors;
+import haizea.enactment.model.Timeouts;
 import haizea.enactment.spi.DiskCopy;
 import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.Survey;
@@ -51,7 +54,10 @@ public final class HostPoller {
         }
     }
 
-    private final SupervisorContext context;
+    private final Timeouts timeouts;
+    private final SupervisorClock clock;
+    private final SupervisorExecutors executors;
+    private final IncidentLog log;
     private final List<Post> posts;
     private final Map<String, Optional<Post>> postOfHost = new HashMap<>();
     private final Map<String, Survey.Host> hosts = new LinkedHashMap<>();
@@ -60,8 +66,16 @@ public final class HostPoller {
     private final Map<String, List<DiskCopy>> copies = new HashMap<>();
     private int lastLease;
 
-    public HostPoller(SupervisorContext context, List<Hypervisor.Source> sources) {
-        this.context = context;
+    public HostPoller(
+            Timeouts timeouts,
+            SupervisorClock clock,
+            SupervisorExecutors executors,
+            IncidentLog log,
+            List<Hypervisor.Source> sources) {
+        this.timeouts = timeouts;
+        this.clock = clock;
+        this.executors = executors;
+        this.log = log;
         posts = sources.stream().map(Post::new).toList();
     }
 
@@ -81,10 +95,10 @@ public final class HostPoller {
     public void beginSurveys(Supplier<Map<String, Capacity>> leasedVms) {
         Map<String, Capacity> leased = null;
         for (Post post : posts) {
-            if (!post.isAsking && (context.now() >= post.dueAt || (post.isWanted && post.tick > 0))) {
+            if (!post.isAsking && (clock.millis() >= post.dueAt || (post.isWanted && post.tick > 0))) {
                 post.isAsking = true;
                 post.isWanted = false;
-                post.waitingSince = Math.min(post.waitingSince, context.now());
+                post.waitingSince = Math.min(post.waitingSince, clock.millis());
                 leased = leased == null ? leasedVms.get() : leased;
                 survey(post, tick(), leased);
             }
@@ -92,17 +106,16 @@ public final class HostPoller {
     }
 
     private void survey(Post post, long tick, Map<String, Capacity> leased) {
-        context.workers().execute(() -> {
+        executors.workers().execute(() -> {
             try {
-                long began = context.now();
+                long began = clock.millis();
                 Survey survey = post.source.survey(leased);
-                context.port()
-                        .log(
-                                LogLevel.VDEBUG,
-                                "The survey of " + post.source.name() + " took " + (context.now() - began) + " ms");
-                context.inbox().execute(() -> answered(post, tick, survey));
+                log.write(
+                        LogLevel.VDEBUG,
+                        "The survey of " + post.source.name() + " took " + (clock.millis() - began) + " ms");
+                executors.inbox().execute(() -> answered(post, tick, survey));
             } catch (IOException | RuntimeException e) {
-                context.inbox().execute(() -> failed(post, SupervisorContext.describe(e)));
+                executors.inbox().execute(() -> failed(post, IncidentLog.describe(e)));
             }
         });
     }
@@ -129,7 +142,7 @@ public final class HostPoller {
         post.tick = tick;
         post.waitingSince = NEVER;
         post.problem = "it does not answer";
-        rest(post, context.timeouts().poll());
+        rest(post, timeouts.poll());
     }
 
     private static List<DiskCopy> disksIn(Survey survey) {
@@ -145,7 +158,7 @@ public final class HostPoller {
     private void rest(Post post, long millis) {
         post.isAsking = false;
         post.hasAnswered = true;
-        post.dueAt = context.now() + millis;
+        post.dueAt = clock.millis() + millis;
     }
 
     /** Whether each source has answered, failed or been silent for long. */
@@ -158,7 +171,7 @@ public final class HostPoller {
     }
 
     private boolean isSilent(Post post) {
-        return post.waitingSince != NEVER && context.now() - post.waitingSince > SILENCE_MILLIS;
+        return post.waitingSince != NEVER && clock.millis() - post.waitingSince > SILENCE_MILLIS;
     }
 
     /** Whether what is known of the host is good, and comes from after that tick. */

@@ -1,8 +1,9 @@
 package haizea.enactment.store;
 
 import haizea.enactment.model.Stored;
-import haizea.enactment.model.SupervisorContext;
 import haizea.enactment.observe.HostPoller;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,18 +12,18 @@ import org.jspecify.annotations.Nullable;
  * knows, and after a restore no VM starts until every host has said what it runs.
  */
 public final class Restoration {
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
     private final HostPoller poller;
     private final boolean isRestored;
     private int lastId;
     private boolean isWaiting;
     private @Nullable List<String> noted;
 
-    public Restoration(SupervisorContext context, HostPoller poller) {
-        this.context = context;
+    public Restoration(Hypervisor hypervisor, SchedulerPort port, HostPoller poller) {
+        this.hypervisor = hypervisor;
         this.poller = poller;
-        isRestored = context.port().notes(Stored.RESTORED).containsKey(Stored.RESTORED);
-        lastId = Integer.parseInt(context.port().notes(Stored.LAST_ID).getOrDefault(Stored.LAST_ID, "0"));
+        isRestored = port.notes(Stored.RESTORED).containsKey(Stored.RESTORED);
+        lastId = Integer.parseInt(port.notes(Stored.LAST_ID).getOrDefault(Stored.LAST_ID, "0"));
         isWaiting = isRestored;
     }
 
@@ -38,7 +39,7 @@ public final class Restoration {
 
     /** After each step. Where owners can edit their VMs, the ids there count only after a restore. */
     public void update(SupervisorStore store, boolean hasSteered) {
-        if (poller.lastLease() > lastId && (isWaiting || context.hypervisor().isExclusive())) {
+        if (poller.lastLease() > lastId && (isWaiting || hypervisor.isExclusive())) {
             lastId = poller.lastLease();
             store.put(Stored.LAST_ID, Integer.toString(lastId));
         }

@@ -3,8 +3,10 @@ package haizea.enactment.store;
 import haizea.enactment.model.HostRegistry;
 import haizea.enactment.model.LeaseVms;
 import haizea.enactment.model.Stored;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorExecutors;
 import haizea.enactment.model.Vm;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.io.Json;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +17,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** Stores what the supervisor knows, as notes in the server's journal. One write is under way at a time. */
 public final class SupervisorStore {
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final SchedulerPort port;
+    private final SupervisorExecutors executors;
     private final HostRegistry registry;
     private final Map<String, String> unstored = new TreeMap<>();
     private List<Stored.Host> storedHosts;
@@ -26,8 +30,11 @@ public final class SupervisorStore {
     private Map<String, String> underWay = Map.of();
     private CompletableFuture<Boolean> next = new CompletableFuture<>();
 
-    public SupervisorStore(SupervisorContext context, HostRegistry registry) {
-        this.context = context;
+    public SupervisorStore(
+            Hypervisor hypervisor, SchedulerPort port, SupervisorExecutors executors, HostRegistry registry) {
+        this.hypervisor = hypervisor;
+        this.port = port;
+        this.executors = executors;
         this.registry = registry;
         storedHosts = registry.hosts();
     }
@@ -35,11 +42,11 @@ public final class SupervisorStore {
     /** A lease that finished without its VMs being released is read from the history. */
     public List<LeaseVms> read() {
         List<LeaseVms> leases = new ArrayList<>();
-        context.port().notes(Stored.VMS).forEach((key, text) -> {
+        port.notes(Stored.VMS).forEach((key, text) -> {
             LeaseVms leaseVms = new LeaseVms(
                     Integer.parseInt(key.substring(Stored.VMS.length())), Json.read(Stored.Vms.class, text));
             if (leaseVms.vms.stream().anyMatch(vm -> vm.phase != Vm.Phase.KEPT && vm.phase != Vm.Phase.GONE)) {
-                leaseVms.follow(context.port().find(leaseVms.id).orElseThrow(), context.hypervisor());
+                leaseVms.follow(port.find(leaseVms.id).orElseThrow(), hypervisor);
             }
             leases.add(leaseVms);
         });
@@ -52,9 +59,7 @@ public final class SupervisorStore {
     }
 
     public void forget(LeaseVms leaseVms) {
-        if (context.port().notes(Stored.VMS).containsKey(Stored.VMS + leaseVms.id)
-                || !latest.isDone()
-                || !unstored.isEmpty()) {
+        if (port.notes(Stored.VMS).containsKey(Stored.VMS + leaseVms.id) || !latest.isDone() || !unstored.isEmpty()) {
             unstored.put(Stored.VMS + leaseVms.id, "");
         }
     }
@@ -90,14 +95,14 @@ public final class SupervisorStore {
         next = new CompletableFuture<>();
         underWay = Map.copyOf(unstored);
         unstored.clear();
-        var unused = context.port().keep(underWay).whenComplete((result, failure) -> {
+        var unused = port.keep(underWay).whenComplete((result, failure) -> {
             if (failure != null) {
                 done.completeExceptionally(failure);
                 return;
             }
             done.complete(true);
             // Wakes the supervisor, which may have more to write.
-            context.inbox().execute(() -> {});
+            executors.inbox().execute(() -> {});
         });
     }
 }

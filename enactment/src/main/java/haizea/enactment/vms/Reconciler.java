@@ -6,9 +6,10 @@ import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.act.FailureHandler;
 import haizea.enactment.disks.DiskLocator;
 import haizea.enactment.model.Goal;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
+import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.VmObservation;
 import haizea.enactment.store.Restoration;
 import haizea.formats.log.LogLevel;
@@ -21,19 +22,22 @@ import java.util.function.Predicate;
  * After a restart it does just what it always does.
  */
 public final class Reconciler {
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final FailureHandler failureHandler;
     private final DiskLocator locator;
     private final Restoration restoration;
 
     public Reconciler(
-            SupervisorContext context,
+            Hypervisor hypervisor,
+            IncidentLog log,
             HostPoller poller,
             FailureHandler failureHandler,
             DiskLocator locator,
             Restoration restoration) {
-        this.context = context;
+        this.hypervisor = hypervisor;
+        this.log = log;
         this.poller = poller;
         this.failureHandler = failureHandler;
         this.locator = locator;
@@ -118,7 +122,7 @@ public final class Reconciler {
             vm.phase = Vm.Phase.POWERED_OFF;
             vm.saved = false;
             vm.hasRun = true;
-            context.port().log(LogLevel.INFO, "Lease #" + vm.leaseVms.id + ": " + vm + " has powered off");
+            log.write(LogLevel.INFO, "Lease #" + vm.leaseVms.id + ": " + vm + " has powered off");
             return;
         }
         vm.phase = Vm.Phase.AWAY;
@@ -128,12 +132,12 @@ public final class Reconciler {
         if (was == Vm.Phase.UP && !vm.saved) {
             vanished(vm, lastWords);
         } else if (was == Vm.Phase.STARTING && vm.goal() == Goal.OFF && !vm.lastStartFailed) {
-            context.incident(vm.leaseVms, vm + " was not seen to start on " + vm.host + " before its run ended");
+            log.incident(vm.leaseVms, vm + " was not seen to start on " + vm.host + " before its run ended");
         }
     }
 
     private void vanished(Vm vm, List<VmObservation> lastWords) {
-        if (!context.hypervisor().isExclusive()) {
+        if (!hypervisor.isExclusive()) {
             letGo(vm, "was taken off its host by its owner");
         } else if (any(lastWords, VmObservation.Status.HALTED)) {
             failureHandler.interrupted(vm, vm + " was shut down by its host, " + vm.host);
@@ -157,11 +161,8 @@ public final class Reconciler {
         }
         if (!vm.target.isEmpty()) {
             vm.otherEnd = here.host().equals(vm.host) ? vm.target : vm.host;
-        } else if (!here.host().equals(vm.host)
-                && vm.phase == Vm.Phase.UP
-                && context.hypervisor().isExclusive()) {
-            context.incident(
-                    vm.leaseVms, vm + " was found on " + here.host() + ", not on " + vm.host + ", and is adopted");
+        } else if (!here.host().equals(vm.host) && vm.phase == Vm.Phase.UP && hypervisor.isExclusive()) {
+            log.incident(vm.leaseVms, vm + " was found on " + here.host() + ", not on " + vm.host + ", and is adopted");
         }
         vm.moveTo(here.host());
         if (present.size() > 1) {
@@ -180,7 +181,7 @@ public final class Reconciler {
     /** The store is older than the VM, a start that was given up has taken effect, or someone else has started it. */
     private boolean unexpected(Vm vm, List<VmObservation> present) {
         String host = present.get(0).host();
-        if (!context.hypervisor().isExclusive() && !(restoration.isRestored() && vm.isUnwatched)) {
+        if (!hypervisor.isExclusive() && !(restoration.isRestored() && vm.isUnwatched)) {
             letGo(vm, "was started by someone else, on " + host);
             return true;
         }
@@ -189,7 +190,7 @@ public final class Reconciler {
             return false;
         }
         if (!host.equals(vm.host)) {
-            context.incident(vm.leaseVms, vm + " was found on " + host + ", and is adopted");
+            log.incident(vm.leaseVms, vm + " was found on " + host + ", and is adopted");
             vm.moveTo(host);
         }
         vm.phase = Vm.Phase.STARTING;
@@ -202,7 +203,7 @@ public final class Reconciler {
         vm.phase = Vm.Phase.GONE;
         vm.saved = false;
         if (!wasAskedToGo) {
-            context.incident(vm.leaseVms, vm + " " + why + ", and is no longer part of the lease");
+            log.incident(vm.leaseVms, vm + " " + why + ", and is no longer part of the lease");
         }
     }
 }

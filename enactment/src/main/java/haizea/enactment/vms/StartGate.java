@@ -12,11 +12,14 @@ import haizea.enactment.act.FailureHandler;
 import haizea.enactment.disks.DiskMover;
 import haizea.enactment.model.Goal;
 import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.Timeouts;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.observe.Occupancy;
+import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.Survey;
 import haizea.enactment.spi.VmObservation;
 import java.util.ArrayList;
@@ -36,7 +39,10 @@ final class StartGate {
     /** A promise whose VMs never came up must fail before its plan says that it is done. */
     private static final long LAST_CHANCE_SECONDS = 2;
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final Timeouts timeouts;
+    private final SupervisorClock clock;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final FailureHandler failureHandler;
     private final HostRegistry registry;
@@ -45,7 +51,10 @@ final class StartGate {
     private final DiskMover mover;
 
     StartGate(
-            SupervisorContext context,
+            Hypervisor hypervisor,
+            Timeouts timeouts,
+            SupervisorClock clock,
+            IncidentLog log,
             HostPoller poller,
             FailureHandler failureHandler,
             HostRegistry registry,
@@ -53,7 +62,10 @@ final class StartGate {
             Stopper stopper,
             DiskMover mover) {
         this.mover = mover;
-        this.context = context;
+        this.hypervisor = hypervisor;
+        this.timeouts = timeouts;
+        this.clock = clock;
+        this.log = log;
         this.poller = poller;
         this.failureHandler = failureHandler;
         this.registry = registry;
@@ -94,7 +106,7 @@ final class StartGate {
             start(ready, host -> !obstacles.containsKey(host) && !vacating.contains(host), occupancy);
         }
         leaseVms.waitsFor = waitsFor(obstacles, vacating);
-        leaseVms.waitingSince = isClear ? NEVER : Math.min(leaseVms.waitingSince, context.now());
+        leaseVms.waitingSince = isClear ? NEVER : Math.min(leaseVms.waitingSince, clock.millis());
         if (!obstacles.isEmpty()) {
             blocked(leaseVms, obstacles.keySet());
         } else if (!away.isEmpty()) {
@@ -106,12 +118,12 @@ final class StartGate {
     private void waitForLeavers(
             LeaseVms leaseVms, Set<String> vacating, Map<String, Capacity> wanted, Occupancy occupancy) {
         Slot slot = leaseVms.lease().slot();
-        boolean hasLostHalf = context.now() - Math.max(1000, 500 * slot.runSeconds()) >= leaseVms.waitingSince;
+        boolean hasLostHalf = clock.millis() - Math.max(1000, 500 * slot.runSeconds()) >= leaseVms.waitingSince;
         if ((hasWaited(leaseVms, 1) || hasLostHalf) && leaseVms.lease().type() != LeaseType.BEST_EFFORT) {
             vacating.forEach(host -> evict(host, requireNonNull(wanted.get(host)), leaseVms, occupancy));
         }
         boolean hasHadItsChance = isLate(leaseVms.lease())
-                && context.wallSeconds() - leaseVms.lease().slot().runStart() > LAST_CHANCE_SECONDS;
+                && clock.wallSeconds() - leaseVms.lease().slot().runStart() > LAST_CHANCE_SECONDS;
         if (hasHadItsChance || hasWaited(leaseVms, 2)) {
             leaseVms.waitsFor = vacating.isEmpty() ? "its disks were not ready" : leaseVms.waitsFor;
             blocked(leaseVms, vacating);
@@ -119,7 +131,7 @@ final class StartGate {
     }
 
     private boolean isLate(Lease lease) {
-        return context.wallSeconds() >= lease.slot().runEnd() - LAST_CHANCE_SECONDS;
+        return clock.wallSeconds() >= lease.slot().runEnd() - LAST_CHANCE_SECONDS;
     }
 
     private void start(List<Vm> ready, Predicate<String> isClear, Occupancy occupancy) {
@@ -156,10 +168,8 @@ final class StartGate {
         if (report.status() != HostCondition.Status.OPEN) {
             return report.problem();
         }
-        if (!context.hypervisor()
-                .satisfies(
-                        host, context.hypervisor().constraintOf(leaseVms.lease().request()))) {
-            return context.hypervisor().whyUnsatisfied();
+        if (!hypervisor.satisfies(host, hypervisor.constraintOf(leaseVms.lease().request()))) {
+            return hypervisor.whyUnsatisfied();
         }
         return occupancy.wouldHaveRoom(host, size, leavers(host, occupancy))
                 ? null
@@ -176,7 +186,7 @@ final class StartGate {
     }
 
     private boolean hasWaited(LeaseVms leaseVms, int graces) {
-        return context.now() - graces * context.timeouts().grace() >= leaseVms.waitingSince;
+        return clock.millis() - graces * timeouts.grace() >= leaseVms.waitingSince;
     }
 
     /** The promise wins: as many VMs as must go are destroyed, those first that lose nothing by it. */
@@ -198,7 +208,7 @@ final class StartGate {
             boolean isBusy = !isIdle || (vm.seen != null && vm.seen.status() == VmObservation.Status.BUSY);
             if (vm.phase == Vm.Phase.STOPPING || (vm.goal() == Goal.OFF && isIdle)) {
                 vm.askedToStopAt = Long.MIN_VALUE;
-            } else if (!isBusy || context.hypervisor().isExclusive()) {
+            } else if (!isBusy || hypervisor.isExclusive()) {
                 stopper.destroy(vm);
                 failureHandler.startOver(
                         vm.leaseVms,
@@ -222,15 +232,15 @@ final class StartGate {
         boolean isLate = isLate(lease);
         boolean isBestEffort = lease.type() == LeaseType.BEST_EFFORT;
         if (isBestEffort ? isLate || hasWaited(leaseVms, 1) : isLate && lease.type() == LeaseType.DEADLINE) {
-            context.incidentOnce(leaseVms, reason + (isBestEffort ? "; it is queued again" : "; it is planned again"));
+            log.incidentOnce(leaseVms, reason + (isBestEffort ? "; it is queued again" : "; it is planned again"));
             leaseVms.waitingSince = NEVER;
             failureHandler.consult(
                     leaseVms, scheduler -> scheduler.correct().planAgain(leaseVms.id, avoided, true, reason));
         } else if (isLate && leaseVms.vms.stream().noneMatch(vm -> vm.hasRun)) {
             failureHandler.fail(leaseVms, reason);
-        } else if (!isBestEffort && context.now() >= leaseVms.tryElsewhereAt) {
-            leaseVms.tryElsewhereAt = context.now() + context.timeouts().poll();
-            context.incidentOnce(leaseVms, "it is held up: " + leaseVms.waitsFor);
+        } else if (!isBestEffort && clock.millis() >= leaseVms.tryElsewhereAt) {
+            leaseVms.tryElsewhereAt = clock.millis() + timeouts.poll();
+            log.incidentOnce(leaseVms, "it is held up: " + leaseVms.waitsFor);
             // Other hosts are no help against one that only has its disk.
             if (leaseVms.members().stream().anyMatch(vm -> hosts.contains(starter.plannedHost(vm)))) {
                 failureHandler.consult(

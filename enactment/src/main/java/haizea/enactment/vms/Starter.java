@@ -8,8 +8,8 @@ import haizea.enactment.act.FailureHandler;
 import haizea.enactment.disks.DiskMover;
 import haizea.enactment.model.Goal;
 import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
-import haizea.enactment.model.SupervisorContext;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.Disks;
@@ -21,7 +21,8 @@ import java.util.function.Supplier;
 
 /** Brings VMs that are on no host up, with their disks, on the hosts of their plan. */
 final class Starter {
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final Actions actions;
     private final FailureHandler failureHandler;
@@ -30,14 +31,16 @@ final class Starter {
     private final Supplier<String> passwords;
 
     Starter(
-            SupervisorContext context,
+            Hypervisor hypervisor,
+            IncidentLog log,
             HostPoller poller,
             Actions actions,
             FailureHandler failureHandler,
             HostRegistry registry,
             DiskMover mover,
             Supplier<String> passwords) {
-        this.context = context;
+        this.hypervisor = hypervisor;
+        this.log = log;
         this.poller = poller;
         this.actions = actions;
         this.failureHandler = failureHandler;
@@ -55,7 +58,7 @@ final class Starter {
         Lease lease = leaseVms.lease();
         DiskImage image = lease.request().image();
         Delivery delivery = lease.delivery();
-        Disks disks = context.hypervisor().disks().orElse(null);
+        Disks disks = hypervisor.disks().orElse(null);
         if (disks == null || image == null || (delivery != null && delivery.status() == Delivery.Status.WAITING)) {
             return;
         }
@@ -85,7 +88,7 @@ final class Starter {
 
     /** Boots or resumes the VM on that host, which has room and its disk, or ends its pause there. */
     void start(Vm vm, String host) {
-        if (vm.saved && !vm.host.equals(host) && !context.hypervisor().mayMove(vm.host, host)) {
+        if (vm.saved && !vm.host.equals(host) && !hypervisor.mayMove(vm.host, host)) {
             failureHandler.startOver(
                     vm.leaseVms, new BitSet(), "the processor of " + host + " cannot run what " + vm + " saved");
             return;
@@ -102,7 +105,7 @@ final class Starter {
         vm.isInterrupted = false;
         vm.askedToStay = false;
         vm.wantsLiveMove = false;
-        actions.begin(kind, host, vm, () -> context.hypervisor().start(guest, host), (failure, millis) -> {
+        actions.begin(kind, host, vm, () -> hypervisor.start(guest, host), (failure, millis) -> {
             vm.lastStartFailed = failure != null;
             if (failure != null) {
                 failed(vm, kind, host, failure);
@@ -114,10 +117,9 @@ final class Starter {
             if (kind == Actions.Kind.RESTORE) {
                 registry.learn(host, false, vm.savedMegabytes, millis);
             }
-            context.port()
-                    .log(
-                            LogLevel.INFO,
-                            "Lease #" + vm.leaseVms.id + ": " + vm + " runs on " + host + ", after " + millis + " ms");
+            log.write(
+                    LogLevel.INFO,
+                    "Lease #" + vm.leaseVms.id + ": " + vm + " runs on " + host + ", after " + millis + " ms");
         });
     }
 

@@ -6,10 +6,13 @@ import haizea.enactment.act.Actions;
 import haizea.enactment.act.FailureHandler;
 import haizea.enactment.model.Goal;
 import haizea.enactment.model.HostRegistry;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.IncidentLog;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.Timeouts;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.Guest;
+import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.log.LogLevel;
 import java.util.BitSet;
@@ -17,7 +20,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Takes VMs off their hosts: saved, shut down, or destroyed. */
 final class Stopper {
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final Timeouts timeouts;
+    private final SupervisorClock clock;
+    private final IncidentLog log;
     private final Actions actions;
     private final FailureHandler failureHandler;
     private final HostRegistry registry;
@@ -25,12 +31,18 @@ final class Stopper {
     private final HostPoller poller;
 
     Stopper(
-            SupervisorContext context,
+            Hypervisor hypervisor,
+            Timeouts timeouts,
+            SupervisorClock clock,
+            IncidentLog log,
             HostPoller poller,
             Actions actions,
             FailureHandler failureHandler,
             HostRegistry registry) {
-        this.context = context;
+        this.hypervisor = hypervisor;
+        this.timeouts = timeouts;
+        this.clock = clock;
+        this.log = log;
         this.poller = poller;
         this.actions = actions;
         this.failureHandler = failureHandler;
@@ -39,7 +51,7 @@ final class Stopper {
 
     void save(Vm vm) {
         String host = vm.host;
-        if (!context.hypervisor().maySave(vm.leaseVms.lease().request())) {
+        if (!hypervisor.maySave(vm.leaseVms.lease().request())) {
             shutDown(vm);
             return;
         }
@@ -50,18 +62,13 @@ final class Stopper {
         AtomicLong written = new AtomicLong();
         vm.phase = Vm.Phase.SAVING;
         actions.begin(
-                Actions.Kind.SAVE,
-                host,
-                vm,
-                () -> written.set(context.hypervisor().save(guest, host)),
-                (failure, millis) -> {
+                Actions.Kind.SAVE, host, vm, () -> written.set(hypervisor.save(guest, host)), (failure, millis) -> {
                     if (failure == null) {
                         vm.savedMegabytes = written.get();
                         registry.learn(host, true, written.get(), millis);
-                        context.port()
-                                .log(
-                                        LogLevel.INFO,
-                                        "Lease #" + vm.leaseVms.id + ": " + vm + " is saved, after " + millis + " ms");
+                        log.write(
+                                LogLevel.INFO,
+                                "Lease #" + vm.leaseVms.id + ": " + vm + " is saved, after " + millis + " ms");
                     } else if (vm.phase == Vm.Phase.SAVING
                             && failureHandler.isLastTry(vm, Actions.Kind.SAVE, host, failure)) {
                         failureHandler.startOver(
@@ -74,20 +81,18 @@ final class Stopper {
     void shutDown(Vm vm) {
         boolean runs = vm.seen != null && vm.seen.status() == VmObservation.Status.RUNNING;
         vm.phase = Vm.Phase.STOPPING;
-        long timeouts = vm.isUnwatched && context.hypervisor().isExclusive()
-                ? context.timeouts().unplannedShutdown()
-                : context.timeouts().shutdown();
-        if (!runs || timeouts == 0 || context.now() - timeouts >= vm.askedToStopAt) {
+        long wait = vm.isUnwatched && hypervisor.isExclusive() ? timeouts.unplannedShutdown() : timeouts.shutdown();
+        if (!runs || wait == 0 || clock.millis() - wait >= vm.askedToStopAt) {
             destroy(vm);
         } else if (vm.askedToStopAt == NEVER) {
-            vm.askedToStopAt = context.now();
+            vm.askedToStopAt = clock.millis();
             Guest guest = vm.guest();
             String host = vm.host;
             actions.begin(
                     Actions.Kind.SHUT_DOWN,
                     host,
                     vm,
-                    () -> context.hypervisor().shutDown(guest, host),
+                    () -> hypervisor.shutDown(guest, host),
                     sequel(vm, Actions.Kind.SHUT_DOWN));
         }
     }
@@ -98,8 +103,8 @@ final class Stopper {
                 && vm.seen.status() == VmObservation.Status.BUSY
                 && poller.isFresh(vm.host, vm.settledAt);
         if (isBusy && vm.mayBeUp() && vm.goal() == Goal.OFF) {
-            vm.askedToStopAt = Math.min(vm.askedToStopAt, context.now());
-            if (context.now() - context.timeouts().shutdown() >= vm.askedToStopAt) {
+            vm.askedToStopAt = Math.min(vm.askedToStopAt, clock.millis());
+            if (clock.millis() - timeouts.shutdown() >= vm.askedToStopAt) {
                 destroy(vm);
             }
         }
@@ -111,11 +116,10 @@ final class Stopper {
         String host = vm.host;
         boolean cutsSaveShort = vm.phase == Vm.Phase.SAVING;
         vm.phase = Vm.Phase.STOPPING;
-        actions.begin(
-                Actions.Kind.DESTROY, host, vm, () -> context.hypervisor().destroy(guest, host), (failure, millis) -> {
-                    vm.hasLeft = failure == null && cutsSaveShort;
-                    sequel(vm, Actions.Kind.DESTROY).ended(failure, millis);
-                });
+        actions.begin(Actions.Kind.DESTROY, host, vm, () -> hypervisor.destroy(guest, host), (failure, millis) -> {
+            vm.hasLeft = failure == null && cutsSaveShort;
+            sequel(vm, Actions.Kind.DESTROY).ended(failure, millis);
+        });
     }
 
     /** A VM that has failed on its host. It may come back by this, or leave. */
@@ -123,10 +127,10 @@ final class Stopper {
         Guest guest = vm.guest();
         String host = vm.host;
         if (vm.failures == 0) {
-            context.incident(vm.leaseVms, vm + " has failed on " + host + ": " + detail);
+            log.incident(vm.leaseVms, vm + " has failed on " + host + ": " + detail);
         }
         int failures = vm.failures;
-        actions.begin(Actions.Kind.MEND, host, vm, () -> context.hypervisor().mend(guest, host), (failure, millis) -> {
+        actions.begin(Actions.Kind.MEND, host, vm, () -> hypervisor.mend(guest, host), (failure, millis) -> {
             sequel(vm, Actions.Kind.MEND).ended(failure, millis);
             // Clearing it away is no success of the start that broke it.
             vm.failures = Math.max(vm.failures, failures);
@@ -137,9 +141,7 @@ final class Stopper {
     private Actions.Sequel sequel(Vm vm, Actions.Kind kind) {
         String host = vm.host;
         return (failure, millis) -> {
-            if (failure != null
-                    && failureHandler.isLastTry(vm, kind, host, failure)
-                    && !context.hypervisor().isExclusive()) {
+            if (failure != null && failureHandler.isLastTry(vm, kind, host, failure) && !hypervisor.isExclusive()) {
                 vm.phase = Vm.Phase.GONE;
                 failureHandler.fail(
                         vm.leaseVms, FailureHandler.failed(vm, kind, host, failure) + "; it is left to its owner");

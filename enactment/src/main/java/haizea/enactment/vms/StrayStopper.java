@@ -3,8 +3,11 @@ package haizea.enactment.vms;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.enactment.act.Actions;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.IncidentLog;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.Timeouts;
 import haizea.enactment.observe.HostPoller;
+import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.log.LogLevel;
 import java.util.HashMap;
@@ -25,13 +28,25 @@ public final class StrayStopper {
         }
     }
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final Timeouts timeouts;
+    private final SupervisorClock clock;
+    private final IncidentLog log;
     private final HostPoller poller;
     private final Actions actions;
     private final Map<String, Stray> strays = new HashMap<>();
 
-    public StrayStopper(SupervisorContext context, HostPoller poller, Actions actions) {
-        this.context = context;
+    public StrayStopper(
+            Hypervisor hypervisor,
+            Timeouts timeouts,
+            SupervisorClock clock,
+            IncidentLog log,
+            HostPoller poller,
+            Actions actions) {
+        this.hypervisor = hypervisor;
+        this.timeouts = timeouts;
+        this.clock = clock;
+        this.log = log;
         this.poller = poller;
         this.actions = actions;
     }
@@ -41,9 +56,9 @@ public final class StrayStopper {
         strays.clear();
         for (VmObservation seen : observations) {
             String key = seen.name() + " on " + seen.host();
-            Stray stray = earlier.getOrDefault(key, new Stray(context.now()));
+            Stray stray = earlier.getOrDefault(key, new Stray(clock.millis()));
             strays.put(key, stray);
-            if (seen.status() != VmObservation.Status.BUSY && context.now() >= stray.dueAt) {
+            if (seen.status() != VmObservation.Status.BUSY && clock.millis() >= stray.dueAt) {
                 stop(seen, stray, key);
             }
         }
@@ -52,23 +67,23 @@ public final class StrayStopper {
     /** It is asked again and again, since a guest that is still booting does not listen. */
     private void stop(VmObservation seen, Stray stray, String key) {
         boolean force = seen.status() != VmObservation.Status.RUNNING
-                || context.now() - stray.foundAt >= context.timeouts().unplannedShutdown();
+                || clock.millis() - stray.foundAt >= timeouts.unplannedShutdown();
         stray.dueAt = NEVER;
         actions.begin(
                 force ? Actions.Kind.DESTROY : Actions.Kind.SHUT_DOWN,
                 seen.host(),
-                () -> context.hypervisor().stopStray(seen.name(), seen.host(), force),
+                () -> hypervisor.stopStray(seen.name(), seen.host(), force),
                 (failure, millis) -> {
                     String outcome = failure != null
-                            ? "it cannot be stopped: " + SupervisorContext.describe(failure)
+                            ? "it cannot be stopped: " + IncidentLog.describe(failure)
                             : force
                                     ? "it was switched off; its disk is kept"
                                     : "it was asked to shut down; its disk is kept";
                     if (!outcome.equals(stray.told)) {
                         stray.told = outcome;
-                        context.port().log(LogLevel.STATUS, "No lease has " + key + ", and " + outcome);
+                        log.write(LogLevel.STATUS, "No lease has " + key + ", and " + outcome);
                     }
-                    stray.dueAt = context.now() + RETRY_MILLIS;
+                    stray.dueAt = clock.millis() + RETRY_MILLIS;
                     poller.lookAgainAt(seen.host());
                 });
     }

@@ -11,12 +11,17 @@ import haizea.enactment.disks.DiskLocator;
 import haizea.enactment.disks.DiskMover;
 import haizea.enactment.model.Goal;
 import haizea.enactment.model.HostRegistry;
+import haizea.enactment.model.IncidentLog;
 import haizea.enactment.model.LeaseVms;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.SupervisorExecutors;
+import haizea.enactment.model.Timeouts;
 import haizea.enactment.model.Vm;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.observe.Occupancy;
 import haizea.enactment.spi.Guest;
+import haizea.enactment.spi.Hypervisor;
+import haizea.enactment.spi.SchedulerPort;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.log.LogLevel;
 import java.util.ArrayList;
@@ -29,7 +34,11 @@ public final class VmController {
     private static final long LATE_SECONDS = 3;
     private static final long UNPAUSE_MILLIS = 5000;
 
-    private final SupervisorContext context;
+    private final Hypervisor hypervisor;
+    private final SchedulerPort port;
+    private final SupervisorClock clock;
+    private final SupervisorExecutors executors;
+    private final IncidentLog log;
     private final Actions actions;
     private final FailureHandler failureHandler;
     private final HostRegistry registry;
@@ -41,23 +50,33 @@ public final class VmController {
     private final StartGate gate;
 
     public VmController(
-            SupervisorContext context,
+            Hypervisor hypervisor,
+            SchedulerPort port,
+            Timeouts timeouts,
+            SupervisorClock clock,
+            SupervisorExecutors executors,
+            IncidentLog log,
             HostPoller poller,
             Actions actions,
             HostRegistry registry,
             DiskLocator locator,
             DiskMover mover,
             Supplier<String> passwords) {
-        this.context = context;
+        this.hypervisor = hypervisor;
+        this.port = port;
+        this.clock = clock;
+        this.executors = executors;
+        this.log = log;
         this.poller = poller;
         this.actions = actions;
         this.registry = registry;
         this.locator = locator;
         this.mover = mover;
-        failureHandler = new FailureHandler(context, registry);
-        starter = new Starter(context, poller, actions, failureHandler, registry, mover, passwords);
-        stopper = new Stopper(context, poller, actions, failureHandler, registry);
-        gate = new StartGate(context, poller, failureHandler, registry, starter, stopper, mover);
+        failureHandler = new FailureHandler(port, timeouts, clock, executors, log, registry);
+        starter = new Starter(hypervisor, log, poller, actions, failureHandler, registry, mover, passwords);
+        stopper = new Stopper(hypervisor, timeouts, clock, log, poller, actions, failureHandler, registry);
+        gate = new StartGate(
+                hypervisor, timeouts, clock, log, poller, failureHandler, registry, starter, stopper, mover);
     }
 
     public void steer(LeaseVms leaseVms, Occupancy occupancy) {
@@ -149,13 +168,13 @@ public final class VmController {
 
     /** A host pauses a guest whose disk is full, and will again until there is room. */
     private void unpause(Vm vm) {
-        if (vm.phase != Vm.Phase.UP || context.now() >= vm.unpauseAt) {
+        if (vm.phase != Vm.Phase.UP || clock.millis() >= vm.unpauseAt) {
             if (vm.phase == Vm.Phase.UP && vm.unpauseAt == Long.MIN_VALUE) {
-                context.incident(
+                log.incident(
                         vm.leaseVms,
                         vm + " was paused on " + vm.host + ", perhaps by a full disk; it is told to go on");
             }
-            vm.unpauseAt = vm.phase == Vm.Phase.UP ? context.now() + UNPAUSE_MILLIS : vm.unpauseAt;
+            vm.unpauseAt = vm.phase == Vm.Phase.UP ? clock.millis() + UNPAUSE_MILLIS : vm.unpauseAt;
             starter.start(vm, vm.host);
         }
     }
@@ -170,8 +189,8 @@ public final class VmController {
                     Actions.Kind.REBOOT,
                     host,
                     vm,
-                    () -> context.hypervisor().reboot(guest, host, hard),
-                    (failure, millis) -> context.incident(
+                    () -> hypervisor.reboot(guest, host, hard),
+                    (failure, millis) -> log.incident(
                             vm.leaseVms,
                             failure == null
                                     ? vm + " was rebooted"
@@ -198,7 +217,7 @@ public final class VmController {
             vm.wantsLiveMove = false;
             int host = registry.number(vm.host);
             failureHandler.consult(leaseVms, scheduler -> scheduler.correct().leaveOn(leaseVms.id, vm.number, host));
-        } else if (context.hypervisor().mayMove(vm.host, to)) {
+        } else if (hypervisor.mayMove(vm.host, to)) {
             stopper.save(vm);
         } else {
             failureHandler.startOver(leaseVms, new BitSet(), vm + " cannot stay on " + vm.host + " or run on " + to);
@@ -210,26 +229,20 @@ public final class VmController {
         vm.target = to;
 
         vm.askedToStay = false;
-        actions.begin(
-                Actions.Kind.MIGRATE,
-                to,
-                vm,
-                () -> context.hypervisor().migrate(guest, from, to),
-                (failure, millis) -> {
-                    vm.wantsLiveMove = false;
-                    if (failure == null) {
-                        poller.lookAgainAt(from);
-                        vm.moveTo(to);
-                        context.port()
-                                .log(
-                                        LogLevel.INFO,
-                                        "Lease #" + vm.leaseVms.id + ": " + vm + " has moved live to " + to + ", after "
-                                                + millis + " ms");
-                    } else {
-                        vm.failures = 0;
-                        context.incident(vm.leaseVms, FailureHandler.failed(vm, Actions.Kind.MIGRATE, from, failure));
-                    }
-                });
+        actions.begin(Actions.Kind.MIGRATE, to, vm, () -> hypervisor.migrate(guest, from, to), (failure, millis) -> {
+            vm.wantsLiveMove = false;
+            if (failure == null) {
+                poller.lookAgainAt(from);
+                vm.moveTo(to);
+                log.write(
+                        LogLevel.INFO,
+                        "Lease #" + vm.leaseVms.id + ": " + vm + " has moved live to " + to + ", after " + millis
+                                + " ms");
+            } else {
+                vm.failures = 0;
+                log.incident(vm.leaseVms, FailureHandler.failed(vm, Actions.Kind.MIGRATE, from, failure));
+            }
+        });
     }
 
     private void reportLateness(LeaseVms leaseVms) {
@@ -239,7 +252,7 @@ public final class VmController {
             // A gang that has been up in this slot has not lost all the time since its start.
             boolean isFirst = leaseVms.upInSlotFrom != leaseVms.lease().slot().start();
             leaseVms.upInSlotFrom = leaseVms.lease().slot().start();
-            if (isFirst && context.wallSeconds() - leaseVms.lease().slot().runStart() >= LATE_SECONDS) {
+            if (isFirst && clock.wallSeconds() - leaseVms.lease().slot().runStart() >= LATE_SECONDS) {
                 failureHandler.consult(
                         leaseVms, scheduler -> scheduler.correct().startedLate(leaseVms.id));
             }
@@ -258,12 +271,11 @@ public final class VmController {
             return;
         }
         leaseVms.toldReasons.clear();
-        if (context.port().awaitsConfirmation(leaseVms.id)) {
+        if (port.awaitsConfirmation(leaseVms.id)) {
             leaseVms.isBeingConfirmed = true;
-            var unused = context.port()
-                    .confirmRun(leaseVms.lease())
+            var unused = port.confirmRun(leaseVms.lease())
                     .whenComplete(
-                            (result, failure) -> context.inbox().execute(() -> leaseVms.isBeingConfirmed = false));
+                            (result, failure) -> executors.inbox().execute(() -> leaseVms.isBeingConfirmed = false));
         }
     }
 

@@ -114,7 +114,8 @@ final class SiteRoutes {
                     .ownedBy(request.caller().user());
             Forecaster forecaster = scheduler.forecast();
             forecaster.objection(shape).ifPresent(objection -> {
-                throw new Refusal(Refusal.Kind.NOT_SCHEDULABLE, "no such reservation would be taken: " + objection.text());
+                throw new Refusal(
+                        Refusal.Kind.NOT_SCHEDULABLE, "no such reservation would be taken: " + objection.text());
             });
             Map<String, @Nullable Object> json = new LinkedHashMap<>();
             json.put("from", services.json().time(from));

@@ -5,7 +5,8 @@ import haizea.config.options.SchedulingOptions;
 import haizea.core.lease.Site;
 import haizea.enactment.Supervisor;
 import haizea.enactment.model.SiteView;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.SupervisorExecutors;
 import haizea.enactment.model.Timeouts;
 import haizea.enactment.spi.Hypervisor;
 import haizea.server.engine.Refusal;
@@ -50,14 +51,11 @@ public final class SupervisorThread implements AutoCloseable {
         long origin = System.nanoTime();
         SecureRandom random = new SecureRandom();
         supervisor = new Supervisor(
-                new SupervisorContext(
-                        hypervisor,
-                        port,
-                        Timeouts.of(config),
-                        clock,
-                        () -> (System.nanoTime() - origin) / 1_000_000,
-                        this::offload,
-                        this::post),
+                hypervisor,
+                port,
+                Timeouts.of(config),
+                new SupervisorClock(clock, () -> (System.nanoTime() - origin) / 1_000_000),
+                new SupervisorExecutors(this::offload, this::post),
                 SchedulingOptions.images(config),
                 () -> {
                     byte[] secret = new byte[PASSWORD_BYTES];

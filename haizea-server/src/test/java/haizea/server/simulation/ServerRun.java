@@ -6,7 +6,8 @@ import haizea.config.options.SchedulingOptions;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.enactment.Supervisor;
-import haizea.enactment.model.SupervisorContext;
+import haizea.enactment.model.SupervisorClock;
+import haizea.enactment.model.SupervisorExecutors;
 import haizea.enactment.model.Timeouts;
 import haizea.formats.log.Log;
 import haizea.formats.text.WallClockTimes;
@@ -79,14 +80,11 @@ public final class ServerRun implements CommandQueue {
                 port = new ServerPort(
                         this, world.store, reporting, world.time::instant, problem -> later(0, world::kill));
                 supervisor = new Supervisor(
-                        new SupervisorContext(
-                                world.hypervisors.apply(world.hosts),
-                                port,
-                                Timeouts.of(config),
-                                world.time::instant,
-                                world.time::millis,
-                                this::offload,
-                                this::post),
+                        world.hypervisors.apply(world.hosts),
+                        port,
+                        Timeouts.of(config),
+                        new SupervisorClock(world.time::instant, world.time::millis),
+                        new SupervisorExecutors(this::offload, this::post),
                         SchedulingOptions.images(config),
                         world.passwords);
                 port.passLooksTo(source -> post(() -> supervisor.lookAgain(source)));
