@@ -2,7 +2,6 @@ package haizea.libvirt;
 
 import static java.util.Objects.requireNonNullElse;
 
-import haizea.config.ini.LibvirtHost;
 import haizea.config.ini.Subnet;
 import haizea.config.options.Configuration;
 import haizea.config.options.EnactmentOptions;
@@ -14,6 +13,16 @@ import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.Survey;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.io.Xml;
+import haizea.libvirt.connection.Names;
+import haizea.libvirt.connection.Pool;
+import haizea.libvirt.connection.Session;
+import haizea.libvirt.domain.Consoles;
+import haizea.libvirt.domain.DomainXml;
+import haizea.libvirt.host.Devices;
+import haizea.libvirt.host.HostLink;
+import haizea.libvirt.network.NetworkCard;
+import haizea.libvirt.network.Networks;
+import haizea.libvirt.storage.DiskCopies;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,12 +40,10 @@ import org.libvirt.DomainInfo;
 import org.libvirt.DomainInterface;
 import org.libvirt.Error.ErrorNumber;
 import org.libvirt.LibvirtException;
-import org.libvirt.NodeInfo;
 import org.w3c.dom.Element;
 
 /** Looks at one host: what it has, what others use of it, and how our domains are. */
 final class HostSurvey implements Hypervisor.Source {
-    static final int ACTIVE = 1;
 
     /** A domain can leave the list a moment before the event that says why. */
     private static final long EVENT_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -62,7 +69,7 @@ final class HostSurvey implements Hypervisor.Source {
             isOurs = DomainXml.isOf(site, xml);
             console = Consoles.uriOf(xml, link.address());
             consolePassword = Consoles.passwordOf(xml);
-            pciFunctions = DomainXml.pciFunctions(xml);
+            pciFunctions = Devices.pciFunctions(xml);
             address = NetworkCard.addressOf(xml);
         }
     }
@@ -126,7 +133,7 @@ final class HostSurvey implements Hypervisor.Source {
         Map<String, Boolean> stopped = Map.copyOf(link.stopped);
         List<VmObservation> ours = new ArrayList<>();
         List<Capacity> foreign = new ArrayList<>();
-        for (Domain domain : session.listAllDomains(ACTIVE)) {
+        for (Domain domain : session.listAllDomains(Session.ACTIVE)) {
             try {
                 note(domain, began, ours, foreign);
             } catch (LibvirtException e) {
@@ -281,18 +288,8 @@ final class HostSurvey implements Hypervisor.Source {
         }
     }
 
-    static Capacity capacity(Session session, LibvirtHost host, Configuration config) throws LibvirtException {
-        NodeInfo node = session.nodeInfo();
-        Capacity capacity = Capacity.of(100L * node.cpus, node.memory / 1024)
-                .less(Capacity.of(config.get(LibvirtOptions.RESERVED_CPU), config.get(LibvirtOptions.RESERVED_MEMORY)));
-        for (Map.Entry<String, List<List<String>>> kind : host.devices().entrySet()) {
-            capacity = capacity.with(kind.getKey(), kind.getValue().size());
-        }
-        return capacity;
-    }
-
     private Survey.Host report(Session session, Capacity foreign) throws LibvirtException, IOException {
-        Capacity capacity = capacity(session, link.host, config);
+        Capacity capacity = HostLink.capacity(session, link.host, config);
         try {
 
             Pool pool = link.pool();

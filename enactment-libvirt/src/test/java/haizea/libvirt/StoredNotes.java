@@ -9,16 +9,16 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
 /** As much of a server as the adapter needs: its notes and its unfinished leases. */
-final class StoredNotes {
-    final SortedMap<String, String> notes = new TreeMap<>();
-    final Map<Integer, Lease> leases = new TreeMap<>();
+public final class StoredNotes {
+    public final SortedMap<String, String> notes = new TreeMap<>();
+    public final Map<Integer, Lease> leases = new TreeMap<>();
     private final String site;
 
-    StoredNotes(String site) {
+    public StoredNotes(String site) {
         this.site = site;
     }
 
-    SchedulerPort port() {
+    public SchedulerPort port() {
         return (SchedulerPort) Proxy.newProxyInstance(
                 SchedulerPort.class.getClassLoader(),
                 new Class<?>[] {SchedulerPort.class},

@@ -1,0 +1,5 @@
+/** The VMs' addresses, and the filters that isolate them. */
+@NullMarked
+package haizea.libvirt.network;
+
+import org.jspecify.annotations.NullMarked;
