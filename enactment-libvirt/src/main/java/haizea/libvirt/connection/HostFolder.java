@@ -13,7 +13,7 @@ import org.w3c.dom.Element;
 
 /** Reads a folder of a host. libvirt has no call for that, so the folder is a transient storage pool for a moment. */
 public final class HostFolder {
-    interface Reader<T> {
+    public interface Reader<T> {
         T read(Pool folder) throws LibvirtException, IOException;
     }
 

@@ -14,7 +14,7 @@ import org.libvirt.jna.Libvirt;
 public final class MonitorEvents {
     private static final int NAME_IS_A_PATTERN = 1;
 
-    interface Listener {
+    public interface Listener {
         void heard(String domain, String event, String details);
     }
 

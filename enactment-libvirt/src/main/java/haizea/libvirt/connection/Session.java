@@ -127,7 +127,7 @@ public final class Session extends Connect {
         return new org.libvirt.Error(Libvirt.INSTANCE.virGetLastError());
     }
 
-    interface Editor {
+    public interface Editor {
         void edit(Element domain) throws LibvirtException, IOException;
     }
 }
