@@ -26,6 +26,7 @@
         <include>examples</include>
         <include>examples/src</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>docs/**</include>
