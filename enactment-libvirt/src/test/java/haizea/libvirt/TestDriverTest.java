@@ -79,7 +79,7 @@ class TestDriverTest {
                         + folder.resolve("images") + "\nprivate-image-dir: " + folder.resolve("images/private")
                         + "\nisolation: off\nshared-image-dir: yes\nmin-free-space: 0\n"
                         + (more.isEmpty() ? "cloud-init: no" : more)));
-        sources = hypervisor.open(new StoredNotes(SITE).port());
+        sources = hypervisor.open(new FakeServer(SITE).port());
     }
 
     @AfterEach

@@ -10,6 +10,8 @@ import haizea.core.lease.Stage;
 import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.io.Sha256;
 import haizea.formats.log.LogLevel;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordType;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -21,15 +23,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 
 /**
  * Makes leases of waiting VMs. Which lease a VM got is stored with that lease, so it gets no second one, unless its
  * owner changes what it asks for after the first has finished.
  */
 final class Intake {
-    /** The note for a VM is its lease's id, and a digest of what it asked for. */
-    private static final String NOTES = "opennebula/";
+    /** By VM. */
+    static final RecordType<Integer, Grant> GRANTS = RecordType.byId("opennebula-vm", Grant.class);
 
     private static final int MOST_AT_ONCE = 1000;
     private static final int MOST_CHECKS = 100;
@@ -53,14 +54,14 @@ final class Intake {
     Round take(SortedMap<Integer, OneVm> vms, Collection<OneHost> hosts, Set<String> leased) throws IOException {
         // Read in this order, a VM whose lease is stored meanwhile is in one of the two.
         Set<Integer> underWay = Set.copyOf(submitting);
-        SortedMap<String, String> notes = port.notes(NOTES);
+        Map<Integer, Grant> grants = port.records().all(GRANTS);
         List<OneVm> applying = new ArrayList<>();
         Map<Integer, Lease> leases = new HashMap<>();
         Map<Integer, String> hints = new HashMap<>();
         for (OneVm vm : vms.values()) {
-            String note = notes.get(NOTES + vm.id());
-            Lease lease = note == null ? null : lease(Integer.parseInt(note.substring(0, note.indexOf(' '))));
-            boolean isEdited = lease != null && !note(lease.id(), vm).equals(note);
+            Grant grant = grants.get(vm.id());
+            Lease lease = grant == null ? null : lease(grant.lease);
+            boolean isEdited = lease != null && !Grant.of(lease.id(), vm).equals(grant);
             if (lease != null && !asksAgain(vm, lease, isEdited, leased)) {
                 leases.put(vm.id(), lease);
                 if (lease.stage() == Stage.FINISHED ? vm.waits() : isEdited) {
@@ -78,13 +79,13 @@ final class Intake {
         Applicants.Sorted sorted = applicants.sort(
                 applying,
                 hosts,
-                vm -> notes.containsKey(NOTES + vm.id()) ? now : vm.createdAt(),
+                vm -> grants.containsKey(vm.id()) ? now : vm.createdAt(),
                 System.nanoTime() / 1_000_000);
         sorted.complete().stream()
                 .limit(Math.max(0, MOST_AT_ONCE - underWay.size()))
                 .forEach(this::submit);
         log(sorted.obstacles());
-        forgetDeleted(notes, vms);
+        forgetDeleted(grants, vms);
         boolean isBusy = !underWay.isEmpty()
                 || !sorted.complete().isEmpty()
                 || sorted.obstacles().values().stream()
@@ -100,6 +101,15 @@ final class Intake {
                 && (isEdited || (vm.attributes().isEmpty() && lease.state() == LeaseState.DONE));
     }
 
+    /** The lease that a VM got, with a digest of what it asked for. */
+    record Grant(int lease, String digest) {
+        static Grant of(int lease, OneVm vm) {
+            return new Grant(
+                    lease,
+                    HexFormat.of()
+                            .formatHex(Sha256.of(vm.attributes().toString().getBytes(UTF_8)), 0, 8));
+        }
+    }
     /** The maps are by VM. */
     record Round(
             Map<Integer, Lease> leases,
@@ -117,18 +127,14 @@ final class Intake {
         return lease;
     }
 
-    private static String note(int lease, OneVm vm) {
-        return lease + " "
-                + HexFormat.of().formatHex(Sha256.of(vm.attributes().toString().getBytes(UTF_8)), 0, 8);
-    }
-
     private void submit(Application application) {
         List<Integer> ids = application.vms().stream().map(OneVm::id).toList();
         submitting.addAll(ids);
-        var unused = port.submit(
-                        now -> application.request(now, zone),
-                        lease -> application.vms().stream()
-                                .collect(Collectors.toMap(vm -> NOTES + vm.id(), vm -> note(lease, vm))))
+        var unused = port.submit(now -> application.request(now, zone), lease -> {
+                    RecordChanges grants = new RecordChanges();
+                    application.vms().forEach(vm -> grants.put(GRANTS.key(vm.id()), Grant.of(lease, vm)));
+                    return grants;
+                })
                 .whenComplete((lease, failure) -> {
                     ids.forEach(submitting::remove);
                     if (failure == null) {
@@ -147,16 +153,15 @@ final class Intake {
         });
     }
 
-    private void forgetDeleted(SortedMap<String, String> notes, Map<Integer, OneVm> vms) throws IOException {
-        Map<String, String> gone = new HashMap<>();
-        for (Map.Entry<String, String> note : notes.entrySet()) {
-            int id = Integer.parseInt(note.getKey().substring(NOTES.length()));
+    private void forgetDeleted(Map<Integer, Grant> grants, Map<Integer, OneVm> vms) throws IOException {
+        RecordChanges gone = new RecordChanges();
+        for (Map.Entry<Integer, Grant> grant : grants.entrySet()) {
+            int id = grant.getKey();
             if (!vms.containsKey(id)
                     && gone.size() < MOST_CHECKS
                     && pools.vm(id).isEmpty()) {
-                gone.put(note.getKey(), "");
-                finished.remove(Integer.valueOf(
-                        note.getValue().substring(0, note.getValue().indexOf(' '))));
+                gone.remove(GRANTS.key(id));
+                finished.remove(grant.getValue().lease);
             }
         }
         if (!gone.isEmpty()) {

@@ -8,6 +8,8 @@ import haizea.enactment.spi.SchedulerPort;
 import haizea.enactment.spi.Survey;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.log.LogLevel;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordType;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -19,12 +21,16 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One poll of OpenNebula: its hosts, the leased VMs, and the VMs that ask for a lease. */
 final class OneSurvey implements Hypervisor.Source {
     static final String NAME = "OpenNebula";
 
-    private static final String HOST_NOTES = "opennebula-host/";
+    static final RecordType<Integer, HostName> HOST_NAMES = RecordType.byId("opennebula-host", HostName.class);
+    /** What a host was first called. */
+    record HostName(String name) {}
+
     private static final long LOAD_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Pools pools;
@@ -105,17 +111,20 @@ final class OneSurvey implements Hypervisor.Source {
 
     /** A host keeps the name that it first had here, so that renaming it moves no VM. */
     private Map<String, OneHost> byFirstName(Map<String, OneHost> current) {
-        Map<String, String> known = port.notes(HOST_NOTES);
+        Map<Integer, HostName> known = port.records().all(HOST_NAMES);
         Set<String> taken = current.values().stream()
-                .map(host -> known.get(HOST_NOTES + host.id()))
+                .flatMap(host -> Stream.ofNullable(known.get(host.id())))
+                .map(HostName::name)
                 .collect(Collectors.toSet());
         Map<String, OneHost> named = new LinkedHashMap<>();
-        Map<String, String> fresh = new HashMap<>();
+        RecordChanges fresh = new RecordChanges();
         for (OneHost host : current.values()) {
-            String name = known.get(HOST_NOTES + host.id());
-            if (name == null) {
-                name = taken.contains(host.name()) ? host.name() + "-" + host.id() : host.name();
-                fresh.put(HOST_NOTES + host.id(), name);
+            HostName first = known.get(host.id());
+            String name = first != null
+                    ? first.name
+                    : taken.contains(host.name()) ? host.name() + "-" + host.id() : host.name();
+            if (first == null) {
+                fresh.put(HOST_NAMES.key(host.id()), new HostName(name));
             }
             named.put(
                     name,

@@ -31,7 +31,6 @@ import haizea.enactment.store.SupervisorStore;
 import haizea.enactment.vms.Reconciler;
 import haizea.enactment.vms.StrayStopper;
 import haizea.enactment.vms.VmController;
-import haizea.formats.io.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -106,7 +105,7 @@ public final class Supervisor {
         this.executors = executors;
         IncidentLog log = new IncidentLog(port, clock);
         poller = new HostPoller(timeouts, clock, executors, log, hypervisor.open(port));
-        registry = new HostRegistry(port.notes(Stored.HOSTS).get(Stored.HOSTS));
+        registry = new HostRegistry(port.records());
         failureHandler = new FailureHandler(port, timeouts, clock, executors, log, registry);
         actions = new Actions(hypervisor, timeouts, clock, executors, log, poller, failureHandler);
         store = new SupervisorStore(hypervisor, port, executors, registry);
@@ -185,14 +184,14 @@ public final class Supervisor {
     }
     /** By what is stored, which a start is before it begins. Any thread may ask. */
     public boolean cameUp(Lease lease) {
-        String key = Stored.VMS + lease.id();
-        String note = port.notes(key).get(key);
+        List<Stored.Vm> stored = port.records()
+                .get(Stored.VMS.key(lease.id()))
+                .map(Stored.Vms::vms)
+                .orElse(List.of());
         return !hypervisor.hasVms(lease.request())
-                || (note != null
-                        && Json.read(Stored.Vms.class, note).vms().stream()
-                                .anyMatch(vm -> Vm.cameUp(vm)
-                                        && !neverArrived.contains(vm.name())
-                                        && !isStillBooting(vm, lease)));
+                || stored.stream()
+                        .anyMatch(
+                                vm -> Vm.cameUp(vm) && !neverArrived.contains(vm.name()) && !isStillBooting(vm, lease));
     }
 
     private boolean isStillBooting(Stored.Vm vm, Lease lease) {

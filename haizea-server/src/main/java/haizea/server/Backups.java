@@ -8,12 +8,15 @@ import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
 import haizea.enactment.model.Stored;
 import haizea.formats.io.WholeFile;
+import haizea.formats.records.Counter;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordKey;
 import haizea.server.access.TokenFile;
 import haizea.server.access.TokenRequirement;
 import haizea.server.events.EventLog;
 import haizea.server.hosts.ServerPort;
-import haizea.server.store.Backup;
 import haizea.server.store.Snapshot;
+import haizea.server.store.disk.Backup;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,9 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
@@ -33,7 +34,6 @@ import org.apache.commons.io.file.PathUtils;
 public final class Backups {
     private static final String TOKENS = "tokens";
     private static final String IMAGES = "images";
-    private static final String ALL_HOSTS = "all";
 
     /** What a backup holds. */
     public record Contents(Snapshot store, boolean hasTokens, int images) {}
@@ -63,14 +63,14 @@ public final class Backups {
     }
 
     public Contents take(Path target) throws IOException {
-        Snapshot copy = Backup.copy(store, target, (folder, contents) -> {
+        Snapshot copy = Backup.copy(store, target, 0, (folder, contents) -> {
             if (Files.exists(tokens)) {
                 copy(tokens, folder.resolve(TOKENS));
             }
             passOnTokenRequirement(store, folder);
             copyMissingImages(images, folder.resolve(IMAGES));
             // Here, so that a copy that is put back by hand has the mark too.
-            return contents.notes().containsKey(ServerPort.MODE) ? Map.of(Stored.RESTORED, ALL_HOSTS) : Map.of();
+            return markAsRestored(contents);
         });
         return contents(target, copy);
     }
@@ -90,10 +90,11 @@ public final class Backups {
         Path replaced = Path.of(place + ".replaced" + suffix);
         Closeable lock = Backup.lock(place);
         try (lock) {
-            Snapshot copy = Backup.copy(backup, fresh, (folder, contents) -> {
+            Snapshot latest = readIfPossible(place);
+            Snapshot copy = Backup.copy(backup, fresh, latest.epoch(), (folder, contents) -> {
                 passOnTokenRequirement(place, folder);
                 passOnTokenRequirement(backup, folder);
-                return notesAfterRestore(contents, place);
+                return markAsRestored(contents).addAll(idsAfter(contents, latest));
             });
             boolean hasTokens = Files.exists(backup.resolve(TOKENS));
             boolean keepsTokens = hasTokens && Files.exists(tokens) && !replaceTokens;
@@ -116,29 +117,36 @@ public final class Backups {
             new TokenRequirement(new TokenFile(tokens), to).remember();
         }
     }
-    /** Ids of leases and events go on from those of the replaced store. */
-    private static Map<String, String> notesAfterRestore(Snapshot backup, Path replaced) {
-        Map<String, String> notes = new HashMap<>();
-        if (backup.notes().containsKey(ServerPort.MODE)) {
-            notes.put(Stored.RESTORED, ALL_HOSTS);
-        }
+
+    private static Snapshot readIfPossible(Path store) {
         try {
-            Snapshot latest = Backup.read(replaced);
-            notes.put(
-                    Stored.LAST_ID,
-                    Long.toString(Math.max(latest.nextId() - 1, highest(Stored.LAST_ID, backup, latest))));
-            notes.put(EventLog.LAST_ID, Long.toString(highest(EventLog.LAST_ID, backup, latest)));
-            return notes;
+            return Backup.read(store);
         } catch (IOException e) {
             // A store that is lost or damaged is the usual reason for a restore. The hosts then tell the ids.
-            return notes;
+            return Snapshot.EMPTY;
         }
     }
 
-    private static long highest(String counter, Snapshot one, Snapshot other) {
+    private static RecordChanges markAsRestored(Snapshot backup) {
+        boolean hasRealHosts = backup.records().get(ServerPort.MODE).isPresent();
+        return hasRealHosts
+                ? new RecordChanges().put(Stored.RESTORED, Stored.Restored.NONE_HEARD)
+                : new RecordChanges();
+    }
+
+    /** Ids of leases and events go on from those of the replaced store. */
+    private static RecordChanges idsAfter(Snapshot backup, Snapshot replaced) {
+        return new RecordChanges()
+                .put(
+                        Stored.LAST_LEASE,
+                        new Counter(Math.max(replaced.nextId() - 1, highest(Stored.LAST_LEASE, backup, replaced))))
+                .put(EventLog.LAST_ID, new Counter(highest(EventLog.LAST_ID, backup, replaced)));
+    }
+
+    private static long highest(RecordKey<Counter> counter, Snapshot one, Snapshot other) {
         return Math.max(
-                Long.parseLong(one.notes().getOrDefault(counter, "0")),
-                Long.parseLong(other.notes().getOrDefault(counter, "0")));
+                Counter.of(one.records().get(counter)),
+                Counter.of(other.records().get(counter)));
     }
 
     private static Contents contents(Path backup, Snapshot store) throws IOException {

@@ -8,10 +8,10 @@ import haizea.core.lease.Capacity;
 import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.spi.Hypervisor;
 import haizea.formats.text.EnvironmentException;
-import haizea.formats.text.ExplainedException;
 import haizea.server.engine.Enactor;
 import haizea.server.hosts.ServerPort;
 import haizea.server.hosts.SupervisorThread;
+import haizea.server.store.StoreException;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
@@ -24,7 +24,7 @@ record RealHosts(ServerPort port, SupervisorThread supervisor) {
         try {
             port.claimStore(config.get(Options.MODE));
         } catch (IOException e) {
-            throw new EnvironmentException("the store cannot be written: " + ExplainedException.describe(e));
+            throw new StoreException("the store cannot be written", e);
         }
         return new RealHosts(port, new SupervisorThread(hypervisor, port, config, clock));
     }

@@ -39,9 +39,11 @@ import haizea.server.service.LeaseService;
 import haizea.server.service.MachineService;
 import haizea.server.service.MaintenanceService;
 import haizea.server.service.SubmissionService;
-import haizea.server.store.DiskStore;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
+import haizea.server.store.StoreException;
+import haizea.server.store.StoreWriter;
+import haizea.server.store.disk.DiskStore;
 import haizea.server.usage.Usage;
 import haizea.server.web.AccessGuard;
 import haizea.server.web.Monitoring;
@@ -144,9 +146,11 @@ public final class Server implements AutoCloseable {
         LeaseStore store = openStore();
         parts.push(store);
         ServerSetup.refuseOtherMode(config, store.snapshot());
+        StoreWriter writer = new StoreWriter(store);
+
         AccessGuard guard = AccessSetup.guard(config, endpoint, console);
         Engine engine = new Engine(reporting, clock, monotonicMillis);
-        Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, store);
+        Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, writer);
         Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
         Services services = services(engine, store, enactor, new EventLog(store, clock.getZone(), webhook.isPresent()));
         LeaseService service = services.leases();
@@ -166,7 +170,7 @@ public final class Server implements AutoCloseable {
                 engine,
                 setup,
                 enactor,
-                store,
+                writer,
                 new BatchBuilder(store, services.events(), services.usage(), config.get(EventOptions.END_NOTICE)));
         webhook.ifPresent(target -> parts.push(
                 new Webhook(target, store, engine, services.events(), problem -> reporting.problem(now(), problem))
@@ -201,11 +205,11 @@ public final class Server implements AutoCloseable {
     }
 
     private void startEngine(
-            Engine engine, SchedulerSetup setup, Enactor enactor, LeaseStore store, BatchBuilder batches) {
+            Engine engine, SchedulerSetup setup, Enactor enactor, StoreWriter writer, BatchBuilder batches) {
         if (realHosts != null) {
             realHosts.port().handOverToEngine();
         }
-        engine.start(new DurableScheduler(enactor, setup, store, reporting, batches), setup);
+        engine.start(new DurableScheduler(enactor, setup, writer, reporting, batches), setup);
         parts.push(engine);
         endWith(engine.stopped());
         if (realHosts != null) {
@@ -221,9 +225,9 @@ public final class Server implements AutoCloseable {
         return new SimulatedEnactor(firstSite, SchedulingOptions.faults(config));
     }
 
-    private Enactor realHosts(Hypervisor hypervisor, Engine engine, LeaseStore store) {
+    private Enactor realHosts(Hypervisor hypervisor, Engine engine, StoreWriter writer) {
         RealHosts hosts =
-                RealHosts.of(hypervisor, new ServerPort(engine, store, reporting, clock, this::stop), config, clock);
+                RealHosts.of(hypervisor, new ServerPort(engine, writer, reporting, clock, this::stop), config, clock);
         realHosts = hosts;
         parts.push(hosts.supervisor());
         endWith(hosts.supervisor().stopped());
@@ -276,7 +280,7 @@ public final class Server implements AutoCloseable {
                     1024 * config.get(ServerOptions.JOURNAL_SIZE),
                     problem -> reporting.problem(now(), problem));
         } catch (IOException e) {
-            throw EnvironmentException.cannot("open the store", folder, e);
+            throw StoreException.cannot("open the store", folder, e);
         }
     }
 

@@ -98,8 +98,9 @@ public final class ServerSetup {
     /** Simulated leases would start real VMs, and real VMs would be left with nobody to stop them. */
     static void refuseOtherMode(Configuration config, Snapshot stored) {
         String mode = config.get(Options.MODE).name().toLowerCase(Locale.ROOT);
-        String earlier = stored.notes().getOrDefault(ServerPort.MODE, "simulated");
-        if (!mode.equals(earlier) && (!stored.live().isEmpty() || stored.notes().containsKey(ServerPort.MODE))) {
+        Optional<String> claimed = stored.records().get(ServerPort.MODE).map(ServerPort.HostMode::name);
+        String earlier = claimed.orElse("simulated");
+        if (!mode.equals(earlier) && (!stored.live().isEmpty() || claimed.isPresent())) {
             throw config.problem(
                     Options.MODE,
                     "the store belongs to a server with mode: " + earlier

@@ -12,6 +12,9 @@ import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.enactment.spi.Guest;
 import haizea.enactment.spi.SchedulerPort;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordKey;
+import haizea.formats.records.RecordType;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;
 import haizea.libvirt.connection.Names;
@@ -32,7 +35,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +44,16 @@ import org.jspecify.annotations.Nullable;
  * have the same one. A promise can take the addresses of a best-effort lease that has not started. Thread-safe.
  */
 public final class AddressBook {
-    private static final String NOTES = "addresses/";
+    /** By lease. */
+    static final RecordType<Integer, Addresses> BOOKED = RecordType.byId("addresses", Addresses.class);
+
     private static final long NONE = 0;
 
     /** Between two leases on one address, since the first may be late to leave. */
     private static final long GAP_SECONDS = 600;
+
+    /** By VM. One that has none has 0.0.0.0. */
+    record Addresses(List<String> ofVms) {}
 
     private static final class Entry {
         Lease lease;
@@ -76,22 +83,21 @@ public final class AddressBook {
         this.names = names;
         this.port = port;
         this.clock = clock;
-        Map<String, String> notes = new HashMap<>(port.notes(NOTES));
+        Map<Integer, Addresses> stored = port.records().all(BOOKED);
         for (Lease lease : port.unfinished()) {
             Entry entry = new Entry(lease);
             entries.put(lease.id(), entry);
-            String note = notes.remove(NOTES + lease.id());
+            Addresses held = stored.remove(lease.id());
             hold(
                     entry,
-                    note == null
+                    held == null
                             ? new long[0]
-                            : Stream.of(note.split(" ", -1))
-                                    .mapToLong(Subnet::address)
-                                    .toArray());
+                            : held.ofVms.stream().mapToLong(Subnet::address).toArray());
         }
-        if (!notes.isEmpty()) {
-            notes.replaceAll((finished, addresses) -> "");
-            var unused = port.keep(notes);
+        if (!stored.isEmpty()) {
+            RecordChanges finished = new RecordChanges();
+            stored.keySet().forEach(lease -> finished.remove(BOOKED.key(lease)));
+            var unused = port.keep(finished);
         }
     }
 
@@ -363,8 +369,12 @@ public final class AddressBook {
     }
 
     private void store(Entry entry) {
-        entry.stored = port.keep(Map.of(
-                NOTES + entry.lease.id(),
-                LongStream.of(entry.addresses).mapToObj(Subnet::format).collect(Collectors.joining(" "))));
+        RecordKey<Addresses> key = BOOKED.key(entry.lease.id());
+        List<String> addresses =
+                LongStream.of(entry.addresses).mapToObj(Subnet::format).toList();
+        entry.stored = port.keep(
+                addresses.isEmpty()
+                        ? new RecordChanges().remove(key)
+                        : new RecordChanges().put(key, new Addresses(addresses)));
     }
 }

@@ -1,16 +1,16 @@
 package haizea.libvirt.network;
 
-import static java.util.Objects.requireNonNullElse;
-
 import haizea.config.ini.Subnet;
 import haizea.enactment.spi.SchedulerPort;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordType;
 import haizea.libvirt.host.HostLink;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -18,25 +18,21 @@ import java.util.stream.Stream;
  * so that one whose daemon does not answer stays protected. Thread-safe.
  */
 final class SiteAddresses {
-    private static final String OWN = "host-addresses/";
-    private static final String SUBNETS = "host-subnets/";
+    /** By host. */
+    private static final RecordType<String, Blocks> BLOCKS = RecordType.byName("host-addresses", Blocks.class);
+
+    /** A host's own addresses, and its subnets for VMs. */
+    record Blocks(List<String> own, List<String> subnets) {}
 
     private final SchedulerPort port;
-    private final Map<String, List<Subnet>> stored = new HashMap<>();
+    private final Map<String, Blocks> stored = new HashMap<>();
     private final Map<String, List<Subnet>> resolved = new HashMap<>();
     private List<Subnet> server = List.of();
 
     SiteAddresses(SchedulerPort port, Collection<String> hosts) {
         this.port = port;
-        for (String prefix : List.of(OWN, SUBNETS)) {
-            port.notes(prefix).forEach((key, note) -> {
-                if (hosts.contains(key.substring(prefix.length()))) {
-                    stored.put(
-                            key,
-                            Stream.of(note.split(" ", -1)).map(Subnet::parse).toList());
-                }
-            });
-        }
+        stored.putAll(port.records().all(BLOCKS));
+        stored.keySet().retainAll(hosts);
     }
 
     /** What can be known without the host's help. It may wait for DNS. */
@@ -50,14 +46,11 @@ final class SiteAddresses {
     }
 
     synchronized void learn(String host, HostNetwork network) {
-        keep(OWN + host, network.own());
-        keep(SUBNETS + host, network.subnets());
-    }
-
-    private void keep(String key, List<Subnet> blocks) {
-        if (!blocks.equals(requireNonNullElse(stored.put(key, blocks), List.of()))) {
-            var unused =
-                    port.keep(Map.of(key, blocks.stream().map(Subnet::toString).collect(Collectors.joining(" "))));
+        Blocks blocks = new Blocks(
+                network.own().stream().map(Subnet::toString).toList(),
+                network.subnets().stream().map(Subnet::toString).toList());
+        if (!blocks.equals(stored.put(host, blocks))) {
+            var unused = port.keep(new RecordChanges().put(BLOCKS.key(host), blocks));
         }
     }
 
@@ -67,17 +60,15 @@ final class SiteAddresses {
 
     synchronized List<Subnet> machines() {
         return Subnet.merged(
-                Stream.of(storedUnder(OWN), resolved.values().stream().flatMap(List::stream), server.stream())
+                Stream.of(stored(Blocks::own), resolved.values().stream().flatMap(List::stream), server.stream())
                         .flatMap(blocks -> blocks));
     }
 
     synchronized List<Subnet> vmSubnets() {
-        return Subnet.merged(storedUnder(SUBNETS));
+        return Subnet.merged(stored(Blocks::subnets));
     }
 
-    private Stream<Subnet> storedUnder(String prefix) {
-        return stored.entrySet().stream()
-                .filter(note -> note.getKey().startsWith(prefix))
-                .flatMap(note -> note.getValue().stream());
+    private Stream<Subnet> stored(Function<Blocks, List<String>> kind) {
+        return stored.values().stream().map(kind).flatMap(List::stream).map(Subnet::parse);
     }
 }

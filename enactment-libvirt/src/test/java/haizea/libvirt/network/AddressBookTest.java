@@ -11,7 +11,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.enactment.spi.Guest;
-import haizea.libvirt.StoredNotes;
+import haizea.libvirt.FakeServer;
 import haizea.libvirt.connection.Names;
 import java.io.IOException;
 import java.time.Instant;
@@ -27,7 +27,7 @@ class AddressBookTest {
     private static final AddressRange RANGE = AddressRange.parse("192.0.2.10-192.0.2.12/24");
     private static final Names NAMES = new Names("5e1f0000");
 
-    private final StoredNotes server = new StoredNotes(NAMES.site());
+    private final FakeServer server = new FakeServer(NAMES.site());
     private AddressBook book = open(RANGE);
 
     private AddressBook open(AddressRange range) {
@@ -118,7 +118,7 @@ class AddressBookTest {
     }
 
     @Test
-    void addressesOutlastARestartAndLeaveNoNotes() {
+    void addressesOutlastARestartAndLeaveNoRecords() {
         follow(bestEffort(1, 1), bestEffort(2, 2));
         finish(1);
         book = open(RANGE);
@@ -128,7 +128,7 @@ class AddressBookTest {
         follow(bestEffort(2, 1));
         assertThat(of(2)).containsExactly(11L);
         finish(2);
-        assertThat(server.notes).isEmpty();
+        assertThat(server.records).isEmpty();
     }
 
     @Test

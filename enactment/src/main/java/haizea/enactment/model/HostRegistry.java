@@ -3,14 +3,13 @@ package haizea.enactment.model;
 import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.Capacity;
-import haizea.formats.io.Json;
+import haizea.formats.records.Records;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Numbers the hosts for good, and remembers their capacity and their disks' speed. */
 public final class HostRegistry {
@@ -22,10 +21,8 @@ public final class HostRegistry {
     private final List<Stored.Host> hosts = new ArrayList<>();
     private final Map<String, Integer> numbers = new HashMap<>();
 
-    public HostRegistry(@Nullable String stored) {
-        if (stored != null) {
-            Json.read(Stored.Hosts.class, stored).hosts().forEach(this::add);
-        }
+    public HostRegistry(Records stored) {
+        stored.get(Stored.HOSTS).ifPresent(known -> known.hosts().forEach(this::add));
     }
 
     private void add(Stored.Host host) {

@@ -64,7 +64,7 @@ public final class LeaseVms {
 
     public LeaseVms(int id, Stored.Vms stored) {
         this.id = id;
-        isGivenUp = Boolean.TRUE.equals(stored.givenUp());
+        isGivenUp = stored.givenUp();
         failures = stored.failures();
         finishedAt = stored.finishedAt();
         incidents.addAll(stored.incidents());

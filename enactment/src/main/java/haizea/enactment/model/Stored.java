@@ -1,23 +1,29 @@
 package haizea.enactment.model;
 
-import static java.util.Objects.requireNonNullElse;
-
+import haizea.formats.records.Counter;
+import haizea.formats.records.RecordKey;
+import haizea.formats.records.RecordType;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** The notes that the supervisor keeps, as JSON. Their names and fields are part of the store's format. */
+/** The records that the supervisor keeps. Their fields' names are part of the store's format. */
 public final class Stored {
-    public static final String HOSTS = "hosts";
-    public static final String VMS = "vms/";
+    public static final RecordKey<Hosts> HOSTS = RecordKey.single("hosts", Hosts.class);
+
+    /** By lease. */
+    public static final RecordType<Integer, Vms> VMS = RecordType.byId("vms", Vms.class);
 
     /** The highest lease id that anything outside the store is known to bear. */
-    public static final String LAST_ID = "last-id";
+    public static final RecordKey<Counter> LAST_LEASE = RecordKey.single("last-lease", Counter.class);
 
-    /** In a backup, and in a store that came from one: the hosts that are yet to be surveyed. */
-    public static final String RESTORED = "restored";
+    public static final RecordKey<Restored> RESTORED = RecordKey.single("restored", Restored.class);
 
     private Stored() {}
+
+    /** In a backup, and in a store that came from one, until each host has been surveyed. No names stand for all hosts. */
+    public record Restored(List<String> unheard) {
+        public static final Restored NONE_HEARD = new Restored(List.of());
+    }
 
     /** Every host there ever was. Its place in the list is its number in every plan. */
     public record Hosts(List<Host> hosts) {}
@@ -26,12 +32,7 @@ public final class Stored {
     public record Host(String name, Map<String, Long> capacity, double saveRate, double restoreRate) {}
 
     /** {@code finishedAt} is 0 until the lease has finished. {@code givenUp} says that its disks are to be deleted. */
-    public record Vms(
-            List<Vm> vms,
-            int failures,
-            long finishedAt,
-            List<Incident> incidents,
-            @Nullable Boolean givenUp) {}
+    public record Vms(List<Vm> vms, int failures, long finishedAt, List<Incident> incidents, boolean givenUp) {}
 
     /** Hosts are given by name, and an empty one is none. */
     public record Vm(
@@ -45,12 +46,7 @@ public final class Stored {
             int crashes,
 
             List<String> lostOn,
-            @Nullable Boolean interrupted) {
-        public Vm {
-            // A note need not have it.
-            lostOn = requireNonNullElse(lostOn, List.of());
-        }
-    }
+            boolean interrupted) {}
 
     /** Something that the lease's owner should know. */
     public record Incident(long time, String text) {}

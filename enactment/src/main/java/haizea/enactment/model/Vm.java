@@ -103,7 +103,7 @@ public final class Vm {
         mayHaveRun = stored.mayHaveRun();
         saved = stored.saved();
         crashes = stored.crashes();
-        isInterrupted = Boolean.TRUE.equals(stored.interrupted());
+        isInterrupted = stored.interrupted();
 
         lostOn.addAll(stored.lostOn());
     }
@@ -125,7 +125,7 @@ public final class Vm {
     /** One that is on no host has left it by a crash or with its host, or else is still waiting for it. */
     public static boolean cameUp(Stored.Vm stored) {
         return Phase.valueOf(stored.phase()) != Phase.AWAY
-                || ((stored.crashes() > 0 || Boolean.TRUE.equals(stored.interrupted())) && !stored.saved());
+                || ((stored.crashes() > 0 || stored.interrupted()) && !stored.saved());
     }
 
     /** Whether its lease still asks for it. */

@@ -4,10 +4,11 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
 import haizea.formats.log.LogLevel;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.Records;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -19,17 +20,17 @@ public interface SchedulerPort {
     /** Tells this server's VMs from those of another on the same hosts. */
     String siteId();
 
-    /** What was kept, for the keys that begin so. */
-    SortedMap<String, String> notes(String prefix);
+    /** As they are stored now. */
+    Records records();
 
-    /** Stores notes; an empty one is removed. */
-    CompletableFuture<?> keep(Map<String, String> notes);
+    /** Completes once the changes are stored. The caller must not add to them afterwards. */
+    CompletableFuture<?> keep(RecordChanges changes);
 
     /** Runs on the scheduler's thread. It completes once the changes are stored and have been passed on. */
     CompletableFuture<?> correct(Consumer<Scheduler> correction);
 
-    /** Makes a lease of the request for the scheduler's time, and stores the notes for its id in the same record. */
-    CompletableFuture<Integer> submit(LongFunction<LeaseRequest> request, IntFunction<Map<String, String>> notes);
+    /** Makes a lease of the request for the scheduler's time, and stores the records for its id in the same batch. */
+    CompletableFuture<Integer> submit(LongFunction<LeaseRequest> request, IntFunction<RecordChanges> records);
 
     Collection<Lease> unfinished();
 

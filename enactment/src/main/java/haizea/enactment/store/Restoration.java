@@ -4,6 +4,7 @@ import haizea.enactment.model.Stored;
 import haizea.enactment.observe.HostPoller;
 import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.SchedulerPort;
+import haizea.formats.records.Counter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +23,8 @@ public final class Restoration {
     public Restoration(Hypervisor hypervisor, SchedulerPort port, HostPoller poller) {
         this.hypervisor = hypervisor;
         this.poller = poller;
-        isRestored = port.notes(Stored.RESTORED).containsKey(Stored.RESTORED);
-        lastId = Integer.parseInt(port.notes(Stored.LAST_ID).getOrDefault(Stored.LAST_ID, "0"));
+        isRestored = port.records().get(Stored.RESTORED).isPresent();
+        lastId = (int) Counter.of(port.records().get(Stored.LAST_LEASE));
         isWaiting = isRestored;
     }
 
@@ -41,12 +42,16 @@ public final class Restoration {
     public void update(SupervisorStore store, boolean hasSteered) {
         if (poller.lastLease() > lastId && (isWaiting || hypervisor.isExclusive())) {
             lastId = poller.lastLease();
-            store.put(Stored.LAST_ID, Integer.toString(lastId));
+            store.unstored().put(Stored.LAST_LEASE, new Counter(lastId));
         }
         if (isWaiting && hasSteered && !awaitedHosts().equals(noted)) {
             noted = awaitedHosts();
             isWaiting = !noted.isEmpty();
-            store.put(Stored.RESTORED, String.join(", ", noted));
+            if (isWaiting) {
+                store.unstored().put(Stored.RESTORED, new Stored.Restored(noted));
+            } else {
+                store.unstored().remove(Stored.RESTORED);
+            }
         }
     }
 }

@@ -7,27 +7,26 @@ import haizea.enactment.model.SupervisorExecutors;
 import haizea.enactment.model.Vm;
 import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.SchedulerPort;
-import haizea.formats.io.Json;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordKey;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
-/** Stores what the supervisor knows, as notes in the server's journal. One write is under way at a time. */
+/** Stores what the supervisor knows, as records in the server's store. One write is under way at a time. */
 public final class SupervisorStore {
     private final Hypervisor hypervisor;
     private final SchedulerPort port;
     private final SupervisorExecutors executors;
     private final HostRegistry registry;
-    private final Map<String, String> unstored = new TreeMap<>();
+    private RecordChanges unstored = new RecordChanges();
     private List<Stored.Host> storedHosts;
 
     /** Completes when all that was written so far is stored. */
     private CompletableFuture<?> latest = CompletableFuture.completedFuture(true);
 
-    private Map<String, String> underWay = Map.of();
+    private RecordChanges underWay = new RecordChanges();
     private CompletableFuture<Boolean> next = new CompletableFuture<>();
 
     public SupervisorStore(
@@ -42,9 +41,8 @@ public final class SupervisorStore {
     /** A lease that finished without its VMs being released is read from the history. */
     public List<LeaseVms> read() {
         List<LeaseVms> leases = new ArrayList<>();
-        port.notes(Stored.VMS).forEach((key, text) -> {
-            LeaseVms leaseVms = new LeaseVms(
-                    Integer.parseInt(key.substring(Stored.VMS.length())), Json.read(Stored.Vms.class, text));
+        port.records().all(Stored.VMS).forEach((id, stored) -> {
+            LeaseVms leaseVms = new LeaseVms(id, stored);
             if (leaseVms.vms.stream().anyMatch(vm -> vm.phase != Vm.Phase.KEPT && vm.phase != Vm.Phase.GONE)) {
                 leaseVms.follow(port.find(leaseVms.id).orElseThrow(), hypervisor);
             }
@@ -53,14 +51,15 @@ public final class SupervisorStore {
         return leases;
     }
 
-    /** With the next write. An empty note is removed. */
-    void put(String key, String text) {
-        unstored.put(key, text);
+    /** What is added to these goes with the next write. */
+    RecordChanges unstored() {
+        return unstored;
     }
 
     public void forget(LeaseVms leaseVms) {
-        if (port.notes(Stored.VMS).containsKey(Stored.VMS + leaseVms.id) || !latest.isDone() || !unstored.isEmpty()) {
-            unstored.put(Stored.VMS + leaseVms.id, "");
+        RecordKey<Stored.Vms> key = Stored.VMS.key(leaseVms.id);
+        if (port.records().get(key).isPresent() || !latest.isDone() || !unstored.isEmpty()) {
+            unstored.remove(key);
         }
     }
 
@@ -68,20 +67,20 @@ public final class SupervisorStore {
     public CompletableFuture<?> write(Collection<LeaseVms> leases) {
         if (!registry.hosts().equals(storedHosts)) {
             storedHosts = registry.hosts();
-            unstored.put(Stored.HOSTS, Json.write(new Stored.Hosts(storedHosts)));
+            unstored.put(Stored.HOSTS, new Stored.Hosts(storedHosts));
         }
         for (LeaseVms leaseVms : leases) {
             Stored.Vms current = leaseVms.stored();
             if (!current.equals(leaseVms.lastStored)) {
                 leaseVms.lastStored = current;
-                unstored.put(Stored.VMS + leaseVms.id, Json.write(current));
+                unstored.put(Stored.VMS.key(leaseVms.id), current);
             }
         }
         if (!latest.isDone()) {
             return unstored.isEmpty() ? latest : next;
         }
         if (latest.isCompletedExceptionally()) {
-            underWay.forEach(unstored::putIfAbsent);
+            unstored = new RecordChanges().addAll(underWay).addAll(unstored);
         }
         if (!unstored.isEmpty()) {
             send();
@@ -93,8 +92,8 @@ public final class SupervisorStore {
         CompletableFuture<Boolean> done = next;
         latest = done;
         next = new CompletableFuture<>();
-        underWay = Map.copyOf(unstored);
-        unstored.clear();
+        underWay = unstored;
+        unstored = new RecordChanges();
         var unused = port.keep(underWay).whenComplete((result, failure) -> {
             if (failure != null) {
                 done.completeExceptionally(failure);

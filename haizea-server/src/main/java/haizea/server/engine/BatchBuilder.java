@@ -7,6 +7,8 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.policy.QueueOrder;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordType;
 import haizea.server.events.Event;
 import haizea.server.events.EventLog;
 import haizea.server.events.HistoryEntries;
@@ -30,8 +32,8 @@ public final class BatchBuilder {
     private static final String ABOUT_TO_END = "About to end";
     private static final long SWEEP_SECONDS = 600;
 
-    /** One record for the store, and the events that follow once it is there. */
-    record Page(Map<Integer, Lease> leases, Map<String, String> notes, List<Event> events, long time) {}
+    /** One batch for the store, and the events among its records. */
+    record Page(Map<Integer, Lease> leases, RecordChanges records, List<Event> events, long time) {}
 
     private record Warning(long time, int lease) {}
 
@@ -65,8 +67,13 @@ public final class BatchBuilder {
     /** It changes nothing, since the write may fail and be tried again. */
     Page compose(List<Enactor.Change> changes, Transaction transaction, Enactor hosts) {
         long now = transaction.now();
-        Page page = new Page(new LinkedHashMap<>(), new HashMap<>(transaction.unstoredNotes()), new ArrayList<>(), now);
-        RunConfirmations runs = new RunConfirmations(store.snapshot(), page.notes);
+        Page page = new Page(new LinkedHashMap<>(), new RecordChanges(), new ArrayList<>(), now);
+        if (Math.abs(now - sweptAt) >= SWEEP_SECONDS) {
+            sweep(page, MaintenanceWindows.WINDOWS, window -> window.end() <= now);
+            sweep(page, Idempotency.ANSWERS, answer -> answer.isOver(now));
+        }
+        page.records.addAll(transaction.records());
+        RunConfirmations runs = new RunConfirmations(store.snapshot(), page.records);
         for (Enactor.Change change : changes) {
             Lease earlier = latest(page, change.after().id());
             Lease lease = change.after().with(earlier == null ? History.NONE : earlier.history());
@@ -76,7 +83,7 @@ public final class BatchBuilder {
                 }
             }
             page.leases.put(lease.id(), lease);
-            usage.count(change.before(), change.after(), change.time(), page.notes);
+            usage.count(change.before(), change.after(), change.time(), page.records);
         }
         for (Lease seen : transaction.unstoredConfirmations()) {
             Lease lease = latest(page, seen.id());
@@ -91,23 +98,20 @@ public final class BatchBuilder {
                 page.leases.put(lease.id(), lease.with(lease.history().plus(now, ABOUT_TO_END)));
                 events.add(
                         page.events,
-                        page.notes,
+                        page.records,
                         Event.Type.ABOUT_TO_END,
                         lease,
                         "It ends in " + (lease.slot().runEnd() - now) + " s",
                         now);
             }
         }
-        if (Math.abs(now - sweptAt) >= SWEEP_SECONDS) {
-            sweep(page, MaintenanceNotes.PREFIX, note -> MaintenanceNotes.isOver(note, now));
-            sweep(page, Idempotency.PREFIX, note -> Idempotency.isOver(note, now));
-        }
+        events.dropOldest(page.events, page.records);
         return page;
     }
 
     private Lease tell(Page page, Lease lease, HistoryEntries.Happening happening, long time) {
         if (happening.event() != null) {
-            events.add(page.events, page.notes, happening.event(), lease, happening.text(), time);
+            events.add(page.events, page.records, happening.event(), lease, happening.text(), time);
         }
         return lease.with(lease.history().plus(time, happening.text()));
     }
@@ -117,10 +121,10 @@ public final class BatchBuilder {
         return lease != null ? lease : store.snapshot().live().get(id);
     }
 
-    private void sweep(Page page, String prefix, Predicate<String> isOver) {
-        store.snapshot().notes(prefix).forEach((key, note) -> {
-            if (isOver.test(note)) {
-                page.notes.putIfAbsent(key, "");
+    private <K extends Comparable<K>, V> void sweep(Page page, RecordType<K, V> type, Predicate<V> isOver) {
+        store.snapshot().records().all(type).forEach((key, value) -> {
+            if (isOver.test(value)) {
+                page.records.remove(type.key(key));
             }
         });
     }
@@ -133,10 +137,11 @@ public final class BatchBuilder {
 
     private void watch(Lease lease) {
         Optional.ofNullable(warningOf.remove(lease.id())).ifPresent(warnings::remove);
-        warningFor(lease, new RunConfirmations(store.snapshot(), Map.of())).ifPresent(warning -> {
-            warningOf.put(lease.id(), warning);
-            warnings.add(warning);
-        });
+        warningFor(lease, new RunConfirmations(store.snapshot(), new RecordChanges()))
+                .ifPresent(warning -> {
+                    warningOf.put(lease.id(), warning);
+                    warnings.add(warning);
+                });
     }
 
     /** A change to the lease comes after an earlier warning in its history, so a new end gets a new one. */

@@ -12,6 +12,7 @@ import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.settings.SchedulerSettings;
 import haizea.formats.text.ExplainedException;
 import haizea.server.store.LeaseStore;
+import haizea.server.store.StoreWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class DurableScheduler {
 
     private final Enactor hosts;
     private final SchedulerSetup setup;
+    private final StoreWriter writer;
     private final LeaseStore store;
     private final Reporting reporting;
     private final BatchBuilder batches;
@@ -59,11 +61,12 @@ public final class DurableScheduler {
 
     /** The first {@link #advanceTo} recovers the store's leases. */
     public DurableScheduler(
-            Enactor hosts, SchedulerSetup setup, LeaseStore store, Reporting reporting, BatchBuilder batches) {
+            Enactor hosts, SchedulerSetup setup, StoreWriter writer, Reporting reporting, BatchBuilder batches) {
         this.batches = batches;
         this.hosts = hosts;
         this.setup = setup;
-        this.store = store;
+        this.writer = writer;
+        store = writer.store();
         this.reporting = reporting;
         site = hosts.site();
         nextId = store.snapshot().nextId();
@@ -270,7 +273,7 @@ public final class DurableScheduler {
         batches.recallUsage(settings.policies().order());
         Scheduler fresh = new Scheduler(site, settings, now, listener(follower));
         fresh.setHostRules(hosts.rules());
-        MaintenanceNotes.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
+        MaintenanceWindows.all(store.snapshot(), hosts.hosts()).forEach(fresh.maintain()::restore);
         setAside.forEach((id, reason) -> {
             Lease lease = requireNonNull(store.snapshot().live().get(id));
             unstored.add(
@@ -326,8 +329,8 @@ public final class DurableScheduler {
             return;
         }
         BatchBuilder.Page page = batches.compose(unstored, transaction(), hosts);
-        if (!page.leases().isEmpty() || !page.notes().isEmpty()) {
-            store.append(page.leases().values(), page.notes(), now, owed);
+        if (!page.leases().isEmpty() || !page.records().isEmpty()) {
+            writer.append(page.leases().values(), page.records(), now, owed);
         }
         transaction().clear();
         setAside.clear();

@@ -3,7 +3,7 @@ package haizea.server.engine;
 import haizea.config.plugin.PluginException;
 import haizea.core.lease.Lease;
 import haizea.formats.text.ExplainedException;
-import java.io.UncheckedIOException;
+import haizea.server.store.StoreException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -116,7 +116,7 @@ final class FaultBarrier {
         try {
             work.run();
             return null;
-        } catch (UncheckedIOException ofTheStore) {
+        } catch (StoreException ofTheStore) {
             throw ofTheStore;
         } catch (RuntimeException | StackOverflowError e) {
             scheduler.rollBack();

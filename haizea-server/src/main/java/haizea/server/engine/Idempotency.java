@@ -1,7 +1,8 @@
 package haizea.server.engine;
 
-import haizea.formats.io.Json;
 import haizea.formats.io.Sha256;
+import haizea.formats.records.RecordKey;
+import haizea.formats.records.RecordType;
 import haizea.formats.text.InputException;
 import haizea.server.access.Caller;
 import java.util.HexFormat;
@@ -20,13 +21,18 @@ import org.jspecify.annotations.Nullable;
 public record Idempotency(String key, String digest) {
     public static final Idempotency NONE = new Idempotency("", "");
 
-    static final String PREFIX = "key/";
+    /** By user and key. */
+    public static final RecordType<String, Answer> ANSWERS = RecordType.byName("idempotency", Answer.class);
 
     private static final long KEPT_SECONDS = 86_400;
     private static final Pattern KEY = Pattern.compile("[!-~]{1,128}");
 
     /** As stored. */
-    public record Note(long time, String digest, int firstId, int count) {}
+    public record Answer(long time, String digest, int firstId, int count) {
+        boolean isOver(long now) {
+            return time + KEPT_SECONDS < now;
+        }
+    }
 
     public static Idempotency of(@Nullable String key, byte[] request) {
         if (key != null && !KEY.matcher(key).matches()) {
@@ -37,13 +43,8 @@ public record Idempotency(String key, String digest) {
 
     /** The ids from the first time, or else those that the submission gives now, which follow each other. */
     public List<Integer> once(Transaction transaction, Caller caller, Supplier<List<Integer>> submission) {
-        String name = PREFIX + caller.user() + " " + key;
-        Note earlier = key.isEmpty()
-                ? null
-                : transaction
-                        .note(name)
-                        .map(text -> Json.read(Note.class, text))
-                        .orElse(null);
+        RecordKey<Answer> name = ANSWERS.key(caller.user() + " " + key);
+        Answer earlier = key.isEmpty() ? null : transaction.get(name).orElse(null);
         if (earlier != null && !earlier.digest.equals(digest)) {
             throw new Refusal(Refusal.Kind.IDEMPOTENCY_KEY_REUSED, "that Idempotency-Key was used for another request");
         }
@@ -54,12 +55,8 @@ public record Idempotency(String key, String digest) {
         }
         List<Integer> ids = submission.get();
         if (!key.isEmpty()) {
-            transaction.keep(name, Json.write(new Note(transaction.now(), digest, ids.get(0), ids.size())));
+            transaction.records().put(name, new Answer(transaction.now(), digest, ids.get(0), ids.size()));
         }
         return ids;
-    }
-
-    static boolean isOver(String note, long now) {
-        return Json.read(Note.class, note).time + KEPT_SECONDS < now;
     }
 }

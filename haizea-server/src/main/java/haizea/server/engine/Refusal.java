@@ -2,6 +2,7 @@ package haizea.server.engine;
 
 import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
+import haizea.server.store.StoreException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -62,7 +63,9 @@ public final class Refusal extends RuntimeException {
             return of(failure.getCause());
         }
         if (failure instanceof ExplainedException) {
-            Kind kind = failure instanceof InputException ? Kind.BAD_REQUEST : Kind.UNAVAILABLE;
+            Kind kind = failure instanceof InputException
+                    ? Kind.BAD_REQUEST
+                    : failure instanceof StoreException ? Kind.STORE_FAILED : Kind.UNAVAILABLE;
             return Optional.of(new Refusal(kind, String.valueOf(failure.getMessage())));
         }
         return failure instanceof Refusal refusal ? Optional.of(refusal) : Optional.empty();

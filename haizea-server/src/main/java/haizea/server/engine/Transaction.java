@@ -4,19 +4,20 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.model.Stored;
+import haizea.formats.records.Counter;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordKey;
 import haizea.server.store.Snapshot;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What an order may read and change. All that a batch of orders changes is stored as one record. */
+/** What an order may read and change. All that a batch of orders changes is stored in one write. */
 public final class Transaction {
     private final Scheduler scheduler;
     private final Supplier<Snapshot> stored;
-    private final Map<String, String> notes = new HashMap<>();
+    private RecordChanges records = new RecordChanges();
     private final List<Lease> confirmations = new ArrayList<>();
 
     private int nextId;
@@ -37,7 +38,7 @@ public final class Transaction {
 
     /** The id that the next lease will get. After a restore, hosts may know of later ones than the store. */
     public int nextId() {
-        return Math.max(nextId, note(Stored.LAST_ID).map(Integer::parseInt).orElse(0) + 1);
+        return Math.max(nextId, (int) Counter.of(get(Stored.LAST_LEASE)) + 1);
     }
 
     /** Decides on a request, whose own id is ignored. */
@@ -49,22 +50,22 @@ public final class Transaction {
 
     /** After a restore, any host may have disks with ids that the store does not know. */
     public void requireUnusedIds() {
-        note(Stored.RESTORED).ifPresent(unheard -> {
+        get(Stored.RESTORED).ifPresent(restored -> {
             throw new Refusal(
                     Refusal.Kind.UNAVAILABLE,
                     "a backup was restored, so new leases must wait until each host has answered or is marked as failed; not heard yet: "
-                            + unheard);
+                            + (restored.unheard().isEmpty() ? "all" : String.join(", ", restored.unheard())));
         });
     }
 
-    public Optional<String> note(String key) {
-        return Optional.ofNullable(notes.getOrDefault(key, stored.get().notes().get(key)))
-                .filter(text -> !text.isEmpty());
+    /** With the changes that are yet to be stored. */
+    public <V> Optional<V> get(RecordKey<V> key) {
+        return records.get(key, stored.get().records());
     }
 
-    /** An empty note is removed. */
-    public void keep(String key, String text) {
-        notes.put(key, text);
+    /** What is added to these is stored with the batch. */
+    public RecordChanges records() {
+        return records;
     }
 
     /** Real VMs run where this value of their lease has them. */
@@ -72,20 +73,16 @@ public final class Transaction {
         confirmations.add(seen);
     }
 
-    Map<String, String> unstoredNotes() {
-        return notes;
-    }
-
     List<Lease> unstoredConfirmations() {
         return confirmations;
     }
 
     boolean isEmpty() {
-        return notes.isEmpty() && confirmations.isEmpty();
+        return records.isEmpty() && confirmations.isEmpty();
     }
 
     void clear() {
-        notes.clear();
+        records = new RecordChanges();
         confirmations.clear();
     }
 }

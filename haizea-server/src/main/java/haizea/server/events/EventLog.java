@@ -1,14 +1,14 @@
 package haizea.server.events;
 
 import haizea.core.lease.Lease;
-import haizea.formats.io.Json;
+import haizea.formats.records.Counter;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordKey;
+import haizea.formats.records.RecordType;
 import haizea.formats.text.WallClockTimes;
 import haizea.server.store.LeaseStore;
+import haizea.server.store.RecordSet;
 import java.time.ZoneId;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,35 +18,30 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Numbers events, and keeps the latest for readers. Those for a webhook are stored until it has had them. */
+/** Numbers events, and stores the latest with the changes that they tell of. Those for a webhook are also kept until it has had them. */
 public final class EventLog {
     public static final int MOST_KEPT = 10_000;
-
-    public static final String OUTBOX = "outbox/";
-
-    public static final String LAST_ID = "last-event";
+    public static final RecordType<Long, Event> EVENTS = RecordType.byNumber("event", Event.class);
+    public static final RecordType<Long, Event> OUTBOX = RecordType.byNumber("outbox", Event.class);
+    public static final RecordKey<Counter> LAST_ID = RecordKey.single("last-event", Counter.class);
 
     private final LeaseStore store;
     private final ZoneId zone;
-    private final boolean hasWebhook;
-    private final Deque<Event> recent = new ArrayDeque<>();
+    private final List<RecordType<Long, Event>> destinations;
     private final Set<Runnable> waiting = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> counts = new TreeMap<>();
-    private volatile long lastId;
 
     public EventLog(LeaseStore store, ZoneId zone, boolean hasWebhook) {
         this.store = store;
         this.zone = zone;
-        this.hasWebhook = hasWebhook;
+        destinations = hasWebhook ? List.of(EVENTS, OUTBOX) : List.of(EVENTS);
         Stream.of(Event.Type.values()).forEach(type -> counts.put(type.label, 0L));
-        lastId = Long.parseLong(store.snapshot().notes().getOrDefault(LAST_ID, "0"));
     }
 
-    /** Adds to a record that is yet to be stored. A webhook that stays away loses its oldest events. */
-    public void add(
-            List<Event> events, Map<String, String> notes, Event.Type type, Lease lease, String text, long time) {
+    /** Adds to a batch that is yet to be stored. */
+    public void add(List<Event> events, RecordChanges records, Event.Type type, Lease lease, String text, long time) {
         Event event = new Event(
-                lastId + events.size() + 1,
+                Counter.of(records.get(LAST_ID, stored())) + 1,
                 WallClockTimes.withOffset(time, zone),
                 type.label,
                 lease.id(),
@@ -54,30 +49,29 @@ public final class EventLog {
                 lease.state().label(),
                 text);
         events.add(event);
-        notes.put(LAST_ID, Long.toString(event.id()));
-        if (hasWebhook) {
-            notes.put(key(event.id()), Json.write(event));
-            if (store.snapshot().notes().containsKey(key(event.id() - MOST_KEPT))) {
-                notes.put(key(event.id() - MOST_KEPT), "");
-            }
+        records.put(LAST_ID, new Counter(event.id()));
+        destinations.forEach(destination -> records.put(destination.key(event.id()), event));
+    }
+
+    /** Makes room for all the events of a batch. A webhook that stays away loses its oldest too. */
+    public void dropOldest(List<Event> added, RecordChanges records) {
+        for (RecordType<Long, Event> destination : destinations) {
+            int excess = Math.max(0, stored().count(destination) + added.size() - MOST_KEPT);
+            Stream.concat(
+                            stored().firstKeys(destination, excess).stream(),
+                            added.stream().map(Event::id))
+                    .limit(excess)
+                    .forEach(id -> records.remove(destination.key(id)));
         }
     }
 
-    private static String key(long id) {
-        return OUTBOX + HexFormat.of().toHexDigits(id);
-    }
-
+    /** Once they are stored. */
     public void publish(List<Event> events) {
         if (events.isEmpty()) {
             return;
         }
         synchronized (this) {
-            recent.addAll(events);
             events.forEach(event -> counts.merge(event.type(), 1L, Long::sum));
-            while (recent.size() > MOST_KEPT) {
-                recent.removeFirst();
-            }
-            lastId += events.size();
         }
         waiting.forEach(Runnable::run);
     }
@@ -88,24 +82,16 @@ public final class EventLog {
     }
 
     public int backlog() {
-        return store.snapshot().notes(OUTBOX).size();
+        return stored().count(OUTBOX);
     }
 
     public long lastId() {
-        return lastId;
+        return Counter.of(stored().get(LAST_ID));
     }
 
     /** Of those that are still kept. */
-    public synchronized List<Event> after(long id, int limit) {
-        Deque<Event> found = new ArrayDeque<>();
-        for (Iterator<Event> newestFirst = recent.descendingIterator(); newestFirst.hasNext(); ) {
-            Event event = newestFirst.next();
-            if (event.id() <= id) {
-                break;
-            }
-            found.addFirst(event);
-        }
-        return found.stream().limit(limit).toList();
+    public List<Event> after(long id, int limit) {
+        return stored().after(EVENTS, id, limit);
     }
 
     /** Completes when there is an event after that one, or the time is up. */
@@ -113,10 +99,14 @@ public final class EventLog {
         CompletableFuture<Boolean> waiter = new CompletableFuture<>();
         Runnable wake = () -> waiter.complete(true);
         waiting.add(wake);
-        if (lastId > id) {
+        if (lastId() > id) {
             waiter.complete(true);
         }
         return waiter.completeOnTimeout(false, seconds, TimeUnit.SECONDS)
                 .whenComplete((found, failure) -> waiting.remove(wake));
+    }
+
+    private RecordSet stored() {
+        return store.snapshot().records();
     }
 }

@@ -3,61 +3,67 @@ package haizea.server.events;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordKey;
+import haizea.formats.records.RecordType;
 import haizea.server.store.Snapshot;
-import java.util.Map;
 import java.util.Optional;
 
 /**
  * On real hosts a plan's start or move is only an intention. It reaches the history and the events once the VMs are
- * seen there, and a run that never began is never said to have been interrupted. A note holds what is yet to be told.
+ * seen there, and a run that never began is never said to have been interrupted. A record holds what is yet to be told.
  */
 public final class RunConfirmations {
-    private static final String PREFIX = "unconfirmed/";
-    private static final String START = "start";
+    /** By lease. */
+    public static final RecordType<Integer, Unconfirmed> UNCONFIRMED =
+            RecordType.byId("unconfirmed-run", Unconfirmed.class);
 
-    /** Followed by the hosts that users last heard of. */
-    private static final String MOVE = "move ";
+    private static final Unconfirmed START = new Unconfirmed(true, "");
+
+    /** A start, or else a move from the hosts that users last heard of. */
+    public record Unconfirmed(boolean isStart, String movedFrom) {}
 
     private final Snapshot stored;
-    private final Map<String, String> notes;
+    private final RecordChanges records;
 
-    /** {@code notes} are those of the record that is being made. */
-    public RunConfirmations(Snapshot stored, Map<String, String> notes) {
+    /** {@code records} are those of the batch that is being made. */
+    public RunConfirmations(Snapshot stored, RecordChanges records) {
         this.stored = stored;
-        this.notes = notes;
+        this.records = records;
     }
 
     public static boolean isAwaited(Snapshot stored, int lease) {
-        return stored.notes().containsKey(PREFIX + lease);
+        return stored.records().get(UNCONFIRMED.key(lease)).isPresent();
     }
 
-    private String note(Lease lease) {
-        return notes.getOrDefault(PREFIX + lease.id(), stored.notes().getOrDefault(PREFIX + lease.id(), ""));
+    private Optional<Unconfirmed> unconfirmed(Lease lease) {
+        return records.get(UNCONFIRMED.key(lease.id()), stored.records());
     }
 
     public boolean hasYetToStart(Lease lease) {
-        return note(lease).equals(START);
+        return unconfirmed(lease).filter(Unconfirmed::isStart).isPresent();
     }
 
     /** Tells whether to tell it now. */
     public boolean admit(HistoryEntries.Happening happening, Lease before) {
-        String was = note(before);
-        String next = switch (happening.run()) {
-            case BEGINS -> START;
-            case MOVES -> was.isEmpty() ? MOVE + HistoryEntries.hosts(before) : was;
-            case IS_INTERRUPTED -> was.equals(START) ? was : "";
-            case ENDS -> "";
+        Optional<Unconfirmed> was = unconfirmed(before);
+        Optional<Unconfirmed> next = switch (happening.run()) {
+            case BEGINS -> Optional.of(START);
+            case MOVES -> was.or(() -> Optional.of(new Unconfirmed(false, HistoryEntries.hosts(before))));
+            case IS_INTERRUPTED -> was.filter(Unconfirmed::isStart);
+            case ENDS -> Optional.empty();
             case GOES_ON -> was;
         };
         if (!next.equals(was)) {
-            notes.put(PREFIX + before.id(), next);
+            RecordKey<Unconfirmed> key = UNCONFIRMED.key(before.id());
+            next.ifPresentOrElse(run -> records.put(key, run), () -> records.remove(key));
         }
         return next.isEmpty() || happening.run() == HistoryEntries.Run.GOES_ON;
     }
 
     /** What is to be told, now that the VMs were seen as the earlier value of the lease has them. */
     public Optional<HistoryEntries.Happening> confirm(Lease seen, Lease lease) {
-        String was = note(lease);
+        Optional<Unconfirmed> was = unconfirmed(lease);
         boolean isInThatRun = (lease.stage() == Stage.RUNNING
                         || (lease.stage() == Stage.STOPPING && lease.slot().ending() == Slot.Ending.FINISH))
                 && lease.slot().start() == seen.slot().start()
@@ -65,10 +71,10 @@ public final class RunConfirmations {
         if (was.isEmpty() || !isInThatRun) {
             return Optional.empty();
         }
-        notes.put(PREFIX + lease.id(), "");
-        return was.equals(START)
+        records.remove(UNCONFIRMED.key(lease.id()));
+        return was.get().isStart
                 ? Optional.of(HistoryEntries.started(seen))
                 : Optional.of(HistoryEntries.moved(lease))
-                        .filter(any -> !was.equals(MOVE + HistoryEntries.hosts(lease)));
+                        .filter(any -> !was.get().movedFrom.equals(HistoryEntries.hosts(lease)));
     }
 }

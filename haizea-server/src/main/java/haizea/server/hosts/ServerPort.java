@@ -1,22 +1,23 @@
 package haizea.server.hosts;
 
-import static java.util.Objects.requireNonNull;
-
 import haizea.config.options.Options;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Scheduler;
 import haizea.enactment.spi.SchedulerPort;
 import haizea.formats.log.LogLevel;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordKey;
+import haizea.formats.records.Records;
 import haizea.formats.text.ExplainedException;
 import haizea.server.engine.CommandQueue;
 import haizea.server.engine.EngineCommand;
-import haizea.server.engine.MaintenanceNotes;
+import haizea.server.engine.MaintenanceWindows;
 import haizea.server.engine.Reporting;
 import haizea.server.events.RunConfirmations;
 import haizea.server.store.LeaseStore;
+import haizea.server.store.StoreWriter;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.Collection;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -34,12 +34,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's side of the {@link SchedulerPort}. */
 public final class ServerPort implements SchedulerPort {
-    /** The note that says which kind of real hosts the store is for. */
-    public static final String MODE = "mode";
+    public static final RecordKey<HostMode> MODE = RecordKey.single("host-mode", HostMode.class);
+    public static final RecordKey<SiteId> SITE_ID = RecordKey.single("site-id", SiteId.class);
 
-    private static final String SITE_ID = "site";
+    /** Which kind of real hosts the store is for, as the option {@code mode} names it. */
+    public record HostMode(String name) {}
+
+    /** See {@link SchedulerPort#siteId}. */
+    public record SiteId(String id) {}
 
     private final CommandQueue engine;
+    private final StoreWriter writer;
     private final LeaseStore store;
     private final Reporting reporting;
     private final InstantSource clock;
@@ -49,12 +54,13 @@ public final class ServerPort implements SchedulerPort {
 
     public ServerPort(
             CommandQueue engine,
-            LeaseStore store,
+            StoreWriter writer,
             Reporting reporting,
             InstantSource clock,
             Consumer<@Nullable String> stop) {
         this.engine = engine;
-        this.store = store;
+        this.writer = writer;
+        store = writer.store();
         this.reporting = reporting;
         this.clock = clock;
         this.stop = stop;
@@ -62,12 +68,10 @@ public final class ServerPort implements SchedulerPort {
 
     /** Gives the store its site's id, if it has none. */
     public void claimStore(Options.Mode mode) throws IOException {
-        if (!store.snapshot().notes().containsKey(SITE_ID)) {
-            append(Map.of(
-                    MODE,
-                    mode.name().toLowerCase(Locale.ROOT),
-                    SITE_ID,
-                    HexFormat.of().toHexDigits(new SecureRandom().nextInt())));
+        if (records().get(SITE_ID).isEmpty()) {
+            append(new RecordChanges()
+                    .put(MODE, new HostMode(mode.name().toLowerCase(Locale.ROOT)))
+                    .put(SITE_ID, new SiteId(HexFormat.of().toHexDigits(new SecureRandom().nextInt()))));
         }
     }
 
@@ -75,31 +79,31 @@ public final class ServerPort implements SchedulerPort {
         lookAgain = supervisor;
     }
 
-    /** Until this, notes go straight to the store, since the scheduler cannot begin before the hosts are known. */
+    /** Until this, records go straight to the store, since the scheduler cannot begin before the hosts are known. */
     public synchronized void handOverToEngine() {
         engineWrites = true;
     }
 
     @Override
     public String siteId() {
-        return requireNonNull(store.snapshot().notes().get(SITE_ID));
+        return records().get(SITE_ID).orElseThrow().id;
     }
 
     @Override
-    public SortedMap<String, String> notes(String prefix) {
-        return store.snapshot().notes(prefix);
+    public Records records() {
+        return store.snapshot().records();
     }
 
     @Override
-    public synchronized CompletableFuture<?> keep(Map<String, String> notes) {
+    public synchronized CompletableFuture<?> keep(RecordChanges changes) {
         if (engineWrites) {
             return engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
-                notes.forEach(transaction::keep);
+                transaction.records().addAll(changes);
                 return 0;
             });
         }
         try {
-            append(notes);
+            append(changes);
             return CompletableFuture.completedFuture(0);
         } catch (IOException e) {
             stop("the store cannot be written: " + ExplainedException.describe(e));
@@ -107,8 +111,8 @@ public final class ServerPort implements SchedulerPort {
         }
     }
 
-    private void append(Map<String, String> notes) throws IOException {
-        store.append(List.of(), notes, store.snapshot().time(), true);
+    private void append(RecordChanges changes) throws IOException {
+        writer.append(List.of(), changes, store.snapshot().time(), true);
     }
 
     @Override
@@ -120,11 +124,10 @@ public final class ServerPort implements SchedulerPort {
     }
 
     @Override
-    public CompletableFuture<Integer> submit(
-            LongFunction<LeaseRequest> request, IntFunction<Map<String, String>> notes) {
+    public CompletableFuture<Integer> submit(LongFunction<LeaseRequest> request, IntFunction<RecordChanges> records) {
         return engine.ask(EngineCommand.Kind.NEW_WORK, transaction -> {
             int id = transaction.submit(request.apply(transaction.now())).id();
-            notes.apply(id).forEach(transaction::keep);
+            transaction.records().addAll(records.apply(id));
             return id;
         });
     }
@@ -136,11 +139,7 @@ public final class ServerPort implements SchedulerPort {
 
     @Override
     public Optional<Lease> find(int id) {
-        try {
-            return store.find(id);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return store.find(id);
     }
 
     @Override
@@ -158,7 +157,7 @@ public final class ServerPort implements SchedulerPort {
 
     @Override
     public Map<String, Long> closings() {
-        return MaintenanceNotes.closings(store.snapshot(), clock.instant().getEpochSecond());
+        return MaintenanceWindows.closings(store.snapshot(), clock.instant().getEpochSecond());
     }
 
     @Override

@@ -5,16 +5,14 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Stage;
 import haizea.core.scheduling.Scheduler;
-import haizea.formats.io.Json;
-import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.WallClockTimes;
 import haizea.server.access.Caller;
 import haizea.server.engine.CommandQueue;
 import haizea.server.engine.EngineCommand;
 import haizea.server.engine.Refusal;
+import haizea.server.store.LeaseQuery;
 import haizea.server.store.LeaseStore;
-import java.io.IOException;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
@@ -79,11 +77,10 @@ public final class LeaseService {
     }
 
     public SubmissionService.Series series(int id) {
-        String note = store.snapshot().notes().get(SubmissionService.SERIES + id);
-        if (note == null) {
-            throw new Refusal(Refusal.Kind.NOT_FOUND, "there is no series " + id);
-        }
-        return Json.read(SubmissionService.Series.class, note);
+        return store.snapshot()
+                .records()
+                .get(SubmissionService.SERIES.key(id))
+                .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "there is no series " + id));
     }
 
     /** Cancels the occurrences that have not begun, and gives their ids. */
@@ -111,11 +108,7 @@ public final class LeaseService {
     }
 
     public Lease lease(int id) {
-        try {
-            return store.find(id).orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "there is no lease " + id));
-        } catch (IOException e) {
-            throw unreadable(e);
-        }
+        return store.find(id).orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "there is no lease " + id));
     }
 
     /** The lease, if the caller may change it. */
@@ -138,20 +131,11 @@ public final class LeaseService {
 
     /** Finished ones too, in order. It may read from the disk. */
     public Collection<Lease> between(int firstId, int lastId) {
-        try {
-            return store.between(firstId, lastId).values();
-        } catch (IOException e) {
-            throw unreadable(e);
-        }
+        return store.select(LeaseQuery.ALL.withIds(firstId, lastId));
     }
 
     public int lastId() {
         return store.snapshot().nextId() - 1;
-    }
-
-    private static Refusal unreadable(IOException cause) {
-        return new Refusal(
-                Refusal.Kind.INTERNAL, "the server cannot read its history: " + ExplainedException.describe(cause));
     }
 
     private CompletableFuture<Integer> stop(Caller caller, int id, Predicate<Scheduler> change, String otherwise) {

@@ -6,7 +6,7 @@ import haizea.server.access.Caller;
 import haizea.server.engine.CommandQueue;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.EngineCommand;
-import haizea.server.engine.MaintenanceNotes;
+import haizea.server.engine.MaintenanceWindows;
 import haizea.server.engine.Refusal;
 import haizea.server.store.LeaseStore;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class MaintenanceService {
     }
 
     public List<Maintenance> windows(long now) {
-        return MaintenanceNotes.all(store.snapshot(), enactor.hosts()).stream()
+        return MaintenanceWindows.all(store.snapshot(), enactor.hosts()).stream()
                 .filter(window -> window.end() > now)
                 .toList();
     }
@@ -43,7 +43,7 @@ public final class MaintenanceService {
                 throw new Refusal(
                         Refusal.Kind.BAD_REQUEST, "the maintenance would end before it begins, or in the past");
             }
-            if (store.snapshot().notes(MaintenanceNotes.PREFIX).size() >= MOST_WINDOWS) {
+            if (store.snapshot().records().count(MaintenanceWindows.WINDOWS) >= MOST_WINDOWS) {
                 throw new Refusal(
                         Refusal.Kind.TOO_MANY_WINDOWS, "there are " + MOST_WINDOWS + " maintenance windows already");
             }
@@ -52,14 +52,14 @@ public final class MaintenanceService {
                     .maintain()
                     .close(
                             new Maintenance(
-                                    MaintenanceNotes.nextId(transaction),
+                                    MaintenanceWindows.nextId(transaction),
                                     wanted.hosts(),
                                     wanted.start(),
                                     wanted.end(),
                                     wanted.reason()),
                             mode);
             if (result.isMade()) {
-                MaintenanceNotes.keep(transaction, result.maintenance(), enactor.hosts());
+                MaintenanceWindows.keep(transaction, result.maintenance(), enactor.hosts());
             }
             return result;
         });
@@ -68,11 +68,11 @@ public final class MaintenanceService {
     public CompletableFuture<Integer> open(Caller caller, int id) {
         requireAdmin(caller);
         return engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
-            if (transaction.note(MaintenanceNotes.PREFIX + id).isEmpty()) {
+            if (transaction.get(MaintenanceWindows.WINDOWS.key(id)).isEmpty()) {
                 throw new Refusal(Refusal.Kind.NOT_FOUND, "there is no maintenance " + id);
             }
             transaction.scheduler().maintain().open(id);
-            transaction.keep(MaintenanceNotes.PREFIX + id, "");
+            transaction.records().remove(MaintenanceWindows.WINDOWS.key(id));
             return id;
         });
     }

@@ -6,7 +6,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Forecaster;
 import haizea.enactment.spi.Extras;
-import haizea.formats.io.Json;
+import haizea.formats.records.RecordType;
 import haizea.formats.text.InputException;
 import haizea.formats.text.WallClockTimes;
 import haizea.server.access.Caller;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes requests for leases from every interface, with the limits on their size. Thread-safe. */
 public final class SubmissionService {
-    /** The note that holds a series' rule, by its first lease. */
-    public static final String SERIES = "series/";
+    /** By first lease. */
+    public static final RecordType<Integer, Series> SERIES = RecordType.byId("series", Series.class);
 
     private static final int MOST_NODE_SETS = 100;
     private static final int MOST_TEXT = 8192;
@@ -81,10 +81,12 @@ public final class SubmissionService {
                                         .forecast()
                                         .preview(repeat.skipsConflicts() ? List.of() : requests),
                                 submission.zone());
-                        transaction.keep(
-                                SERIES + transaction.nextId(),
-                                Json.write(new Series(
-                                        repeat.rule(), submission.zone().getId(), requests.size())));
+                        transaction
+                                .records()
+                                .put(
+                                        SERIES.key(transaction.nextId()),
+                                        new Series(
+                                                repeat.rule(), submission.zone().getId(), requests.size()));
                     }
                     return requests.stream()
                             .map(request -> transaction.submit(request).id())

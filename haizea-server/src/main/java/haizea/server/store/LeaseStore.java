@@ -3,36 +3,48 @@ package haizea.server.store;
 import haizea.core.lease.Lease;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Collection;
-import java.util.Map;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
-/** Where decisions are kept. One thread writes; any may read. */
+/** Where decisions are kept. One thread writes; any may read. A read that fails throws a {@link StoreException}. */
 public interface LeaseStore extends Closeable {
     Snapshot snapshot();
 
     /** Any lease that was ever stored, finished or not. */
-    Optional<Lease> find(int id) throws IOException;
+    Optional<Lease> find(int id);
 
-    /** Those with ids from one to another, finished or not. */
-    default SortedMap<Integer, Lease> between(int firstId, int lastId) throws IOException {
-        Snapshot snapshot = snapshot();
-        SortedMap<Integer, Lease> leases = new TreeMap<>(snapshot.finished().subMap(firstId, true, lastId, true));
-        leases.putAll(snapshot.live().subMap(firstId, true, lastId, true));
-        return leases;
+    /** The finished leases that match, found through an index. */
+    List<Lease> finished(LeaseQuery query);
+
+    /** The leases that match, finished or not. */
+    default List<Lease> select(LeaseQuery query) {
+        // Read in this order, a lease that finishes meanwhile is in one of the two.
+        List<Lease> live = query.asksForATime()
+                ? List.of()
+                : query.among(snapshot().live()).limit(query.limit()).toList();
+        return query.merge(live, finished(query));
     }
+
+    /**
+     * The batches after this one, in order. A reader follows the store by adding them to a snapshot. If there is none
+     * yet, this waits so long for one. It is empty if they are no longer kept: the reader then takes a new snapshot.
+     */
+    Optional<List<Batch>> batchesAfter(long sequence, Duration wait) throws InterruptedException;
+
+    /** Deposes every earlier writer, and returns an epoch above that of any stored batch. */
+    long beginEpoch();
 
     /** Whether there is room for new leases, beyond what is set aside for those that exist. */
     boolean hasRoom();
 
     /**
-     * Stores all of the changes durably, or none.
+     * Stores the next batch durably.
      *
-     * @param notes by key; an empty one is removed
-     * @param owed whether they only carry out what was promised, and so may use the space set aside
-     * @throws UncheckedIOException if it cannot be told which of the two happened
+     * @param owed whether it only carries out what was promised, and so may use the space set aside
+     * @throws IOException if nothing was stored; the writer may go on
+     * @throws DeposedException if a later epoch has begun
+     * @throws StoreException if it cannot be told whether the batch was stored
      */
-    void append(Collection<Lease> changed, Map<String, String> notes, long time, boolean owed) throws IOException;
+    void append(Batch batch, boolean owed) throws IOException;
 }

@@ -2,60 +2,59 @@ package haizea.server.store;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
-import java.util.Collection;
-import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import org.pcollections.TreePMap;
 
 /**
- * The leases as of one stored batch. It never changes, so readers and checkpoints never stop the writer.
+ * The store as of one batch, whose epoch, sequence number and time it has. It never changes, so readers and
+ * checkpoints never stop the writer.
  *
  * @param finished those that finished lately; older ones are found through the store
- * @param notes what else the server must remember, as text by key
- * @param time of the last batch, or 0
  */
 public record Snapshot(
-        TreePMap<Integer, Lease> live,
-        TreePMap<Integer, Lease> finished,
-        TreePMap<String, String> notes,
+        long epoch,
+        long sequence,
+        long time,
         int nextId,
-        long time) {
-    static final Snapshot EMPTY = new Snapshot(TreePMap.empty(), TreePMap.empty(), TreePMap.empty(), 1, 0);
+        TreePMap<Integer, Lease> live,
+        FinishedLeases finished,
+        RecordSet records) {
+    public static final Snapshot EMPTY = empty(1);
 
-    /** The notes whose keys begin so. */
-    public SortedMap<String, String> notes(String prefix) {
-        return notes.subMap(prefix, prefix + Character.MAX_VALUE);
+    /** For a store whose earlier leases are all in its history. */
+    public static Snapshot empty(int nextId) {
+        return new Snapshot(0, 0, 0, nextId, TreePMap.empty(), FinishedLeases.NONE, RecordSet.EMPTY);
     }
 
-    Snapshot with(Collection<Lease> changed, Map<String, String> changedNotes, long newTime) {
-        TreePMap<String, String> newNotes = notes;
-        for (Map.Entry<String, String> note : changedNotes.entrySet()) {
-            newNotes = note.getValue().isEmpty()
-                    ? newNotes.minus(note.getKey())
-                    : newNotes.plus(note.getKey(), note.getValue());
-        }
+    public Snapshot with(Batch batch) {
         TreePMap<Integer, Lease> newLive = live;
-        TreePMap<Integer, Lease> newFinished = finished;
+        FinishedLeases newFinished = finished;
         int newNextId = nextId;
-        for (Lease lease : changed) {
+        for (Lease lease : batch.leases()) {
             if (lease.stage() == Stage.FINISHED) {
                 newLive = newLive.minus(lease.id());
-                newFinished = newFinished.plus(lease.id(), lease);
+                newFinished = newFinished.plus(lease);
             } else {
                 newLive = newLive.plus(lease.id(), lease);
             }
             newNextId = Math.max(newNextId, lease.id() + 1);
         }
-        return new Snapshot(newLive, newFinished, newNotes, newNextId, newTime);
+        return new Snapshot(
+                batch.epoch(),
+                batch.sequence(),
+                batch.time(),
+                newNextId,
+                newLive,
+                newFinished,
+                records.with(batch.records()));
     }
 
-    Snapshot withFinished(TreePMap<Integer, Lease> kept) {
-        return new Snapshot(live, kept, notes, nextId, time);
+    public Snapshot withFinished(FinishedLeases kept) {
+        return new Snapshot(epoch, sequence, time, nextId, live, kept, records);
     }
 
-    Optional<Lease> find(int id) {
+    public Optional<Lease> find(int id) {
         Lease lease = live.get(id);
-        return Optional.ofNullable(lease != null ? lease : finished.get(id));
+        return Optional.ofNullable(lease != null ? lease : finished.byId().get(id));
     }
 }

@@ -1,4 +1,4 @@
-/** Keeps leases across restarts: a journal for recent changes, and MapDB files for checkpoints and history. */
+/** What every store offers: batches of leases and typed records, snapshots of them, and queries. */
 @NullMarked
 package haizea.server.store;
 

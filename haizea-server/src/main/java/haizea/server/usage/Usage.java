@@ -3,6 +3,9 @@ package haizea.server.usage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Stage;
 import haizea.core.policy.QueueOrder;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordKey;
+import haizea.formats.records.RecordType;
 import haizea.formats.text.WallClockTimes;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.Snapshot;
@@ -10,15 +13,16 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** The VM-seconds that each user's leases have run, by day in the server's zone. A run is counted when it stops. */
 public final class Usage {
-    private static final String PREFIX = "usage/";
-    private static final int DATE_LENGTH = "2000-01-01".length();
+    /** By date and user, as {@code 2027-03-01/ann}. */
+    public static final RecordType<String, StoredDay> DAYS = RecordType.byName("usage", StoredDay.class);
 
     public record Day(LocalDate date, String user, long vmSeconds) {}
+    /** As stored. The date is written as 2027-03-01. */
+    public record StoredDay(String date, String user, long vmSeconds) {}
 
     private final LeaseStore store;
     private final ZoneId zone;
@@ -28,16 +32,17 @@ public final class Usage {
         this.zone = zone;
     }
 
-    /** Adds to a record that is yet to be stored. */
-    public void count(Lease before, Lease after, long time, Map<String, String> notes) {
+    /** Adds to a batch that is yet to be stored. */
+    public void count(Lease before, Lease after, long time, RecordChanges records) {
         if (before.stage() == Stage.RUNNING
                 && (after.stage() != Stage.RUNNING
                         || after.progress().ranSeconds() != before.progress().ranSeconds())) {
             for (Day day : days(before, time)) {
-                String key = PREFIX + day.date + "/" + day.user;
-                long earlier = Long.parseLong(
-                        notes.getOrDefault(key, store.snapshot().notes().getOrDefault(key, "0")));
-                notes.put(key, Long.toString(earlier + day.vmSeconds));
+                RecordKey<StoredDay> key = DAYS.key(day.date + "/" + day.user);
+                long earlier = records.get(key, store.snapshot().records())
+                        .map(StoredDay::vmSeconds)
+                        .orElse(0L);
+                records.put(key, new StoredDay(day.date.toString(), day.user, earlier + day.vmSeconds));
             }
         }
     }
@@ -69,13 +74,8 @@ public final class Usage {
     }
 
     private static Stream<Day> counted(Snapshot snapshot) {
-        return snapshot.notes(PREFIX).entrySet().stream().map(note -> {
-            String key = note.getKey().substring(PREFIX.length());
-            return new Day(
-                    LocalDate.parse(key.substring(0, DATE_LENGTH)),
-                    key.substring(DATE_LENGTH + 1),
-                    Long.parseLong(note.getValue()));
-        });
+        return snapshot.records().all(DAYS).values().stream()
+                .map(day -> new Day(LocalDate.parse(day.date), day.user, day.vmSeconds));
     }
 
     public void recall(QueueOrder order) {

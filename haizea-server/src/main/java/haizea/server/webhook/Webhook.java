@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.formats.io.InputFiles;
+import haizea.formats.io.Json;
+import haizea.formats.records.RecordChanges;
 import haizea.formats.text.ConfigurationException;
 import haizea.server.engine.CommandQueue;
 import haizea.server.engine.EngineCommand;
+import haizea.server.events.Event;
 import haizea.server.events.EventLog;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
@@ -19,10 +22,8 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -110,18 +111,16 @@ public final class Webhook implements AutoCloseable {
 
     /** Returns how many it delivered. */
     private int deliver() throws IOException, InterruptedException, ExecutionException {
-        List<String> delivered = new ArrayList<>();
+        RecordChanges delivered = new RecordChanges();
         try {
-            for (Map.Entry<String, String> event : store.snapshot().notes(EventLog.OUTBOX).entrySet().stream()
-                    .limit(BATCH)
-                    .toList()) {
-                post(event.getValue().getBytes(UTF_8));
-                delivered.add(event.getKey());
+            for (Event event : store.snapshot().records().after(EventLog.OUTBOX, 0L, BATCH)) {
+                post(Json.write(event).getBytes(UTF_8));
+                delivered.remove(EventLog.OUTBOX.key(event.id()));
             }
         } finally {
             if (!delivered.isEmpty()) {
                 engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
-                            delivered.forEach(key -> transaction.keep(key, ""));
+                            transaction.records().addAll(delivered);
                             return true;
                         })
                         .get();

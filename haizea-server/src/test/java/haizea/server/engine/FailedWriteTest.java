@@ -17,19 +17,21 @@ import haizea.formats.log.LogLevel;
 import haizea.formats.text.WallClockTimes;
 import haizea.server.events.EventLog;
 import haizea.server.hosts.SimulatedEnactor;
+import haizea.server.store.Batch;
+import haizea.server.store.LeaseQuery;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
 import haizea.server.store.Snapshot;
+import haizea.server.store.StoreWriter;
 import haizea.server.usage.Usage;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneOffset;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,7 +54,7 @@ class FailedWriteTest implements LeaseStore {
         scheduler = new DurableScheduler(
                 new SimulatedEnactor(site, new SimulatedHosts.Faults(0, 1)),
                 new SchedulerSetup(Configuration.read(file, warning -> {})),
-                this,
+                new StoreWriter(this),
                 new Reporting(lines, site, 0, 0),
                 new BatchBuilder(this, new EventLog(this, ZoneOffset.UTC, false), new Usage(this, ZoneOffset.UTC), 0));
         advanceTo(0);
@@ -118,12 +120,11 @@ class FailedWriteTest implements LeaseStore {
     }
 
     @Override
-    public void append(Collection<Lease> changed, Map<String, String> notes, long time, boolean owed)
-            throws IOException {
+    public void append(Batch batch, boolean owed) throws IOException {
         if (failing) {
             throw new IOException("No space");
         }
-        stored.append(changed, notes, time, owed);
+        stored.append(batch, owed);
     }
 
     @Override
@@ -143,4 +144,19 @@ class FailedWriteTest implements LeaseStore {
 
     @Override
     public void close() {}
+
+    @Override
+    public List<Lease> finished(LeaseQuery query) {
+        return stored.finished(query);
+    }
+
+    @Override
+    public Optional<List<Batch>> batchesAfter(long sequence, Duration wait) throws InterruptedException {
+        return stored.batchesAfter(sequence, wait);
+    }
+
+    @Override
+    public long beginEpoch() {
+        return stored.beginEpoch();
+    }
 }

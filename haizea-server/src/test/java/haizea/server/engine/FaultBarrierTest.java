@@ -22,6 +22,7 @@ import haizea.formats.text.WallClockTimes;
 import haizea.server.events.EventLog;
 import haizea.server.hosts.SimulatedEnactor;
 import haizea.server.store.MemoryStore;
+import haizea.server.store.StoreWriter;
 import haizea.server.usage.Usage;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -60,7 +61,8 @@ class FaultBarrierTest {
         BatchBuilder batches = new BatchBuilder(
                 store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 0);
         Enactor hosts = withFault(new SimulatedEnactor(site, new SimulatedHosts.Faults(0, 1)));
-        barrier = new FaultBarrier(new DurableScheduler(hosts, setup, store, reporting, batches), setup, reporting);
+        barrier = new FaultBarrier(
+                new DurableScheduler(hosts, setup, new StoreWriter(store), reporting, batches), setup, reporting);
         advanceTo(now);
     }
 

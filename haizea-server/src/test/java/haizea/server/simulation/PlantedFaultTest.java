@@ -23,13 +23,13 @@ import haizea.server.simulation.checks.TruthTold;
 import haizea.server.simulation.checks.VmsAccountedFor;
 import haizea.server.simulation.checks.WithinLimits;
 import haizea.server.simulation.fakes.FakeStorage;
+import haizea.server.store.Batch;
 import haizea.server.store.LeaseStore;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -112,13 +112,14 @@ class PlantedFaultTest {
         switch (plant) {
             case SYNC_DOES_NOTHING -> scenario.disk.ignoresSync = true;
             case REJECTIONS_ARE_NOT_STORED ->
-                scenario.stores = faulty(
-                        LeaseStore.class,
-                        "append",
-                        (arguments, real) -> ((Collection<?>) arguments[0])
-                                        .stream().anyMatch(lease -> ((Lease) lease).state() == LeaseState.REJECTED)
-                                ? null
-                                : real.proceed());
+                scenario.stores = faulty(LeaseStore.class, "append", (arguments, real) -> {
+                    Batch batch = (Batch) arguments[0];
+                    List<Lease> kept = batch.leases().stream()
+                            .filter(lease -> lease.state() != LeaseState.REJECTED)
+                            .toList();
+                    arguments[0] = new Batch(batch.epoch(), batch.sequence(), batch.time(), kept, batch.records());
+                    return real.proceed();
+                });
             case HOSTS_SEEM_LARGER -> {
                 Site larger = new Site(world.simulatedSite.hosts().with(Capacity.CPU, 400));
                 world.enactors = faulty(

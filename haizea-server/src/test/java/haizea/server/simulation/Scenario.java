@@ -5,6 +5,7 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
+import haizea.enactment.model.Stored;
 import haizea.formats.log.LogLevel;
 import haizea.server.simulation.checks.Checker;
 import haizea.server.simulation.checks.Narrator;
@@ -19,8 +20,8 @@ import haizea.server.simulation.checks.WatchedStore;
 import haizea.server.simulation.checks.WithinLimits;
 import haizea.server.simulation.fakes.FakeDisk;
 import haizea.server.simulation.fakes.Timeline;
-import haizea.server.store.DiskStore;
 import haizea.server.store.LeaseStore;
+import haizea.server.store.disk.DiskStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -156,13 +157,13 @@ final class Scenario {
         tell("The faults stop");
         waitUntil(() -> world.isUp()
                 && !faults.isAtWork()
-                && world.store.snapshot().notes("restored").isEmpty());
+                && world.store.snapshot().records().get(Stored.RESTORED).isEmpty());
         users.askForLittle();
         pass(2);
         waitUntil(() -> {
             skipToTheNextDay();
             return world.store.snapshot().live().isEmpty()
-                    && world.store.snapshot().notes("vms/").isEmpty()
+                    && world.store.snapshot().records().all(Stored.VMS).isEmpty()
                     && world.hosts.hosts.values().stream().allMatch(host -> host.running.isEmpty());
         });
     }

@@ -29,6 +29,8 @@ import haizea.server.service.MaintenanceService;
 import haizea.server.service.SubmissionService;
 import haizea.server.simulation.fakes.FakeDisk;
 import haizea.server.store.LeaseStore;
+import haizea.server.store.StoreException;
+import haizea.server.store.StoreWriter;
 import haizea.server.usage.Usage;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -58,6 +60,7 @@ public final class ServerRun implements CommandQueue {
     private final Set<Runnable> actions = new LinkedHashSet<>();
     private final Queue<Runnable> checkpoints = new ArrayDeque<>();
     private final Reporting reporting;
+    private StoreWriter writer;
     private ServerPort port;
     private DurableScheduler scheduler;
 
@@ -76,9 +79,11 @@ public final class ServerRun implements CommandQueue {
     void begin() {
         later(0, () -> {
             world.store = Uncheck.apply(world.opening, this::checkpoint);
+
+            writer = new StoreWriter(world.store);
+
             if (config.hasRealHosts()) {
-                port = new ServerPort(
-                        this, world.store, reporting, world.time::instant, problem -> later(0, world::kill));
+                port = new ServerPort(this, writer, reporting, world.time::instant, problem -> later(0, world::kill));
                 supervisor = new Supervisor(
                         world.hypervisors.apply(world.hosts),
                         port,
@@ -122,7 +127,7 @@ public final class ServerRun implements CommandQueue {
                 }
             } catch (FakeDisk.Death e) {
                 world.kill();
-            } catch (UncheckedIOException e) {
+            } catch (UncheckedIOException | StoreException e) {
                 if (!(e.getCause() instanceof FakeDisk.Failure)) {
                     throw e;
                 }
@@ -187,7 +192,7 @@ public final class ServerRun implements CommandQueue {
         scheduler = new DurableScheduler(
                 enactor,
                 new SchedulerSetup(config),
-                store,
+                writer,
                 reporting,
                 new BatchBuilder(
                         store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 20));

@@ -1,23 +1,38 @@
 package haizea.server.simulation;
 
 import haizea.core.lease.Lease;
+import haizea.enactment.model.Stored;
+import haizea.formats.records.RecordChanges;
+import haizea.server.store.Batch;
+import haizea.server.store.LeaseQuery;
 import haizea.server.store.LeaseStore;
-import java.util.Map;
+import haizea.server.store.RecordSet;
+import haizea.server.store.StoredRecord;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.commons.io.function.Uncheck;
 
 /** What a backup holds. */
-public record StoreCopy(SortedMap<Integer, Lease> leases, Map<String, String> notes, long time) {
+public record StoreCopy(SortedMap<Integer, Lease> leases, RecordSet records, long time) {
     static StoreCopy of(LeaseStore store) {
-        Map<String, String> notes = new TreeMap<>(store.snapshot().notes());
-        notes.put("restored", "all");
+        RecordChanges mark = new RecordChanges().put(Stored.RESTORED, Stored.Restored.NONE_HEARD);
         return new StoreCopy(
-                Uncheck.apply(store::between, 1, 1000), notes, store.snapshot().time());
+                leasesOf(store),
+                store.snapshot().records().with(StoredRecord.of(mark)),
+                store.snapshot().time());
     }
 
-    /** The store must be empty. */
+    /** Finished or not. */
+    public static SortedMap<Integer, Lease> leasesOf(LeaseStore store) {
+        SortedMap<Integer, Lease> leases = new TreeMap<>();
+        store.select(LeaseQuery.ALL).forEach(lease -> leases.put(lease.id(), lease));
+        return leases;
+    }
+
+    /** The store must be new. */
     void writeTo(LeaseStore store) {
-        Uncheck.run(() -> store.append(leases.values(), notes, time, true));
+        Uncheck.run(() -> store.append(
+                new Batch(store.beginEpoch(), 1, time, List.copyOf(leases.values()), records.toList()), true));
     }
 }

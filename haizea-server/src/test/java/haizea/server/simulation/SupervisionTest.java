@@ -8,6 +8,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.repair.MaintenancePlanner;
+import haizea.enactment.model.Stored;
 import haizea.enactment.spi.VmObservation;
 import haizea.server.access.Caller;
 import haizea.server.simulation.fakes.FakeHypervisor;
@@ -73,7 +74,7 @@ class SupervisionTest {
         assertThat(world.hosts.hosts.get("a").disks).containsKey("1-1");
         runFor(5);
         assertThat(world.hosts.hosts.get("a").disks).isEmpty();
-        assertThat(world.store.snapshot().notes("vms/")).isEmpty();
+        assertThat(world.store.snapshot().records().all(Stored.VMS)).isEmpty();
     }
 
     @Test

@@ -28,7 +28,6 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOFunction;
-import org.apache.commons.io.function.Uncheck;
 
 /** The real scheduler, store and supervisor on a fake clock and fake hosts, all on the test's thread. */
 public final class World {
@@ -129,6 +128,6 @@ public final class World {
     }
 
     public Lease lease(int id) {
-        return Uncheck.get(() -> store.find(id)).orElseThrow();
+        return store.find(id).orElseThrow();
     }
 }

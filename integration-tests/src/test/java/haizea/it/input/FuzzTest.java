@@ -17,6 +17,7 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
+import haizea.formats.records.RecordChanges;
 import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Recurrence;
@@ -29,7 +30,8 @@ import haizea.formats.xmlrpc.XmlRpcReader;
 import haizea.formats.xmlrpc.XmlRpcWriter;
 import haizea.it.support.Terminal;
 import haizea.server.Server;
-import haizea.server.store.DiskStore;
+import haizea.server.store.StoreWriter;
+import haizea.server.store.disk.DiskStore;
 import haizea.tools.Main;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -283,7 +285,7 @@ class FuzzTest {
 
     /** After a clean stop, a spoilt store opens whole or not at all. */
     @ParameterizedTest
-    @ValueSource(strings = {"journal-000000000000000001", "manifest"})
+    @ValueSource(strings = {"journal-000000000000000001.v2", "manifest"})
     void stores(String name) throws Exception {
         Site site = new Site(Nodes.of(1, Capacity.of(100, 1024)));
         List<Lease> leases = IntStream.rangeClosed(1, 5)
@@ -291,8 +293,9 @@ class FuzzTest {
                         .queued())
                 .toList();
         try (DiskStore store = DiskStore.open(folder, site, 1 << 20, problem -> {})) {
+            StoreWriter writer = new StoreWriter(store);
             for (Lease lease : leases) {
-                store.append(List.of(lease), Map.of(), 0, false);
+                writer.append(List.of(lease), new RecordChanges(), 0, false);
             }
         }
         fuzz(Files.readAllBytes(folder.resolve(name)), IOException.class, input -> {

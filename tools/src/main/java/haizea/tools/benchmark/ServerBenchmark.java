@@ -9,13 +9,14 @@ import haizea.core.lease.Progress;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
-import haizea.server.store.DiskStore;
+import haizea.formats.records.RecordChanges;
+import haizea.server.store.StoreWriter;
+import haizea.server.store.disk.DiskStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
@@ -92,16 +93,18 @@ final class ServerBenchmark {
         try (DiskStore store = DiskStore.open(folder.resolve("leases.d"), SITE, 8 << 20, this::report)) {
             long time = store.snapshot().time();
             int first = store.snapshot().nextId();
+            StoreWriter writer = new StoreWriter(store);
+
             Nodes vms = Nodes.of(4, Capacity.of(100, 1024));
             for (int from = 0; from < count; from += BATCH) {
-                store.append(
+                writer.append(
                         IntStream.range(first + from, first + Math.min(count, from + BATCH))
                                 .mapToObj(id -> Lease.submitted(
                                                 LeaseRequest.of(id, Timing.bestEffort(time - 60, 60), vms, true), id)
                                         .with(Stage.STOPPING, List.of(), Progress.NONE.afterRun(time - 60, time))
                                         .finished(Outcome.DONE))
                                 .toList(),
-                        Map.of(),
+                        new RecordChanges(),
                         time,
                         false);
             }

@@ -1,11 +1,11 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
-import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.formats.text.Words;
 import haizea.server.Backups;
+import haizea.server.store.StoreException;
 import haizea.tools.cli.Command;
 import haizea.tools.cli.Flags;
 import java.io.IOException;
@@ -41,7 +41,7 @@ public final class BackupCommand implements Command {
                     .println("Copied " + describe(backups.take(target)) + ", from " + backups.store() + " to " + target
                             + ".");
         } catch (IOException e) {
-            throw EnvironmentException.cannot("back it up", backups.store(), e);
+            throw StoreException.cannot("back it up", backups.store(), e);
         }
         return 0;
     }

@@ -1,10 +1,10 @@
 package haizea.tools.operator;
 
 import haizea.config.Console;
-import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.server.Backups;
+import haizea.server.store.StoreException;
 import haizea.tools.cli.Command;
 import haizea.tools.cli.Flags;
 import java.io.IOException;
@@ -48,7 +48,7 @@ public final class RestoreCommand implements Command {
                         .println("The server's token file is unchanged. To use the backup's, add --replace-tokens.");
             }
         } catch (IOException e) {
-            throw EnvironmentException.cannot("restore it to " + backups.store(), backup, e);
+            throw StoreException.cannot("restore it to " + backups.store(), backup, e);
         }
         return 0;
     }

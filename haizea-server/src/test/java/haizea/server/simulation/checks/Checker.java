@@ -1,11 +1,9 @@
 package haizea.server.simulation.checks;
 
-import haizea.core.lease.Lease;
 import haizea.server.simulation.StoreCopy;
+import haizea.server.store.Batch;
 import haizea.server.store.LeaseStore;
-import java.util.Collection;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -14,7 +12,7 @@ public abstract class Checker {
     public final Set<String> findings = new LinkedHashSet<>();
 
     /** A record is about to be written. */
-    void writing(Collection<Lease> changed, Map<String, String> notes) {}
+    void writing(Batch batch) {}
 
     /** The store has said that it was written, or that it was not. */
     void written(boolean isStored) {}

@@ -6,9 +6,8 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Timing;
 import haizea.server.simulation.fakes.Timeline;
+import haizea.server.store.Batch;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Tells each stored change, for the story of a seed. It checks nothing. */
@@ -20,8 +19,8 @@ public final class Narrator extends Checker {
     }
 
     @Override
-    void writing(Collection<Lease> changed, Map<String, String> notes) {
-        for (Lease lease : changed) {
+    void writing(Batch batch) {
+        for (Lease lease : batch.leases()) {
             Timing asked = lease.request().timing();
             story.accept("STORE lease " + lease.id() + " " + lease.type().label() + " " + lease.stage() + " "
                     + lease.request().user() + " " + lease.request().nodes()

@@ -4,11 +4,11 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Slot;
 import haizea.core.scheduling.hosts.Maintenance;
-import haizea.server.engine.MaintenanceNotes;
+import haizea.server.engine.MaintenanceWindows;
 import haizea.server.simulation.World;
+import haizea.server.store.Batch;
 import haizea.server.store.Snapshot;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,8 +25,9 @@ public final class NoOverbooking extends Checker {
     }
 
     @Override
-    void writing(Collection<Lease> changed, Map<String, String> notes) {
-        plansChange = !changed.isEmpty() || notes.containsKey("last-maintenance");
+    void writing(Batch batch) {
+        plansChange = !batch.leases().isEmpty()
+                || batch.records().stream().anyMatch(record -> record.type().equals(MaintenanceWindows.LAST_ID.type()));
     }
 
     @Override
@@ -35,7 +36,7 @@ public final class NoOverbooking extends Checker {
             return;
         }
         Snapshot stored = world.store.snapshot();
-        List<Maintenance> windows = MaintenanceNotes.all(stored, world.server.enactor.hosts());
+        List<Maintenance> windows = MaintenanceWindows.all(stored, world.server.enactor.hosts());
         staysByHost(stored).forEach((host, stays) -> {
             for (Stay stay : stays) {
                 long cpu = 0;

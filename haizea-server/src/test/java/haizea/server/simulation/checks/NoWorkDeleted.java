@@ -7,7 +7,7 @@ import haizea.core.lease.Stage;
 import haizea.server.simulation.StoreCopy;
 import haizea.server.simulation.World;
 import haizea.server.simulation.fakes.FakeHypervisor;
-import java.util.Collection;
+import haizea.server.store.Batch;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -28,8 +28,8 @@ public final class NoWorkDeleted extends Checker {
     }
 
     @Override
-    void writing(Collection<Lease> changed, Map<String, String> notes) {
-        for (Lease lease : changed) {
+    void writing(Batch batch) {
+        for (Lease lease : batch.leases()) {
             if (lease.stage() == Stage.FINISHED) {
                 finishedAt.put(lease.id(), world.time.secondsPassed());
             }

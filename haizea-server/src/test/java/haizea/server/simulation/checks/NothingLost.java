@@ -8,14 +8,13 @@ import haizea.enactment.spi.Extras;
 import haizea.server.simulation.StoreCopy;
 import haizea.server.simulation.Users;
 import haizea.server.simulation.World;
+import haizea.server.store.Batch;
 import haizea.server.store.LeaseStore;
-import java.util.Collection;
-import java.util.HashMap;
+import haizea.server.store.RecordSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.commons.io.function.Uncheck;
 
 /** A store reopens with all that it had confirmed. Each answer holds for good, and a refusal leaves no lease. */
 public final class NothingLost extends Checker {
@@ -24,9 +23,10 @@ public final class NothingLost extends Checker {
     private final World world;
     private final Users users;
     private final Map<Integer, Lease> leases = new TreeMap<>();
-    private final Map<String, String> notes = new TreeMap<>();
-    private List<Lease> leasesUnderWay = List.of();
-    private Map<String, String> notesUnderWay = Map.of();
+    private RecordSet records = RecordSet.EMPTY;
+    private long epoch;
+    private long sequence;
+    private Batch underWay;
 
     public NothingLost(World world, Users users) {
         this.world = world;
@@ -34,31 +34,35 @@ public final class NothingLost extends Checker {
     }
 
     @Override
-    void writing(Collection<Lease> changed, Map<String, String> changedNotes) {
-        leasesUnderWay = List.copyOf(changed);
-        notesUnderWay = new HashMap<>(changedNotes);
+    void writing(Batch batch) {
+        require(
+                batch.sequence() == sequence + 1 && batch.epoch() >= epoch,
+                () -> "batch " + batch.sequence() + " of epoch " + batch.epoch() + " follows " + sequence + " of "
+                        + epoch);
+        underWay = batch;
     }
 
     @Override
     void written(boolean isStored) {
-        if (isStored) {
-            for (Lease lease : leasesUnderWay) {
+        if (isStored && underWay != null) {
+            for (Lease lease : underWay.leases()) {
                 Lease earlier = leases.put(lease.id(), lease);
                 require(
                         earlier == null || earlier.stage() != Stage.FINISHED,
                         () -> "lease " + lease.id() + " changed after it had finished");
             }
-            notes.putAll(notesUnderWay);
-            notes.values().removeIf(String::isEmpty);
+            records = records.with(underWay.records());
+            epoch = underWay.epoch();
+            sequence = underWay.sequence();
         }
-        writing(List.of(), Map.of());
+        underWay = null;
     }
 
-    /** The record that was under way is there whole, or not at all. */
+    /** The batch that was under way is there whole, or not at all. */
     @Override
     public void reopened(LeaseStore store) {
-        Map<Integer, Lease> found = Uncheck.apply(store::between, 1, 1000);
-        written(!holdsAll(found, store));
+        Map<Integer, Lease> found = StoreCopy.leasesOf(store);
+        written(store.snapshot().sequence() > sequence);
         require(holdsAll(found, store), () -> "the store reopened with other contents than it had confirmed");
     }
 
@@ -66,14 +70,17 @@ public final class NothingLost extends Checker {
     public void restored(StoreCopy backup) {
         leases.clear();
         leases.putAll(backup.leases());
-        notes.clear();
-        notes.putAll(backup.notes());
-        writing(List.of(), Map.of());
+        records = backup.records();
+        epoch = 1;
+        sequence = 1;
+        underWay = null;
         users.forgetAllBut(backup.leases());
     }
 
     private boolean holdsAll(Map<Integer, Lease> found, LeaseStore store) {
-        return notes.equals(store.snapshot().notes())
+        return records.toList().equals(store.snapshot().records().toList())
+                && store.snapshot().sequence() == sequence
+                && store.snapshot().epoch() == epoch
                 && found.keySet().equals(leases.keySet())
                 && found.values().stream()
                         .allMatch(lease ->
@@ -82,7 +89,7 @@ public final class NothingLost extends Checker {
 
     @Override
     public void atEnd() {
-        Map<Integer, Lease> found = Uncheck.apply(world.store::between, 1, 1000);
+        Map<Integer, Lease> found = StoreCopy.leasesOf(world.store);
         for (Users.Request request : users.requests) {
             List<Integer> ids = found.values().stream()
                     .filter(lease ->

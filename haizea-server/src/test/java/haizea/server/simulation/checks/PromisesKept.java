@@ -9,9 +9,9 @@ import haizea.server.simulation.FaultInjector;
 import haizea.server.simulation.Users;
 import haizea.server.simulation.World;
 import haizea.server.simulation.fakes.FakeHypervisor;
+import haizea.server.store.Batch;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +51,9 @@ public final class PromisesKept extends Checker {
     }
 
     @Override
-    void writing(Collection<Lease> changed, Map<String, String> notes) {
-        underWay = List.copyOf(changed);
-        for (Lease lease : changed) {
+    void writing(Batch batch) {
+        underWay = List.copyOf(batch.leases());
+        for (Lease lease : batch.leases()) {
             accounts.computeIfAbsent(lease.id(), id -> {
                 Account account = new Account();
                 account.since = world.time.millis();

@@ -1,6 +1,7 @@
 package haizea.server.simulation.checks;
 
 import haizea.core.lease.LeaseState;
+import haizea.enactment.model.Stored;
 import haizea.server.simulation.Users;
 import haizea.server.simulation.World;
 import haizea.server.store.Snapshot;
@@ -21,7 +22,9 @@ public final class Recovers extends Checker {
     public void atEnd() {
         Snapshot stored = world.store.snapshot();
         require(stored.live().isEmpty(), () -> "leases " + stored.live().keySet() + " never finish");
-        require(stored.notes("vms/").isEmpty(), () -> stored.notes("vms/") + " are never forgotten");
+        require(
+                stored.records().all(Stored.VMS).isEmpty(),
+                () -> stored.records().all(Stored.VMS) + " are never forgotten");
         List<Integer> last = users.requests.get(users.requests.size() - 1).ids;
         require(
                 last.size() == 1 && world.lease(last.get(0)).state() == LeaseState.DONE,

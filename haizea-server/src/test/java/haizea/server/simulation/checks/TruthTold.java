@@ -6,9 +6,8 @@ import haizea.core.lease.Timing;
 import haizea.server.simulation.FaultInjector;
 import haizea.server.simulation.Users;
 import haizea.server.simulation.World;
-import java.util.Collection;
+import haizea.server.store.Batch;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -26,8 +25,8 @@ public final class TruthTold extends Checker {
     }
 
     @Override
-    void writing(Collection<Lease> changed, Map<String, String> notes) {
-        for (Lease lease : world.config.hasRealHosts() ? changed : List.<Lease>of()) {
+    void writing(Batch batch) {
+        for (Lease lease : world.config.hasRealHosts() ? batch.leases() : List.<Lease>of()) {
             require(
                     lease.history().entries().stream()
                                     .noneMatch(entry -> entry.text().startsWith("Started"))

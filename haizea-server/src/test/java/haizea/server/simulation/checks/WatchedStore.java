@@ -1,14 +1,14 @@
 package haizea.server.simulation.checks;
 
 import haizea.core.lease.Lease;
+import haizea.server.store.Batch;
+import haizea.server.store.LeaseQuery;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.Snapshot;
 import java.io.IOException;
-import java.util.Collection;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 
 /** Shows the checkers each write to the real store. */
 public class WatchedStore implements LeaseStore {
@@ -21,11 +21,10 @@ public class WatchedStore implements LeaseStore {
     }
 
     @Override
-    public void append(Collection<Lease> changed, Map<String, String> notes, long time, boolean owed)
-            throws IOException {
-        checkers.forEach(checker -> checker.writing(changed, notes));
+    public void append(Batch batch, boolean owed) throws IOException {
+        checkers.forEach(checker -> checker.writing(batch));
         try {
-            store.append(changed, notes, time, owed);
+            store.append(batch, owed);
         } catch (IOException e) {
             checkers.forEach(checker -> checker.written(false));
             throw e;
@@ -39,13 +38,23 @@ public class WatchedStore implements LeaseStore {
     }
 
     @Override
-    public Optional<Lease> find(int id) throws IOException {
+    public Optional<Lease> find(int id) {
         return store.find(id);
     }
 
     @Override
-    public SortedMap<Integer, Lease> between(int firstId, int lastId) throws IOException {
-        return store.between(firstId, lastId);
+    public List<Lease> finished(LeaseQuery query) {
+        return store.finished(query);
+    }
+
+    @Override
+    public Optional<List<Batch>> batchesAfter(long sequence, Duration wait) throws InterruptedException {
+        return store.batchesAfter(sequence, wait);
+    }
+
+    @Override
+    public long beginEpoch() {
+        return store.beginEpoch();
     }
 
     @Override

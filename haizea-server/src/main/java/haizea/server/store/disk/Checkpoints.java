@@ -1,18 +1,18 @@
-package haizea.server.store;
+package haizea.server.store.disk;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import haizea.formats.io.WholeFile;
 import haizea.formats.text.InputException;
+import haizea.server.store.FinishedLeases;
+import haizea.server.store.LeaseQuery;
+import haizea.server.store.Snapshot;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
-import org.pcollections.TreePMap;
 
 /** Moves what the journal holds into tables, on a thread of its own, and finds leases that have gone there. */
 final class Checkpoints {
@@ -22,7 +22,7 @@ final class Checkpoints {
     private volatile Manifest manifest;
 
     /** Finished leases on their way to a history table. */
-    private volatile TreePMap<Integer, Lease> inTransit = TreePMap.empty();
+    private volatile FinishedLeases inTransit = FinishedLeases.NONE;
 
     private final Executor writer;
     private final Semaphore idle = new Semaphore(1);
@@ -39,14 +39,14 @@ final class Checkpoints {
         return idle.availablePermits() == 0;
     }
 
-    /** Takes over the snapshot's finished leases, and starts to write it. It holds all records before this one. */
-    void begin(Snapshot snapshot, long firstRecord) {
-        TreePMap<Integer, Lease> finished = snapshot.finished().plusAll(inTransit);
+    /** Takes over the snapshot's finished leases, and starts to write it. */
+    void begin(Snapshot snapshot) {
+        FinishedLeases finished = snapshot.finished().plusAll(inTransit.byId().values());
         inTransit = finished;
         idle.acquireUninterruptibly();
         writer.execute(() -> {
             try {
-                write(snapshot.withFinished(finished), firstRecord);
+                write(snapshot.withFinished(finished));
             } finally {
                 idle.release();
             }
@@ -54,23 +54,17 @@ final class Checkpoints {
     }
 
     Optional<Lease> findFinished(int id) throws IOException {
-        List<Lease> found = new ArrayList<>();
-        forEachFinished(id, id, found::add);
-        return found.stream().findFirst();
+        Lease lease = inTransit.byId().get(id);
+        return lease != null ? Optional.of(lease) : history().find(id);
     }
 
-    /** In no order, and perhaps twice. */
-    void forEachFinished(int firstId, int lastId, Consumer<Lease> reader) throws IOException {
-        inTransit.subMap(firstId, true, lastId, true).values().forEach(reader);
-        LeaseDecoder decoder = new LeaseDecoder(site);
-        for (LeaseTable table : manifest.history()) {
-            table.read(
-                    folder.path,
-                    firstId,
-                    lastId,
-                    decoder,
-                    batch -> batch.leases().forEach(reader));
-        }
+    List<Lease> selectFinished(LeaseQuery query) throws IOException {
+        // Read in this order, a lease that reaches its table meanwhile is in one of the two.
+        return query.merge(inTransit.select(query), history().select(query));
+    }
+
+    private HistoryReader history() {
+        return new HistoryReader(folder.path, manifest.history(), site);
     }
 
     /** Waits for a checkpoint under way, then notes how far the journal reaches. */
@@ -88,22 +82,13 @@ final class Checkpoints {
         }
     }
 
-    private void write(Snapshot snapshot, long firstRecord) {
+    private void write(Snapshot snapshot) {
         try {
             try {
-                List<LeaseTable> history = new ArrayList<>(manifest.history());
-                if (!snapshot.finished().isEmpty()) {
-                    history.add(LeaseTable.write(folder.table("history", firstRecord), snapshot.finished(), Map.of()));
-                }
-                LeaseTable live = snapshot.live().isEmpty() && snapshot.notes().isEmpty()
-                        ? null
-                        : LeaseTable.write(folder.table("checkpoint", firstRecord), snapshot.live(), snapshot.notes());
-                WholeFile.syncFolder(folder.path);
-                Manifest next =
-                        new Manifest(firstRecord, firstRecord - 1, snapshot.nextId(), snapshot.time(), live, history);
+                Manifest next = Manifest.writeTables(folder, snapshot, manifest.history());
                 next.write(folder.path);
                 manifest = next;
-                inTransit = TreePMap.empty();
+                inTransit = FinishedLeases.NONE;
             } finally {
                 // After a failure either manifest may be in place, so the one on disk decides what can go.
                 WholeFile.syncFolder(folder.path);

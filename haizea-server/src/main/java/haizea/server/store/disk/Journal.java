@@ -1,11 +1,11 @@
-package haizea.server.store;
+package haizea.server.store.disk;
 
 import static java.util.Objects.requireNonNull;
 
 import haizea.formats.io.WholeFile;
+import haizea.server.store.StoreException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -29,9 +29,9 @@ final class Journal implements Closeable {
     private static final int PAYLOAD_SUM_AT = 12;
     private static final int HEADER_SUM_AT = 16;
 
-    /** Takes each record's payload. */
+    /** Takes each record. */
     interface Replay {
-        void accept(byte[] payload) throws IOException;
+        void accept(long number, byte[] payload) throws IOException;
     }
 
     /** How far a file is good. */
@@ -74,7 +74,7 @@ final class Journal implements Closeable {
             try {
                 dropTail();
             } catch (IOException worse) {
-                throw new UncheckedIOException("a failed write to the journal could not be taken back", worse);
+                throw new StoreException("a failed write to the store's journal could not be taken back", worse);
             }
             throw e;
         }
@@ -116,7 +116,7 @@ final class Journal implements Closeable {
                 throw new DamageException(path, "has record " + number + " out of order, at byte " + at);
             }
             if (size > 0) {
-                replay.accept(Arrays.copyOfRange(content, at + HEADER, at + HEADER + size));
+                replay.accept(number, Arrays.copyOfRange(content, at + HEADER, at + HEADER + size));
             }
             end = new End(number + 1, (long) at + HEADER + size, size == 0);
         }

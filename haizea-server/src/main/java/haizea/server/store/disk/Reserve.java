@@ -1,4 +1,4 @@
-package haizea.server.store;
+package haizea.server.store.disk;
 
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package haizea.server.store;
+package haizea.server.store.disk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,6 +22,9 @@ import haizea.core.lease.Timing;
 import haizea.core.reason.ReasonCode;
 import haizea.formats.io.InputFiles;
 import haizea.formats.io.Sha256;
+import haizea.formats.records.RecordChanges;
+import haizea.formats.records.RecordType;
+import haizea.server.store.StoreWriter;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
 import java.io.File;
@@ -44,6 +47,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DiskStoreTest {
     private static final Site SITE = new Site(Nodes.of(100_000, Capacity.of(400, 4096)));
+
+    record Text(String text) {}
 
     @TempDir
     Path parent;
@@ -90,8 +95,9 @@ class DiskStoreTest {
     }
 
     private static void fill(DiskStore store, int from, int to) throws IOException {
+        StoreWriter writer = new StoreWriter(store);
         for (int id = from; id <= to; id++) {
-            store.append(List.of(lease(id, 2)), Map.of(), id, false);
+            writer.append(List.of(lease(id, 2)), new RecordChanges(), id, false);
         }
     }
 
@@ -134,7 +140,7 @@ class DiskStoreTest {
     void leasesLargerThanAPageOfMapDbSurviveACheckpoint() throws IOException {
         List<Lease> large = List.of(lease(1, 99_000), lease(2, 99_000), lease(4, 3));
         try (DiskStore store = open(folder())) {
-            store.append(large, Map.of(), 1, false);
+            new StoreWriter(store).append(large, new RecordChanges(), 1, false);
         }
 
         assertThat(Manifest.read(folder()).checkpoint()).isNotNull();
@@ -176,16 +182,26 @@ class DiskStoreTest {
     }
 
     @Test
-    void notesOutliveCheckpointsAndGoWhenEmptied() throws IOException {
+    void recordsOutliveCheckpointsAndGoWhenRemoved() throws IOException {
+        RecordType<Integer, Text> texts = RecordType.byId("text", Text.class);
+        Text large = new Text("x".repeat(50_000));
         try (DiskStore store = open(folder())) {
-            store.append(List.of(), Map.of("a/1", "kept", "a/2", "dropped", "b", "x".repeat(50_000)), 1, true);
+            new StoreWriter(store)
+                    .append(
+                            List.of(),
+                            new RecordChanges().put(texts.key(1), large).put(texts.key(2), new Text("dropped")),
+                            1,
+                            true);
             fill(store, 1, 200);
-            store.append(List.of(), Map.of("a/2", "", "a/3", "late"), 201, true);
+            new StoreWriter(store)
+                    .append(
+                            List.of(),
+                            new RecordChanges().remove(texts.key(2)).put(texts.key(3), new Text("late")),
+                            201,
+                            true);
         }
-
         try (DiskStore store = open(folder())) {
-            assertThat(store.snapshot().notes("a/")).isEqualTo(Map.of("a/1", "kept", "a/3", "late"));
-            assertThat(store.snapshot().notes().get("b")).hasSize(50_000);
+            assertThat(store.snapshot().records().all(texts)).isEqualTo(Map.of(1, large, 3, new Text("late")));
         }
     }
 
@@ -207,13 +223,14 @@ class DiskStoreTest {
             new Thread(writer).start();
             for (int copy = 0; copy < 4 || !writer.isDone(); copy++) {
                 int stored = store.snapshot().nextId() - 1;
-                Backup.copy(folder(), parent.resolve("copy" + copy), (to, contents) -> Map.of());
+                Backup.copy(folder(), parent.resolve("copy" + copy), 0, (to, contents) -> new RecordChanges());
 
                 assertHolds(parent.resolve("copy" + copy), stored);
             }
             writer.get();
         }
-        assertThatThrownBy(() -> Backup.copy(folder(), parent.resolve("copy0"), (to, contents) -> Map.of()))
+        assertThatThrownBy(
+                        () -> Backup.copy(folder(), parent.resolve("copy0"), 0, (to, contents) -> new RecordChanges()))
                 .isInstanceOf(FileAlreadyExistsException.class);
     }
 
@@ -225,7 +242,7 @@ class DiskStoreTest {
         Path listedButGone = new StoreFolder(folder()).journal(1);
         Files.createSymbolicLink(listedButGone, parent.resolve("nothing"));
 
-        Backup.copy(folder(), parent.resolve("copy"), (to, contents) -> Map.of());
+        Backup.copy(folder(), parent.resolve("copy"), 0, (to, contents) -> new RecordChanges());
 
         assertHolds(parent.resolve("copy"), 200);
     }
@@ -245,8 +262,8 @@ class DiskStoreTest {
 
         assertHolds(folder(), 40);
         try (DiskStore store = open(folder())) {
-            assertThat(store.snapshot().notes())
-                    .isEqualTo(Map.of("early", "in the checkpoint", "late", "in the journal"));
+            assertThat(store.snapshot().records().all(RecordType.byName("format-1-note", Text.class)))
+                    .isEqualTo(Map.of("early", new Text("in the checkpoint"), "late", new Text("in the journal")));
         }
     }
 }

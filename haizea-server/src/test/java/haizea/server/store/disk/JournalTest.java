@@ -1,4 +1,4 @@
-package haizea.server.store;
+package haizea.server.store.disk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,7 +34,7 @@ class JournalTest {
 
     private List<String> records() throws IOException {
         List<String> records = new ArrayList<>();
-        Journal.read(file, 1, payload -> records.add(new String(payload, UTF_8)));
+        Journal.read(file, 1, (number, payload) -> records.add(new String(payload, UTF_8)));
         return records;
     }
 
@@ -42,7 +42,7 @@ class JournalTest {
     void aWriteCutOffAnywhereLosesOnlyItselfAndTheJournalGoesOn() throws IOException {
         for (int length = 0; length <= whole.length; length++) {
             Files.write(file, Arrays.copyOf(whole, length));
-            try (Journal journal = new Journal(file, Journal.read(file, 1, payload -> {}))) {
+            try (Journal journal = new Journal(file, Journal.read(file, 1, (number, payload) -> {}))) {
                 journal.append("next".getBytes(UTF_8));
             }
 

@@ -1,4 +1,4 @@
-package haizea.server.store;
+package haizea.server.store.disk;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,7 +13,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The names in a store's folder. Files with other names are never touched. */
@@ -22,9 +21,10 @@ final class StoreFolder {
     static final String RESERVE = "reserve";
 
     private static final String JOURNAL = "journal-";
-    private static final Pattern JOURNALS = Pattern.compile(JOURNAL + "\\d{18}");
+    private static final int DIGITS = 18;
+    private static final Pattern JOURNALS = Pattern.compile(JOURNAL + "\\d{18}(\\.v2)?");
     private static final Pattern REPLACEABLE =
-            Pattern.compile("(checkpoint|history)-\\d{18}\\.mapdb|\\.manifest\\.\\w+\\.part");
+            Pattern.compile(JOURNALS + "|(checkpoint|history)-\\d{18}(\\.v2)?\\.mapdb|\\.manifest\\.\\w+\\.part");
 
     final Path path;
 
@@ -33,18 +33,28 @@ final class StoreFolder {
     }
 
     Path journal(long firstRecord) {
-        return path.resolve(JOURNAL + padded(firstRecord));
+        return journal(Format.CURRENT, firstRecord);
+    }
+
+    Path journal(Format format, long firstRecord) {
+        return path.resolve(JOURNAL + padded(firstRecord) + format.suffix);
     }
 
     Path table(String kind, long beforeRecord) {
-        return path.resolve(kind + "-" + padded(beforeRecord) + ".mapdb");
+        return path.resolve(kind + "-" + padded(beforeRecord) + Format.CURRENT.suffix + ".mapdb");
     }
 
-    /** The journals' first record numbers, in order. */
-    List<Long> journals() throws IOException {
+    /** The number in the name of a journal or a table. */
+    static long numberIn(String name) {
+        int at = name.indexOf('-') + 1;
+        return Long.parseLong(name.substring(at, at + DIGITS));
+    }
+
+    /** The first record numbers of the journals that follow the manifest's checkpoint, in order. */
+    List<Long> journals(Manifest manifest) throws IOException {
         return names().stream()
-                .filter(JOURNALS.asMatchPredicate())
-                .map(name -> Long.valueOf(name.substring(JOURNAL.length())))
+                .filter(name -> isJournalOf(name, manifest))
+                .map(StoreFolder::numberIn)
                 .sorted()
                 .toList();
     }
@@ -90,19 +100,20 @@ final class StoreFolder {
         WholeFile.syncFolder(requireNonNull(path.toAbsolutePath().getParent()));
     }
 
-    /** Deletes what a checkpoint replaced, and what an unfinished one left. */
+    /** Deletes what a checkpoint or a migration replaced, and what an unfinished one left. */
     void tidy(Manifest manifest) throws IOException {
-        Set<String> needed = manifest.tables().stream().map(LeaseTable::name).collect(Collectors.toSet());
+        Set<String> tables = manifest.tables().keySet();
         for (String name : names()) {
-            if (REPLACEABLE.matcher(name).matches() && !needed.contains(name)) {
+            if (REPLACEABLE.matcher(name).matches() && !tables.contains(name) && !isJournalOf(name, manifest)) {
                 Files.deleteIfExists(path.resolve(name));
             }
         }
-        for (long first : journals()) {
-            if (first < manifest.firstRecord()) {
-                Files.deleteIfExists(journal(first));
-            }
-        }
+    }
+
+    private boolean isJournalOf(String name, Manifest manifest) {
+        return JOURNALS.matcher(name).matches()
+                && numberIn(name) >= manifest.firstRecord()
+                && path.resolve(name).equals(journal(manifest.format(), numberIn(name)));
     }
 
     static FileChannel openForWriting(Path file) throws IOException {
@@ -128,6 +139,6 @@ final class StoreFolder {
     }
 
     private static String padded(long number) {
-        return "0".repeat(18 - Long.toString(number).length()) + number;
+        return "0".repeat(DIGITS - Long.toString(number).length()) + number;
     }
 }

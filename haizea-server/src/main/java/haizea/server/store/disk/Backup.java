@@ -1,4 +1,4 @@
-package haizea.server.store;
+package haizea.server.store.disk;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,11 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.formats.io.WholeFile;
+import haizea.formats.records.RecordChanges;
+import haizea.server.store.Batch;
+import haizea.server.store.Snapshot;
+import haizea.server.store.StoredRecord;
+import haizea.server.store.encoding.Encoder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,12 +36,16 @@ public final class Backup {
 
     /** Adds to a copy before it is put in its place. */
     public interface Supplement {
-        /** May write other files into the folder. Returns the notes to store in the copy. */
-        Map<String, String> add(Path folder, Snapshot contents) throws IOException;
+        /** May write other files into the folder. Returns the records to store in the copy. */
+        RecordChanges add(Path folder, Snapshot contents) throws IOException;
     }
 
-    /** Makes the folder {@code target}, whole and verified or not at all, and returns what it holds. */
-    public static Snapshot copy(Path store, Path target, Supplement supplement) throws IOException {
+    /**
+     * Makes the folder {@code target} in the current format, whole and verified or not at all, and returns what it held before the supplement.
+     *
+     * @param lastEpoch the copy's writers get later ones than this
+     */
+    public static Snapshot copy(Path store, Path target, long lastEpoch, Supplement supplement) throws IOException {
         if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
             throw new FileAlreadyExistsException(target.toString());
         }
@@ -48,12 +57,18 @@ public final class Backup {
         Path partial = Files.createTempDirectory(parent, "." + target.getFileName());
         try {
             StoreContents contents = copyUntilConsistent(new StoreFolder(store), new StoreFolder(partial));
+            if (contents.manifest().format() == Format.FIRST) {
+                contents = Migration.run(new StoreFolder(partial), contents, ANY_SITE);
+            }
             Snapshot snapshot = contents.snapshot();
-            Map<String, String> notes = supplement.add(partial, snapshot);
-            if (!notes.isEmpty()) {
-                try (Journal journal = new Journal(contents.lastJournal(), contents.end())) {
-                    journal.append(LeaseEncoder.encode(snapshot.time(), List.of(), notes));
-                }
+            List<StoredRecord> records = StoredRecord.of(supplement.add(partial, snapshot));
+            try (Journal journal = new Journal(contents.lastJournal(), contents.end())) {
+                journal.append(Encoder.batch(new Batch(
+                        Math.max(lastEpoch, snapshot.epoch()),
+                        snapshot.sequence() + 1,
+                        snapshot.time(),
+                        List.of(),
+                        records)));
             }
             WholeFile.syncFolder(partial);
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
@@ -88,13 +103,15 @@ public final class Backup {
             } finally {
                 IOUtils.close(opened.values().toArray(InputStream[]::new));
             }
-            for (LeaseTable table : manifest.history()) {
+            for (HistoryTable table : manifest.history()) {
                 try (InputStream in = Files.newInputStream(from.path.resolve(table.name()))) {
                     write(in, to.path.resolve(table.name()));
                 }
             }
-            manifest.write(to.path);
-            return StoreContents.read(to, ANY_SITE);
+            if (manifest.format() == Format.CURRENT) {
+                manifest.write(to.path);
+            }
+            return StoreContents.read(to, manifest, ANY_SITE);
         }
     }
 
@@ -102,9 +119,7 @@ public final class Backup {
     private static boolean openReplaceable(StoreFolder from, Manifest manifest, Map<String, InputStream> opened)
             throws IOException {
         List<Path> files = new ArrayList<>();
-        from.journals().stream()
-                .filter(first -> first >= manifest.firstRecord())
-                .forEach(first -> files.add(from.journal(first)));
+        from.journals(manifest).forEach(first -> files.add(from.journal(manifest.format(), first)));
         if (manifest.checkpoint() != null) {
             files.add(from.path.resolve(manifest.checkpoint().name()));
         }

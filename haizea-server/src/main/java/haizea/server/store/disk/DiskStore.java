@@ -1,21 +1,26 @@
-package haizea.server.store;
+package haizea.server.store.disk;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.Site;
 import haizea.formats.io.WholeFile;
 import haizea.formats.text.InputException;
+import haizea.server.store.Batch;
+import haizea.server.store.BatchLog;
+import haizea.server.store.FinishedLeases;
+import haizea.server.store.LeaseQuery;
+import haizea.server.store.LeaseStore;
+import haizea.server.store.Snapshot;
+import haizea.server.store.StoreException;
+import haizea.server.store.encoding.Encoder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
-import java.util.Map;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import org.pcollections.TreePMap;
 
 /** The durable store: each batch is one synced journal record, and now and then a checkpoint replaces the journal. */
 public final class DiskStore implements LeaseStore {
@@ -31,11 +36,12 @@ public final class DiskStore implements LeaseStore {
     private final Consumer<String> problems;
     private final Checkpoints checkpoints;
     private final Reserve reserve;
+    private final BatchLog log;
     private Journal journal;
     private volatile Snapshot snapshot;
     private long bytesWritten = USUAL_LEASE_BYTES;
     private long entriesWritten = 1;
-    /** Of the records that hold leases, with the notes that go with them. */
+    /** Of the batches that hold leases, with the records that go with them. */
     private long leaseBytesWritten = USUAL_LEASE_BYTES;
 
     private long leasesWritten = 1;
@@ -54,11 +60,16 @@ public final class DiskStore implements LeaseStore {
         this.journalBytes = journalBytes;
         this.problems = problems;
         StoreContents contents = StoreContents.read(folder, site);
-        snapshot = contents.snapshot();
-        checkpoints = new Checkpoints(folder, site, contents.manifest(), checkpointer, problems);
-        if (Files.size(contents.lastJournal()) > contents.end().length()) {
+        if (contents.endsInATornWrite()) {
             problems.accept("The journal ends in an incomplete write, as a crash leaves one; it is dropped");
         }
+        if (contents.manifest().format() == Format.FIRST) {
+            contents = Migration.run(folder, contents, site);
+            problems.accept("The store was brought from format 1 to format 2");
+        }
+        snapshot = contents.snapshot();
+        log = new BatchLog(snapshot);
+        checkpoints = new Checkpoints(folder, site, contents.manifest(), checkpointer, problems);
         journal = new Journal(contents.lastJournal(), contents.end());
         folder.tidy(contents.manifest());
         reserve = new Reserve(folder.path.resolve(StoreFolder.RESERVE));
@@ -97,16 +108,36 @@ public final class DiskStore implements LeaseStore {
     }
 
     @Override
-    public Optional<Lease> find(int id) throws IOException {
+    public Optional<Lease> find(int id) {
         Optional<Lease> recent = snapshot.find(id);
-        return recent.isPresent() || id < 1 ? recent : checkpoints.findFinished(id);
+        try {
+            return recent.isPresent() ? recent : checkpoints.findFinished(id);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
     }
 
     @Override
-    public SortedMap<Integer, Lease> between(int firstId, int lastId) throws IOException {
-        SortedMap<Integer, Lease> leases = LeaseStore.super.between(firstId, lastId);
-        checkpoints.forEachFinished(firstId, lastId, lease -> leases.put(lease.id(), lease));
-        return leases;
+    public List<Lease> finished(LeaseQuery query) {
+        try {
+            return query.merge(snapshot.finished().select(query), checkpoints.selectFinished(query));
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static StoreException unreadable(IOException cause) {
+        return new StoreException("the server cannot read its history", cause);
+    }
+
+    @Override
+    public Optional<List<Batch>> batchesAfter(long sequence, Duration wait) throws InterruptedException {
+        return log.after(sequence, wait);
+    }
+
+    @Override
+    public synchronized long beginEpoch() {
+        return log.beginEpoch();
     }
 
     @Override
@@ -127,9 +158,9 @@ public final class DiskStore implements LeaseStore {
     }
 
     @Override
-    public void append(Collection<Lease> changed, Map<String, String> notes, long time, boolean owed)
-            throws IOException {
-        byte[] record = LeaseEncoder.encode(time, changed, notes);
+    public synchronized void append(Batch batch, boolean owed) throws IOException {
+        log.requireNext(batch);
+        byte[] record = Encoder.batch(batch);
         try {
             journal.append(record);
         } catch (IOException e) {
@@ -140,16 +171,17 @@ public final class DiskStore implements LeaseStore {
             journal.append(record);
         }
         bytesWritten += record.length;
-        entriesWritten += changed.size() + notes.size();
-        leaseBytesWritten += changed.isEmpty() ? 0 : record.length;
-        leasesWritten += changed.size();
-        snapshot = snapshot.with(changed, notes, time);
+        entriesWritten += batch.leases().size() + batch.records().size();
+        leaseBytesWritten += batch.leases().isEmpty() ? 0 : record.length;
+        leasesWritten += batch.leases().size();
+        snapshot = snapshot.with(batch);
+        log.add(batch);
         // A checkpoint costs what is live, so the journal may grow as large before the next is worth it.
         long worthwhile = Math.max(
                 journalBytes,
                 bytesWritten
                         / entriesWritten
-                        * (snapshot.live().size() + snapshot.notes().size())
+                        * (snapshot.live().size() + snapshot.records().size())
                         / 2);
         if (journal.length() > worthwhile && !lastWriteFailed && !checkpoints.isBusy()) {
             beginCheckpoint();
@@ -166,8 +198,8 @@ public final class DiskStore implements LeaseStore {
             return;
         }
         Snapshot whole = snapshot;
-        checkpoints.begin(whole, firstRecord);
-        snapshot = whole.withFinished(TreePMap.empty());
+        checkpoints.begin(whole);
+        snapshot = whole.withFinished(FinishedLeases.NONE);
         try {
             full.close();
         } catch (IOException e) {
@@ -183,7 +215,7 @@ public final class DiskStore implements LeaseStore {
             Files.deleteIfExists(folder.journal(firstRecord));
             WholeFile.syncFolder(folder.path);
         } catch (IOException e) {
-            throw new UncheckedIOException("a journal that was half begun could not be removed", e);
+            throw new StoreException("a journal of the store that was half begun could not be removed", e);
         }
     }
 
