@@ -99,18 +99,23 @@ class RecoveryIT {
     void aUefiDiskKeepsItsVariablesThroughADrainAMigrationAndASaveAndLosesThemWithItself() throws Exception {
         Files.copy(SITE.images().resolve("linux.qcow2"), SITE.images().resolve("efi.qcow2"));
         Files.createFile(SITE.images().resolve("efi.qcow2.uefi"));
-        RunningSite server = SITE.newServer(Site.BRIDGE).start();
+        RunningSite server =
+                SITE.newServer(Site.BRIDGE + "[scheduling]\nshutdown-time: 3\n").start();
         assertThat(server.run("list-images")).contains("efi.qcow2").doesNotContain(".uefi");
-        SITE.request("-t now -d 1h -i efi.qcow2");
+        SITE.request("-d 1h --preemptible -i efi.qcow2");
         work(1);
+        SITE.request("-t +7s -d 1h -n 2");
+        server.awaitVm(1, 1, "saved");
+        server.run("cancel-lease", "-l", 2);
+        assertBoots(1, 1);
         SITE.guest(1, 1).run("test -d /sys/firmware/efi");
         Host first = SITE.hostOf(1, 1);
         Host second = otherThan(first);
         server.run("cancel-lease", "-l", 1);
         server.awaitVm(1, 1, "disk kept");
 
-        SITE.request("-t +1h -d 1h --from-lease 1 --preemptible");
-        assertThat(server.run("maintenance", "--hosts", first.name)).contains("still there: 2");
+        SITE.request("-t +1h -d 1h --from-lease 1");
+        assertThat(server.run("maintenance", "--hosts", first.name)).contains("still there: 3");
         server.await(
                 "the drain is done", () -> server.run("maintenance", "--json").contains("\"still_needed_by\":[]"));
         assertThat(second.pool().resolve(files(second, ".nvram").get(0)))
@@ -119,19 +124,15 @@ class RecoveryIT {
                         first.pool().resolve(files(first, ".nvram").get(0)));
         server.run("lease-disks", "-l", 1, "--delete");
         server.await("the first disk is gone", () -> files(first, "").isEmpty());
-        server.run("update-lease", "-l", 2, "-t", "+3s");
-        assertBoots(2, 2);
+        server.run("update-lease", "-l", 3, "-t", "+3s");
+        assertBoots(3, 2);
 
         server.run("maintenance", "--end", 1);
         server.run("maintenance", "--hosts", second.name);
         server.awaitLog("has moved live");
         server.await("the old copy is gone", () -> files(second, "").isEmpty());
         assertThat(files(first, ".nvram")).hasSize(1);
-        server.run("maintenance", "--end", 2);
-        SITE.request("-t +15s -d 1h -n 2");
-        server.awaitVm(2, 1, "saved");
-        server.run("cancel-lease", "-l", 3);
-        assertBoots(2, 2);
+        assertBoots(3, 2);
     }
 
     @Test
