@@ -91,19 +91,12 @@ final class Applicants {
     }
 
     private HaizeaAttribute attribute(OneVm vm) {
-        if (vm.attributes().stream().distinct().count() > 1) {
-            throw new IllegalArgumentException("HAIZEA is given more than once");
-        }
-        if (vm.attributes().stream().anyMatch(values -> values.containsKey(""))) {
-            throw new IllegalArgumentException("expected HAIZEA = [ start = ..., duration = ... ]");
-        }
+        HaizeaAttribute asked = new HaizeaAttribute(vm.attributes(), zone);
         if (vm.wantsNetworkChosen()) {
             throw new IllegalArgumentException("a NIC has NETWORK_MODE = auto; name its network instead");
         }
         vm.requirements().forEach(Applicants::check);
-        HaizeaAttribute asked = vm.attributes().isEmpty()
-                ? HaizeaAttribute.ABSENT
-                : HaizeaAttribute.of(vm.attributes().get(0), zone);
+
         if (asked.groupSize() > (asked.group().isEmpty() ? 1 : config.get(ServerOptions.MAX_VMS))) {
             throw new IllegalArgumentException(
                     asked.group().isEmpty()
@@ -131,7 +124,7 @@ final class Applicants {
         Application oldest = members.get(0);
         List<Application> alike = new ArrayList<>();
         for (Application member : members) {
-            if (member.asked().equals(oldest.asked())) {
+            if (member.asked().agreesWith(oldest.asked())) {
                 alike.add(member);
             } else {
                 hold(

@@ -3,12 +3,11 @@ package haizea.opennebula;
 import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
 import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.formats.template.HaizeaAttribute;
-import haizea.formats.text.WallClockTimes;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,7 @@ record Application(List<OneVm> vms, HaizeaAttribute asked, long origin) {
                 .collect(Collectors.joining(" & "));
     }
 
-    LeaseRequest request(long now, ZoneId zone) {
+    LeaseRequest request(long now) {
         List<NodeSet> sets = new ArrayList<>();
         for (OneVm vm : vms) {
             boolean isAlike =
@@ -60,30 +59,29 @@ record Application(List<OneVm> vms, HaizeaAttribute asked, long origin) {
         if (!requirements().isEmpty()) {
             extras.put(REQUIREMENTS, requirements());
         }
-        return new LeaseRequest(
-                0,
-                timing(now, zone),
-                new Nodes(sets),
-                asked.preemptible(),
-                vms.get(0).owner(),
-                null,
-                extras);
+        LeaseRequest request = asked.lease()
+                .nodes(new Nodes(sets))
+                .user(vms.get(0).owner())
+                .extras(extras)
+                .build()
+                .toRequest(0, origin);
+        return request.with(seenAt(now, request.timing()), request.nodes());
     }
 
-    private Timing timing(long now, ZoneId zone) {
-        long start = asked.hasExactStart() ? WallClockTimes.instant(asked.start(), origin, zone) : now;
-        long seconds = asked.seconds();
-        if (!asked.deadline().isEmpty()) {
-            return Timing.byDeadline(
-                    now, Math.max(now, start), seconds, WallClockTimes.instant(asked.deadline(), origin, zone));
-        }
-        if (!asked.hasExactStart()) {
-            return asked.start().equals(HaizeaAttribute.NOW)
-                    ? Timing.immediate(now, seconds)
-                    : Timing.bestEffort(now, seconds);
+    /** The request arrived when its VM was made, but reaches the scheduler only now. */
+    private static Timing seenAt(long now, Timing asked) {
+        long seconds = asked.duration();
+        long start = asked.start();
+        if (asked.type() != LeaseType.ADVANCE_RESERVATION) {
+            return new Timing(
+                    asked.type(),
+                    now,
+                    asked.type() == LeaseType.DEADLINE ? Math.max(now, start) : now,
+                    seconds,
+                    asked.deadline());
         }
         // A start that came while nobody was looking is late and keeps its end, as after an outage.
-        boolean wasMissed = start < now && start >= origin;
+        boolean wasMissed = start < now && start >= asked.submit();
         long left = now - start <= FORGIVEN_SECONDS ? seconds : start + seconds - now;
         return wasMissed && left > 0 ? Timing.reservation(now, now, left) : Timing.reservation(now, start, seconds);
     }

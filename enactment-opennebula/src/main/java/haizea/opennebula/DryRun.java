@@ -96,7 +96,7 @@ public final class DryRun {
                         "OpenNebula's VM " + vm + " has no lease: " + obstacle.reason()));
         int id = 0;
         for (Application application : sorted.complete()) {
-            LeaseRequest request = application.request(now, clock.getZone()).withId(++id);
+            LeaseRequest request = application.request(now).withId(++id);
             log.write(
                     LogLevel.STATUS,
                     now,

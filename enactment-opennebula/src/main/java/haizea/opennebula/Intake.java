@@ -38,7 +38,7 @@ final class Intake {
     private final SchedulerPort port;
     private final Pools pools;
     private final Applicants applicants;
-    private final ZoneId zone;
+
     private final Set<Integer> submitting = ConcurrentHashMap.newKeySet();
     private final Map<Integer, Lease> finished = new HashMap<>();
     private final Map<Integer, Applicants.Obstacle> logged = new HashMap<>();
@@ -46,7 +46,7 @@ final class Intake {
     Intake(SchedulerPort port, Pools pools, Configuration config, ZoneId zone) {
         this.port = port;
         this.pools = pools;
-        this.zone = zone;
+
         applicants = new Applicants(config, zone);
     }
 
@@ -130,7 +130,7 @@ final class Intake {
     private void submit(Application application) {
         List<Integer> ids = application.vms().stream().map(OneVm::id).toList();
         submitting.addAll(ids);
-        var unused = port.submit(now -> application.request(now, zone), lease -> {
+        var unused = port.submit(application::request, lease -> {
                     RecordChanges grants = new RecordChanges();
                     application.vms().forEach(vm -> grants.put(GRANTS.key(vm.id()), Grant.of(lease, vm)));
                     return grants;

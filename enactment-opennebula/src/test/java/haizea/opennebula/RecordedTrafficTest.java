@@ -104,7 +104,7 @@ class RecordedTrafficTest {
         applicants.sort(List.copyOf(vms.values()), hosts.values(), OneVm::createdAt, 0);
         List<LeaseRequest> requests =
                 applicants.sort(List.copyOf(vms.values()), hosts.values(), OneVm::createdAt, 60_000).complete().stream()
-                        .map(application -> application.request(vms.get(0).createdAt(), ZoneOffset.UTC))
+                        .map(application -> application.request(vms.get(0).createdAt()))
                         .toList();
         assertThat(requests)
                 .extracting(LeaseRequest::type)

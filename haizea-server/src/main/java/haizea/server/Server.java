@@ -20,7 +20,6 @@ import haizea.formats.log.Log;
 import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.WallClockTimes;
 import haizea.formats.text.Words;
-import haizea.server.api.Services;
 import haizea.server.engine.BatchBuilder;
 import haizea.server.engine.DurableScheduler;
 import haizea.server.engine.Enactor;
@@ -34,11 +33,7 @@ import haizea.server.hosts.SimulatedEnactor;
 import haizea.server.http.Endpoint;
 import haizea.server.http.HttpFront;
 import haizea.server.http.Router;
-import haizea.server.rpc.RpcMethods;
 import haizea.server.service.LeaseService;
-import haizea.server.service.MachineService;
-import haizea.server.service.MaintenanceService;
-import haizea.server.service.SubmissionService;
 import haizea.server.store.LeaseStore;
 import haizea.server.store.MemoryStore;
 import haizea.server.store.StoreException;
@@ -46,8 +41,6 @@ import haizea.server.store.StoreWriter;
 import haizea.server.store.disk.DiskStore;
 import haizea.server.usage.Usage;
 import haizea.server.web.AccessGuard;
-import haizea.server.web.Monitoring;
-import haizea.server.web.SiteRouter;
 import haizea.server.webhook.Webhook;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -152,17 +145,14 @@ public final class Server implements AutoCloseable {
         Engine engine = new Engine(reporting, clock, monotonicMillis);
         Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, writer);
         Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
-        Services services = services(engine, store, enactor, new EventLog(store, clock.getZone(), webhook.isPresent()));
-        LeaseService service = services.leases();
+        EventLog events = new EventLog(store, clock.getZone(), webhook.isPresent());
+        Usage usage = new Usage(store, clock.getZone());
+        RouterSetup interfaces = new RouterSetup(
+                config, clock, engine, store, enactor, realHosts == null ? null : realHosts.supervisor());
+        LeaseService service = interfaces.leases();
         Set<Integer> before = store.snapshot().live().keySet();
         // The port comes before recovery, so that a start that fails has changed no lease.
-        HttpFront front = listen(
-                endpoint,
-                new SiteRouter(
-                        guard,
-                        new RpcMethods(service, services.submissions(), enactor, clock.getZone()),
-                        services.api(),
-                        new Monitoring(engine, store, enactor, services.events())));
+        HttpFront front = listen(endpoint, interfaces.router(guard, events, usage));
         parts.push(front);
         config.find(Options.DATAFILE).ifPresent(file -> account(file, enactor.site()));
         SchedulerSetup setup = new SchedulerSetup(config);
@@ -171,10 +161,9 @@ public final class Server implements AutoCloseable {
                 setup,
                 enactor,
                 writer,
-                new BatchBuilder(store, services.events(), services.usage(), config.get(EventOptions.END_NOTICE)));
+                new BatchBuilder(store, events, usage, config.get(EventOptions.END_NOTICE)));
         webhook.ifPresent(target -> parts.push(
-                new Webhook(target, store, engine, services.events(), problem -> reporting.problem(now(), problem))
-                        .start()));
+                new Webhook(target, store, engine, events, problem -> reporting.problem(now(), problem)).start()));
         startReloader(endpoint, engine, setup);
         long failed = before.stream()
                 .filter(id -> !store.snapshot().live().containsKey(id))
@@ -232,24 +221,6 @@ public final class Server implements AutoCloseable {
         parts.push(hosts.supervisor());
         endWith(hosts.supervisor().stopped());
         return hosts.connect(config, console);
-    }
-
-    private Services services(Engine engine, LeaseStore store, Enactor enactor, EventLog events) {
-        LeaseService leases = new LeaseService(engine, store, clock.getZone());
-        MachineService machines =
-                realHosts == null ? null : new MachineService(realHosts.supervisor(), enactor, leases);
-        SubmissionService.Bounds bounds =
-                new SubmissionService.Bounds(config.get(ServerOptions.MAX_LEASES), config.get(ServerOptions.MAX_VMS));
-        return new Services(
-                config,
-                clock,
-                leases,
-                new SubmissionService(engine, bounds, machines),
-                new MaintenanceService(engine, store, enactor),
-                machines,
-                enactor,
-                events,
-                new Usage(store, clock.getZone()));
     }
 
     private void endWith(CompletableFuture<@Nullable Void> part) {

@@ -1,10 +1,15 @@
 package haizea.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SpecVersion;
 import com.sun.net.httpserver.HttpServer;
 import haizea.formats.io.Json;
 import haizea.server.access.Caller;
@@ -38,6 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ApiTest {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final JsonSchemaFactory SCHEMAS = JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012);
 
     @TempDir
     Path folder;
@@ -72,22 +78,7 @@ class ApiTest {
         HttpResponse<String> response = send(route, body, headers);
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
         Map<String, Object> answer = Json.object(response.body().getBytes(UTF_8));
-        Map<String, Object> api =
-                Json.object(send("GET openapi.json", "").body().getBytes(UTF_8));
-        String path = "/" + route.split("[ ?]")[1].replaceAll("\\d+", "{id}");
-        conforms(
-                answer,
-                at(
-                        api,
-                        "paths",
-                        path,
-                        route.split(" ")[0].toLowerCase(Locale.ROOT),
-                        "responses",
-                        "200",
-                        "content",
-                        "application/json",
-                        "schema"),
-                api);
+        conforms(route, "200", response.body());
         return answer;
     }
 
@@ -99,41 +90,86 @@ class ApiTest {
         return found;
     }
 
-    private static void conforms(Object value, Object schema, Object api) {
-        if (at(schema, "$ref") instanceof String reference) {
-            conforms(value, at(api, (Object[]) reference.substring(2).split("/")), api);
-            return;
-        }
-        String type = value == null
-                ? "null"
-                : value instanceof Map
-                        ? "object"
-                        : value instanceof List
-                                ? "array"
-                                : value instanceof Double
-                                        ? "number"
-                                        : value instanceof Number
-                                                ? "integer"
-                                                : value.getClass()
-                                                        .getSimpleName()
-                                                        .toLowerCase(Locale.ROOT);
-        assertThat(String.valueOf(at(schema, "type"))).contains(type);
-        if (value instanceof List<?> items) {
-            items.forEach(item -> conforms(item, at(schema, "items"), api));
-        } else if (value instanceof Map<?, ?> fields && at(schema, "properties") != null) {
-            fields.forEach((name, field) ->
-                    conforms(field, requireNonNull(at(schema, "properties", name), name + " is not described"), api));
-        }
+    private void conforms(String route, String status, String body) throws Exception {
+        JsonNode api = new ObjectMapper().readTree(send("GET openapi.json", "").body());
+        String path = "/" + route.split("[ ?]")[1].replaceAll("\\d+", "{id}");
+        ObjectNode schema = (ObjectNode) api.get("paths")
+                .get(path)
+                .get(route.split(" ")[0].toLowerCase(Locale.ROOT))
+                .at("/responses/" + status + "/content/application~1json/schema");
+        schema.set("components", api.get("components"));
+        // A field that the document lacks is a fault too.
+        schema.put("unevaluatedProperties", false);
+        assertThat(SCHEMAS.getSchema(schema).validate(body, InputFormat.JSON))
+                .as(body)
+                .isEmpty();
     }
 
     private static List<Object> each(Object list, String field) {
         return ((List<?>) list).stream().map(item -> at(item, field)).toList();
     }
 
-    private String refusal(int status, String route, String body) throws Exception {
+    private Map<String, Object> refused(int status, String route, String body) throws Exception {
         HttpResponse<String> response = send(route, body);
         assertThat(response.statusCode()).as(route + ": " + response.body()).isEqualTo(status);
-        return (String) Json.object(response.body().getBytes(UTF_8)).get("error");
+        conforms(route, "default", response.body());
+        return Json.object(response.body().getBytes(UTF_8));
+    }
+
+    private String refusal(int status, String route, String body) throws Exception {
+        return (String) refused(status, route, body).get("error");
+    }
+
+    @Test
+    void refusalsAndReasonsHaveCodes() throws Exception {
+        String ann = server.tokens().create(new Caller("ann", false));
+        String bob = server.tokens().create(new Caller("bob", false));
+        server.start();
+        assertThat(refused(401, "GET leases", "")).containsEntry("code", "unauthorized");
+        token = ann;
+        assertThat(ok("POST leases", "{'duration': '1h', 'vms': 5}"))
+                .containsEntry("reason_code", "too_large_for_site");
+        assertThat(ok("POST leases", "{'duration': '1h', 'vms': 4, 'start': 'now'}"))
+                .containsEntry("reason_code", null);
+        assertThat(ok("POST leases", "{'duration': '1h', 'vms': 4, 'start': '+1h'}"))
+                .containsEntry("waits_for_code", "start_time");
+        assertThat(ok("POST leases", "{'duration': '1h'}")).containsEntry("waits_for_code", "no_room");
+
+        assertThat(refused(409, "POST leases/2", "{'duration': '+1h'}"))
+                .containsEntry("code", "not_schedulable")
+                .containsEntry("reason_code", "no_room");
+        assertThat(refused(409, "POST leases", "{'duration': 60, 'start': '+1m', 'repeat': 'daily', 'count': 2}"))
+                .containsEntry("code", "series_conflict")
+                .containsEntry("reason_code", "no_room");
+        assertThat(refused(409, "DELETE leases/1", ""))
+                .containsEntry("code", "wrong_state")
+                .doesNotContainKey("reason_code");
+        assertThat(refused(404, "GET leases/9", "")).containsEntry("code", "not_found");
+        assertThat(refused(404, "GET images", "")).containsEntry("code", "not_supported");
+        assertThat(refused(400, "POST leases", "{'vms': 1}")).containsEntry("code", "bad_request");
+        assertThat(refused(413, "POST leases", " ".repeat(300_000))).containsEntry("code", "too_large");
+        assertThat((String) server.client("Bearer " + ann).call("get_lease", 1))
+                .contains("reason-code=\"too_large_for_site\"");
+        token = bob;
+        assertThat(refused(403, "DELETE leases/2", "")).containsEntry("code", "not_owner");
+    }
+
+    @Test
+    void onlyAnAdminOverridesLimits() throws Exception {
+        String root = server.tokens().create(new Caller("root", true));
+        token = server.tokens().create(new Caller("ann", false));
+        server.start();
+        assertThat(ok("POST leases", "{'duration': '1h'}")).containsEntry("overridden_by", null);
+        assertThat(refused(403, "POST leases", "{'duration': '1h', 'override_limits': true}"))
+                .containsEntry("code", "admin_only");
+        assertThat(refused(403, "POST leases/1", "{'duration': '2h', 'override_limits': true}"))
+                .containsEntry("code", "admin_only");
+        token = root;
+        assertThat(ok("POST leases", "{'duration': '1h', 'user': 'ann', 'override_limits': true}"))
+                .containsEntry("user", "ann")
+                .containsEntry("overridden_by", "root");
+        assertThat(ok("POST leases/1", "{'duration': '2h', 'override_limits': true}"))
+                .containsEntry("overridden_by", "root");
     }
 
     @Test

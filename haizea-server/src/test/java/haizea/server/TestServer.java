@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import haizea.config.Console;
 import haizea.config.options.Configuration;
+import haizea.core.lease.Nodes;
 import haizea.formats.xmlrpc.Fault;
 import haizea.formats.xmlrpc.XmlRpcClient;
 import haizea.server.access.TokenFile;
@@ -117,7 +118,8 @@ final class TestServer extends Clock implements AutoCloseable {
     private TestServer set(Clocks later) {
         clocks = later;
         if (server != null) {
-            assertThatThrownBy(() -> call("create_lease", "<lease/>")).isInstanceOf(Fault.class);
+            assertThatThrownBy(() -> call("create_lease", xml(Nodes.MAX_COUNT, "", "00:00:01")))
+                    .isInstanceOf(Fault.class);
         }
         return this;
     }

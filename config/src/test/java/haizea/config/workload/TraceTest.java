@@ -13,17 +13,11 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.InputException;
-import haizea.formats.text.Times;
 import haizea.formats.trace.Trace;
 import haizea.formats.trace.TraceEntry;
-import haizea.formats.xml.LeaseXml;
-import haizea.formats.xml.WorkloadXml;
-import jakarta.xml.bind.JAXBContext;
-import jakarta.xml.bind.JAXBException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
-import java.io.StringReader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,17 +88,6 @@ class TraceTest {
                         "a.lwf",
                         workload(LEASE.replace("name=\"k\" value=\"v\"", "name='work' value='" + number + "'"))))
                 .hasMessageContaining("expected a number");
-    }
-
-    @Test
-    void jaxbBindsTheSameLease() throws IOException, JAXBException {
-        String lease = LEASE.substring(LEASE.indexOf("<lease "), LEASE.indexOf("</lease-request>"));
-        LeaseXml bound = (LeaseXml) JAXBContext.newInstance(LeaseXml.class, WorkloadXml.class)
-                .createUnmarshaller()
-                .unmarshal(new StringReader(lease));
-
-        assertThat(bound.toRequest(7, 60, Times::span))
-                .isEqualTo(read("a.lwf", workload(LEASE)).entries().get(0).request());
     }
 
     @Test

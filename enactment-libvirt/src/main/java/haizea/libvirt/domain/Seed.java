@@ -2,9 +2,9 @@ package haizea.libvirt.domain;
 
 import haizea.config.ini.Subnet;
 import haizea.core.lease.LeaseRequest;
-import haizea.enactment.spi.Extras;
 import haizea.enactment.spi.Guest;
 import haizea.formats.io.Json;
+import haizea.formats.request.Extras;
 import haizea.libvirt.images.ImageFolders;
 import haizea.libvirt.network.NetworkCard;
 import haizea.libvirt.network.NetworkSettings;

@@ -3,9 +3,9 @@ package haizea.enactment.model;
 import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.Capacity;
-import haizea.enactment.spi.Extras;
 import haizea.enactment.spi.Guest;
 import haizea.enactment.spi.VmObservation;
+import haizea.formats.request.Extras;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

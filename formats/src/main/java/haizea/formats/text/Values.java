@@ -80,13 +80,20 @@ public final class Values {
             if (colon <= 0 && !word.isEmpty()) {
                 throw new IllegalArgumentException("expected NAME:AMOUNT, not " + Words.quote(word));
             }
-            if (colon > 0
-                    && amounts.put(word.substring(0, colon), whole(word.substring(colon + 1), 0, Capacity.MAX_AMOUNT))
-                            != null) {
-                throw new IllegalArgumentException(word.substring(0, colon) + " is given twice");
+            if (colon > 0) {
+                addAmount(amounts, word.substring(0, colon), word.substring(colon + 1));
             }
         }
         return amounts;
+    }
+
+    public static void addAmount(Map<String, Long> amounts, String resource, String amount) {
+        if (resource.isEmpty()) {
+            throw new IllegalArgumentException("a resource needs a name");
+        }
+        if (amounts.put(resource, whole(amount, 0, Capacity.MAX_AMOUNT)) != null) {
+            throw new IllegalArgumentException(resource + " is given twice");
+        }
     }
 
     /** A path, with a leading {@code ~} for the home folder. */

@@ -2,12 +2,9 @@ package haizea.formats.text;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
@@ -18,8 +15,6 @@ public final class WallClockTimes {
     /** What Haizea's clients send for a lease without an end: 36,500 days. */
     public static final long UNLIMITED = 36_500L * 86_400;
 
-    private static final Pattern OFFSET =
-            Pattern.compile("(.*:\\d\\d(?:[.,]\\d*)?)\\s*(Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)", Pattern.CASE_INSENSITIVE);
     private static final Pattern UNITS =
             Pattern.compile("(?:(\\d{1,9})d)?(?:(\\d{1,9})h)?(?:(\\d{1,9})m(?:in)?)?(?:(\\d{1,9})s)?");
 
@@ -54,29 +49,6 @@ public final class WallClockTimes {
         return seconds;
     }
 
-    /** {@code +} and a duration from now, or a date and time that is in the zone unless it has an offset. */
-    public static long instant(String written, long now, ZoneId zone) {
-        String text = written.strip();
-        if (text.startsWith("+")) {
-            return now + duration(text.substring(1));
-        }
-        Matcher withOffset = OFFSET.matcher(text);
-        if (withOffset.matches()) {
-            return Times.dateTime(withOffset.group(1)).toEpochSecond(offset(withOffset.group(2)));
-        }
-        LocalDateTime local = Times.dateTime(text);
-        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
-        if (offsets.isEmpty()) {
-            throw new IllegalArgumentException(
-                    "the clocks in " + zone + " skip that time; give another, or add an offset");
-        }
-        if (offsets.size() > 1) {
-            throw new IllegalArgumentException("that time is ambiguous: daylight saving makes it come twice in " + zone
-                    + "; add " + offsets.get(0) + " or " + offsets.get(1));
-        }
-        return local.toEpochSecond(offsets.get(0));
-    }
-
     public static ZoneId zone(String name) {
         return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
                 .filter(name.strip()::equalsIgnoreCase)
@@ -92,13 +64,5 @@ public final class WallClockTimes {
     public static String withOffset(long instant, ZoneId zone) {
         return Times.format(local(instant, zone)).replace(' ', 'T')
                 + zone.getRules().getOffset(Instant.ofEpochSecond(instant));
-    }
-
-    private static ZoneOffset offset(String text) {
-        try {
-            return Character.isLetter(text.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(text);
-        } catch (DateTimeException e) {
-            throw new IllegalArgumentException("expected an offset from -18:00 to +18:00", e);
-        }
     }
 }

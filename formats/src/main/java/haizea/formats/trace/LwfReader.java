@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Site;
+import haizea.formats.request.When;
 import haizea.formats.text.Times;
 import haizea.formats.xml.LeaseXml;
 import haizea.formats.xml.WorkloadXml;
@@ -51,7 +52,8 @@ final class LwfReader {
         LeaseXml lease = xml.lease();
         OptionalInt id = lease.id();
         count++;
-        LeaseRequest request = lease.toRequest(id.orElse(count), xml.arrival(), Times::span);
+        LeaseRequest request =
+                lease.toSpec(time -> When.at(Times.span(time))).toRequest(id.orElse(count), xml.arrival());
         DiskImage image = request.image();
         TraceEntry entry = new TraceEntry(
                 new LeaseRequest(

@@ -3,8 +3,8 @@ package haizea.formats.trace;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
-import haizea.core.lease.Timing;
 import haizea.formats.io.InputFiles;
+import haizea.formats.request.LeaseSpec;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Times;
@@ -28,9 +28,6 @@ final class SwfReader {
     private static final int REQUESTED_TIME = 9;
     private static final int REQUESTED_KILOBYTES = 10;
     private static final int USER = 12;
-
-    private static final long CORE = 100;
-    private static final long DEFAULT_MEGABYTES = 1024;
 
     private final SwfScanner job;
     private final Map<Long, Nodes> distinctNodes = new HashMap<>();
@@ -74,24 +71,25 @@ final class SwfReader {
         long duration = estimated ? bounded(REQUESTED_TIME, "requested time", Times.MAX_SECONDS) : Math.max(1, runTime);
         unestimated += estimated ? 0 : 1;
         clipped += runTime > duration ? 1 : 0;
-        LeaseRequest request = new LeaseRequest(
-                (int) bounded(JOB, "job number", Integer.MAX_VALUE),
-                Timing.bestEffort(bounded(SUBMIT, "submit time", Times.MAX_SECONDS), duration),
-                nodes((int) bounded(processorsField, "processors", Nodes.MAX_COUNT)),
-                true,
-                job.field(USER) < 0 ? "" : distinctUsers.computeIfAbsent(job.field(USER), String::valueOf),
-                null,
-                Map.of());
+        int id = (int) bounded(JOB, "job number", Integer.MAX_VALUE);
+        long arrival = bounded(SUBMIT, "submit time", Times.MAX_SECONDS);
+        LeaseRequest request = LeaseSpec.builder()
+                .seconds(duration)
+                .nodes(nodes((int) bounded(processorsField, "processors", Nodes.MAX_COUNT)))
+                .preemptible(true)
+                .user(job.field(USER) < 0 ? "" : distinctUsers.computeIfAbsent(job.field(USER), String::valueOf))
+                .build()
+                .toRequest(id, arrival);
         leases.accept(new TraceEntry(request, runTime, job.line()), job);
     }
 
     private Nodes nodes(int processors) {
         long megabytes = job.field(REQUESTED_KILOBYTES) > 0
                 ? (bounded(REQUESTED_KILOBYTES, "requested memory", Capacity.MAX_AMOUNT) + 1023) / 1024
-                : DEFAULT_MEGABYTES;
+                : LeaseSpec.DEFAULT_MEGABYTES;
         return distinctNodes.computeIfAbsent(
                 megabytes * (Nodes.MAX_COUNT + 1) + processors,
-                key -> Nodes.of(processors, Capacity.of(CORE, megabytes)));
+                key -> LeaseSpec.builder().vms(processors).memory(megabytes).buildNodes());
     }
 
     private long bounded(int field, String meaning, long most) {

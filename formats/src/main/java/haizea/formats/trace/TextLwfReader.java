@@ -1,11 +1,11 @@
 package haizea.formats.trace;
 
 import haizea.core.lease.Capacity;
-import haizea.core.lease.DiskImage;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Nodes;
-import haizea.core.lease.Timing;
 import haizea.formats.io.InputFiles;
+import haizea.formats.request.LeaseSpec;
+import haizea.formats.request.When;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Times;
@@ -94,19 +94,19 @@ public final class TextLwfReader {
         long duration = whole("duration", 1, Times.MAX_SECONDS);
         long realSeconds = whole("real duration", 0, Times.MAX_SECONDS);
         clipped += realSeconds > duration ? 1 : 0;
-        int vms = (int) whole("VMs", 1, Nodes.MAX_COUNT);
-        Capacity each = Capacity.of(field("cores", Values::cores), whole("memory", 0, Capacity.MAX_AMOUNT));
+        LeaseSpec.Builder lease = LeaseSpec.builder()
+                .start(start == BEST_EFFORT ? When.BEST_EFFORT : When.at(start))
+                .preemptible(start == BEST_EFFORT)
+                .seconds(duration)
+                .vms((int) whole("VMs", 1, Nodes.MAX_COUNT))
+                .cpu(field("cores", Values::cores))
+                .memory(whole("memory", 0, Capacity.MAX_AMOUNT));
         long disk = whole("disk", 0, Capacity.MAX_AMOUNT);
-        LeaseRequest request = new LeaseRequest(
-                ++count,
-                start == BEST_EFFORT
-                        ? Timing.bestEffort(arrival, duration)
-                        : Timing.reservation(arrival, start, duration),
-                Nodes.of(vms, disk == 0 ? each : each.with("Disk", disk)),
-                start == BEST_EFFORT,
-                "",
-                new DiskImage(words.get(FIELDS.indexOf("image")), whole("image size", 0, Capacity.MAX_AMOUNT)),
-                Map.of());
+        LeaseRequest request = lease.resources(disk == 0 ? Map.of() : Map.of("Disk", disk))
+                .image(words.get(FIELDS.indexOf("image")))
+                .imageMegabytes(whole("image size", 0, Capacity.MAX_AMOUNT))
+                .build()
+                .toRequest(++count, arrival);
         return new TraceEntry(request, realSeconds, line);
     }
 

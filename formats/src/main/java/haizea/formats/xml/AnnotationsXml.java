@@ -4,6 +4,8 @@ import static haizea.slottable.Interval.NEVER;
 
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Timing;
+import haizea.formats.request.LeaseSpec;
+import haizea.formats.request.When;
 import haizea.formats.text.Times;
 import jakarta.xml.bind.annotation.XmlAttribute;
 import jakarta.xml.bind.annotation.XmlElement;
@@ -51,10 +53,13 @@ public final class AnnotationsXml extends XmlNode {
         /** What it does not mention stays as it is. */
         public LeaseRequest applyTo(LeaseRequest request) {
             Timing old = request.timing();
-            Function<String, Long> fromArrival = text -> old.submit() + Times.span(text);
-            Timing timing =
-                    start == null ? old : StartXml.timing(start, null, old.submit(), old.duration(), fromArrival);
-            long end = deadline == null ? old.deadline() : deadline.parse(fromArrival);
+            Function<String, When> fromArrival = text -> When.after(Times.span(text));
+            Timing timing = start == null
+                    ? old
+                    : LeaseSpec.timing(start.toWhen(fromArrival), old.duration(), null, old.submit());
+            long end = deadline == null
+                    ? old.deadline()
+                    : deadline.parse(fromArrival).instant(old.submit());
             Map<String, String> extras = new LinkedHashMap<>(request.extras());
             extras.putAll(extra == null ? Map.of() : extra.toMap());
             return new LeaseRequest(

@@ -1,10 +1,6 @@
 package haizea.formats.xml;
 
-import static java.util.Objects.requireNonNull;
-
-import haizea.core.lease.Price;
-import haizea.core.placement.Workloads;
-import haizea.formats.text.Values;
+import haizea.formats.request.Extras;
 import jakarta.xml.bind.annotation.XmlAttribute;
 import jakarta.xml.bind.annotation.XmlElement;
 import java.util.ArrayList;
@@ -32,14 +28,9 @@ final class AttributesXml extends XmlNode {
     Map<String, String> toMap() {
         Map<String, String> map = new LinkedHashMap<>();
         for (Attribute attribute : attributes) {
-            map.put(attribute.required(attribute.name, "a name"), attribute.required(attribute.value, "a value"));
-            if (Price.USER_RATE.equals(attribute.name) || Workloads.WORK.equals(attribute.name)) {
-                attribute.parse(requireNonNull(attribute.name), attribute.value, text -> Values.decimal(text, 0, 1e15));
-            } else if (Workloads.CPU_LOAD.equals(attribute.name)) {
-                for (String word : Workloads.loadWords(attribute.required(attribute.value, "a value"))) {
-                    attribute.parse(Workloads.CPU_LOAD, word, text -> Values.decimal(text, 0, 1e9));
-                }
-            }
+            String name = attribute.required(attribute.name, "a name");
+            String value = attribute.required(attribute.value, "a value");
+            map.put(name, attribute.parse(name, value, text -> Extras.checked(name, text)));
         }
         return Collections.unmodifiableMap(map);
     }

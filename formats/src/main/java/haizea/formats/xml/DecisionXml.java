@@ -21,6 +21,10 @@ final class DecisionXml extends XmlNode {
     @Nullable
     String reason;
 
+    @XmlAttribute(name = "reason-code")
+    @Nullable
+    String reasonCode;
+
     @XmlAttribute
     @Nullable
     String price;

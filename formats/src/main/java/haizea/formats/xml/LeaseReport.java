@@ -1,9 +1,10 @@
 package haizea.formats.xml;
 
+import static haizea.slottable.Interval.NEVER;
+
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Outcome;
-import haizea.core.lease.Progress;
 import haizea.core.lease.Stage;
 import haizea.formats.text.Times;
 import haizea.formats.text.WallClockTimes;
@@ -32,20 +33,39 @@ public final class LeaseReport {
         return xml;
     }
 
+    /** Of its current or next run, or of a finished lease's first; never if it has none. */
+    public static long start(Lease lease) {
+        if (!lease.plan().isEmpty()) {
+            return lease.slot().runStart();
+        }
+        return hasRunAndFinished(lease) ? lease.progress().firstStart() : NEVER;
+    }
+
+    /** Of its last run, planned or past; never if it has none. */
+    public static long end(Lease lease) {
+        if (!lease.plan().isEmpty()) {
+            return lease.plan().get(lease.plan().size() - 1).runEnd();
+        }
+        return hasRunAndFinished(lease) ? lease.progress().lastEnd() : NEVER;
+    }
+
+    private static boolean hasRunAndFinished(Lease lease) {
+        return lease.stage() == Stage.FINISHED && lease.progress().hasRun();
+    }
+
     private @Nullable DecisionXml decision(Lease lease) {
         DecisionXml decision = new DecisionXml();
-        Progress progress = lease.progress();
+        if (start(lease) != NEVER) {
+            decision.start = withOffset(start(lease));
+            decision.end = withOffset(end(lease));
+        }
         if (!lease.plan().isEmpty()) {
-            decision.start = withOffset(lease.slot().runStart());
-            decision.end = withOffset(lease.plan().get(lease.plan().size() - 1).runEnd());
             decision.hosts = Words.hostRanges(lease.slot().placement(), ",");
-        } else if (lease.stage() == Stage.FINISHED && progress.hasRun()) {
-            decision.start = withOffset(progress.firstStart());
-            decision.end = withOffset(progress.lastEnd());
         }
         Outcome outcome = lease.outcome();
         if (outcome != null && !outcome.reason().isEmpty()) {
             decision.reason = lease.explanation(this::withOffset);
+            decision.reasonCode = outcome.code().id();
         }
         if (!lease.price().isFree()) {
             decision.price = lease.price().total().toPlainString();

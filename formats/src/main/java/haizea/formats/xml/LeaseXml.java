@@ -1,14 +1,14 @@
 package haizea.formats.xml;
 
-import static java.util.Objects.requireNonNullElse;
-
-import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.DiskImage;
+import haizea.formats.request.LeaseSpec;
+import haizea.formats.request.When;
 import haizea.formats.text.Times;
 import haizea.formats.text.Values;
 import jakarta.xml.bind.annotation.XmlAttribute;
 import jakarta.xml.bind.annotation.XmlElement;
 import jakarta.xml.bind.annotation.XmlRootElement;
-import java.util.Map;
+import java.time.ZoneId;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -72,10 +72,6 @@ public final class LeaseXml extends XmlNode {
 
     LeaseXml() {}
 
-    public void giveTo(String newOwner) {
-        owner = newOwner;
-    }
-
     public OptionalInt id() {
         return id(this, id);
     }
@@ -86,17 +82,39 @@ public final class LeaseXml extends XmlNode {
                 : OptionalInt.of(owner.parse("id", id, text -> (int) Values.whole(text, 0, Integer.MAX_VALUE)));
     }
 
-    /** The request, with its start and deadline read by {@code times}, which differ between traces and clients. */
-    public LeaseRequest toRequest(int newId, long submit, Function<String, Long> times) {
-        long seconds = required(duration, "a <duration>").parse(LeaseXml::positiveSpan);
-        return new LeaseRequest(
-                newId,
-                StartXml.timing(start, deadline, submit, seconds, times),
-                required(nodes, "<nodes>").toNodes(),
-                preemptible != null && parse("preemptible", preemptible, Values::yesOrNo),
-                requireNonNullElse(owner, requireNonNullElse(user, "")).strip(),
-                software == null ? null : software.toImage(),
-                extra == null ? Map.of() : extra.toMap());
+    /** With its start and deadline read by {@code times}, which differ between traces and clients. */
+    public LeaseSpec toSpec(Function<String, When> times) {
+        LeaseSpec.Builder lease =
+                LeaseSpec.builder().seconds(required(duration, "a <duration>").parse(LeaseXml::positiveSpan));
+        if (start != null) {
+            lease.start(start.toWhen(times));
+        }
+        if (deadline != null) {
+            lease.deadline(deadline.parse(times));
+        }
+        lease.nodes(required(nodes, "<nodes>").toNodes());
+        if (preemptible != null) {
+            lease.preemptible(parse("preemptible", preemptible, Values::yesOrNo));
+        }
+        String named = owner == null ? user : owner;
+        if (named != null) {
+            lease.user(named);
+        }
+        DiskImage image = software == null ? null : software.toImage();
+        if (image != null) {
+            lease.image(image.id()).imageMegabytes(image.megabytes());
+        }
+        if (extra != null) {
+            lease.extras(extra.toMap());
+        }
+        return lease.build();
+    }
+
+    /** A lease that a caller has sent as text, with local times in the zone. */
+    public static LeaseSpec read(String text, ZoneId zone) {
+        return new XmlBinder("lease", warning -> {})
+                .read(text.stripLeading(), LeaseXml.class)
+                .toSpec(time -> When.time(time).in(zone));
     }
 
     private static long positiveSpan(String text) {

@@ -10,7 +10,7 @@ public final class TimeXml extends XmlNode {
     @Nullable
     String time;
 
-    long parse(Function<String, Long> parser) {
+    <T> T parse(Function<String, T> parser) {
         return parse("time", time, parser);
     }
 }

@@ -3,6 +3,8 @@ package haizea.formats.template;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import haizea.formats.request.LeaseSpec;
+import haizea.formats.request.When;
 import haizea.formats.text.InputException;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -22,8 +24,12 @@ class VmTemplateTest {
 
         assertThat(template.find("CPU").orElseThrow().text()).isEqualTo("0.5");
         assertThat(template.find("NAME").orElseThrow().text()).isEqualTo("a \"b\"\n# c");
-        assertThat(HaizeaAttribute.of(template.find("HAIZEA").orElseThrow().values(), ZoneOffset.UTC))
-                .isEqualTo(new HaizeaAttribute("+00:00:30", 3600, false, "", "", 0));
+        assertThat(new HaizeaAttribute(
+                                List.of(template.find("HAIZEA").orElseThrow().values()), ZoneOffset.UTC)
+                        .lease()
+                        .build())
+                .isEqualTo(
+                        LeaseSpec.builder().start(When.after(30)).seconds(3600).build());
     }
 
     @ParameterizedTest
@@ -36,8 +42,12 @@ class VmTemplateTest {
             HAIZEA = [ duration = 0s ]            | duration = '0s': a lease lasts at least a second
             """)
     void namesTheMistake(String line, String message) {
-        assertThatThrownBy(() -> HaizeaAttribute.of(
-                        new VmTemplate("t", "\n" + line).attributes().get(0).values(), ZoneOffset.UTC))
+        assertThatThrownBy(() -> new HaizeaAttribute(
+                        List.of(new VmTemplate("t", "\n" + line)
+                                .attributes()
+                                .get(0)
+                                .values()),
+                        ZoneOffset.UTC))
                 .hasMessageContaining(message);
     }
 

@@ -3,6 +3,7 @@ package haizea.formats.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import haizea.formats.request.When;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
@@ -38,14 +39,14 @@ class WallClockTimesTest {
     void readsInstants(String text) {
         long noon = Instant.parse("2027-07-01T12:00:00Z").getEpochSecond();
 
-        assertThat(WallClockTimes.instant(text, noon - 3600, MADRID)).isEqualTo(noon);
+        assertThat(When.time(text).in(MADRID).instant(noon - 3600)).isEqualTo(noon);
     }
 
     @Test
     void daylightSavingMakesSomeLocalTimesErrors() {
-        assertThatThrownBy(() -> WallClockTimes.instant("2027-10-31 02:30:00", 0, MADRID))
+        assertThatThrownBy(() -> When.time("2027-10-31 02:30:00").in(MADRID).instant(0))
                 .hasMessageEndingWith("add +02:00 or +01:00");
-        assertThatThrownBy(() -> WallClockTimes.instant("2027-03-28 02:30:00", 0, MADRID))
+        assertThatThrownBy(() -> When.time("2027-03-28 02:30:00").in(MADRID).instant(0))
                 .hasMessageContaining("skip that time");
     }
 }

@@ -3,9 +3,10 @@ package haizea.server.api;
 import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Words;
 import haizea.server.access.Caller;
+import haizea.server.api.answers.ErrorAnswer;
 import haizea.server.engine.Refusal;
-import haizea.server.http.JsonApi;
 import haizea.server.http.Reply;
+import haizea.server.http.Router;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.HttpURLConnection;
@@ -17,32 +18,57 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the handler of a request under {@code /api/v1}, and turns refusals into JSON. */
-public final class Api implements JsonApi {
-    private static final int METHOD_NOT_ALLOWED = 405;
+/** Finds the handler of a request under {@link #ROOT}, and turns its answer or its refusal into JSON. */
+public final class Api {
+    public static final String ROOT = "/api/v1/";
+    public static final String DESCRIPTION = ROOT + "openapi.json";
 
-    interface Handler {
-        CompletableFuture<Reply> answer(ApiRequest request);
+    /** Some operations that belong together. */
+    public interface Routes {
+        void addTo(Api api);
     }
 
-    /** A part of the path in braces stands for any one part. */
-    private record Route(Operation operation, Pattern pattern, Handler handler) {}
+    public interface Handler<T> {
+        CompletableFuture<T> answer(ApiRequest request);
+    }
+
+    private record Route(Operation<?> operation, Pattern pattern, Handler<Reply> handler) {}
 
     private final List<Route> routes = new ArrayList<>();
+    private @Nullable CompletableFuture<Reply> description;
 
-    void add(Operation operation, Handler handler) {
+    public static Api of(Routes... parts) {
+        Api api = new Api();
+        Stream.of(parts).forEach(part -> part.addTo(api));
+        return api;
+    }
+
+    private Api() {}
+
+    public <T extends Record> void add(Operation<T> operation, Handler<T> handler) {
+        addStreaming(operation, request -> handler.answer(request).thenApply(Api::ok));
+    }
+
+    /** For an operation that may answer with a stream. */
+    public void addStreaming(Operation<?> operation, Handler<Reply> handler) {
         routes.add(new Route(
                 operation, Pattern.compile(ROOT + operation.path().replaceAll("\\{\\w+}", "([^/]+)")), handler));
     }
 
-    /** OpenAPI, from the same declarations that requests are checked against. */
-    @Override
-    public Reply description() {
-        return ok(OpenApi.describe(routes.stream().map(Route::operation).toList()));
+    /** OpenAPI. It is made when it is first asked for, and off the network's thread. */
+    public synchronized CompletableFuture<Reply> description() {
+        if (description == null) {
+            description = CompletableFuture.supplyAsync(() -> AnswerJson.reply(
+                    HttpURLConnection.HTTP_OK,
+                    OpenApi.of(
+                            routes.stream().<Operation<?>>map(Route::operation).toList())));
+        }
+        return description;
     }
 
-    @Override
     public CompletableFuture<Reply> answer(Caller caller, HttpRequest request, byte[] body) {
         try {
             return dispatch(caller, request, body).exceptionally(Api::error);
@@ -77,16 +103,28 @@ public final class Api implements JsonApi {
             throw new Refusal(Refusal.Kind.NOT_FOUND, "there is nothing at " + Words.quote(path));
         }
         return CompletableFuture.completedFuture(
-                Reply.json(METHOD_NOT_ALLOWED, Map.of("error", "this takes " + allowed))
+                error(new Refusal(Refusal.Kind.METHOD_NOT_ALLOWED, "this takes " + allowed))
                         .with("allow", allowed.toString()));
     }
 
-    static Reply ok(Object value) {
-        return Reply.json(HttpURLConnection.HTTP_OK, value);
+    public static Reply ok(Record answer) {
+        return AnswerJson.reply(HttpURLConnection.HTTP_OK, answer);
+    }
+
+    /** For a request that was turned away before it came here. */
+    public static Reply rejected(Router.Rejection rejection) {
+        Refusal.Kind kind = switch (rejection.status()) {
+            case HttpURLConnection.HTTP_UNAUTHORIZED -> Refusal.Kind.UNAUTHORIZED;
+            case HttpURLConnection.HTTP_FORBIDDEN -> Refusal.Kind.FORGED_REQUEST;
+            case HttpURLConnection.HTTP_ENTITY_TOO_LARGE -> Refusal.Kind.TOO_LARGE;
+            case HttpURLConnection.HTTP_UNAVAILABLE -> Refusal.Kind.UNAVAILABLE;
+            default -> Refusal.Kind.BAD_REQUEST;
+        };
+        return error(new Refusal(kind, String.valueOf(rejection.getMessage())));
     }
 
     private static Reply error(Throwable failure) {
         Refusal refusal = Refusal.of(failure).orElseThrow(() -> new CompletionException(failure));
-        return Reply.json(refusal.kind().status(), Map.of("error", String.valueOf(refusal.getMessage())));
+        return AnswerJson.reply(refusal.kind().status(), ErrorAnswer.of(refusal));
     }
 }

@@ -1,5 +1,7 @@
 package haizea.server.api;
 
+import haizea.formats.json.JsonField;
+import haizea.formats.json.JsonFields;
 import haizea.formats.text.Values;
 import haizea.formats.text.Words;
 import haizea.server.access.Caller;
@@ -9,13 +11,19 @@ import java.util.regex.MatchResult;
 
 /** A request that has found its handler. A mistake in it is an {@link InputException}. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record ApiRequest(Caller caller, MatchResult path, Fields fields, HttpHeaders headers, byte[] body) {
+public record ApiRequest(Caller caller, MatchResult path, JsonFields fields, HttpHeaders headers, byte[] body) {
+    public static final JsonField<Integer> AFTER = JsonField.integer(
+                    "after", "The last page's next.", 0, Integer.MAX_VALUE - 1)
+            .orElse(0);
+    public static final JsonField<Integer> LIMIT = JsonField.integer("limit", "The most that a page may have.", 1, 1000)
+            .orElse(100);
+
     /** The first, second, ... of the path's variable parts. */
-    String part(int number) {
+    public String part(int number) {
         return path.group(number);
     }
 
-    int number(int part) {
+    public int number(int part) {
         try {
             return (int) Values.whole(part(part), 0, Integer.MAX_VALUE);
         } catch (IllegalArgumentException e) {
@@ -23,11 +31,11 @@ record ApiRequest(Caller caller, MatchResult path, Fields fields, HttpHeaders he
         }
     }
 
-    int limit() {
-        return (int) fields.whole("limit", 100, 1, 1000);
+    public int limit() {
+        return fields.get(LIMIT);
     }
 
-    int after() {
-        return (int) fields.whole("after", 0, 0, Integer.MAX_VALUE - 1);
+    public int after() {
+        return fields.get(AFTER);
     }
 }

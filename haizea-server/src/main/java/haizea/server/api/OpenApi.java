@@ -1,103 +1,94 @@
 package haizea.server.api;
 
-import static java.util.Objects.requireNonNull;
-
-import haizea.formats.io.Json;
-import java.io.IOException;
+import com.github.victools.jsonschema.generator.SchemaBuilder;
+import haizea.formats.json.JsonField;
+import haizea.server.api.answers.ErrorAnswer;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
-/** Describes the operations. Their answers' schemas are in a resource beside this class. */
+/** The OpenAPI document, made from the operations' fields and from the records that they answer with. */
 final class OpenApi {
     private static final Pattern VARIABLE = Pattern.compile("\\{(\\w+)}");
 
+    private final SchemaBuilder schemas = AnswerJson.schemas();
+
     private OpenApi() {}
 
-    static Map<String, Object> describe(List<Operation> operations) {
+    static Map<String, Object> of(List<Operation<?>> operations) {
+        OpenApi document = new OpenApi();
         Map<String, Map<String, Object>> paths = new TreeMap<>();
-        operations.forEach(operation -> paths.computeIfAbsent("/" + operation.path(), path -> new TreeMap<>())
-                .put(operation.method().toLowerCase(Locale.ROOT), describe(operation)));
-        try (InputStream in = requireNonNull(OpenApi.class.getResourceAsStream("schemas.json"))) {
-            return new TreeMap<>(Map.of(
-                    "openapi", "3.1.0",
-                    "info", Map.of("title", "Haizea", "version", "1"),
-                    // Relative to this document, so that it holds under a proxy's sub-path.
-                    "servers", List.of(Map.of("url", "../v1")),
-                    "security", List.of(Map.of("token", List.of()), Map.of()),
-                    "paths", paths,
-                    "components",
-                            Map.of(
-                                    "schemas",
-                                    Json.object(in.readAllBytes()),
-                                    "securitySchemes",
-                                    Map.of("token", Map.of("type", "http", "scheme", "bearer")))));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        for (Operation<?> operation : operations) {
+            paths.computeIfAbsent("/" + operation.path(), path -> new TreeMap<>())
+                    .put(operation.method().toLowerCase(Locale.ROOT), document.describe(operation));
         }
+        return new TreeMap<>(Map.of(
+                "openapi", "3.1.0",
+                "info", Map.of("title", "Haizea", "version", "1"),
+                // Relative to this document, so that it holds under a proxy's sub-path.
+                "servers", List.of(Map.of("url", "../v1")),
+                "security", List.of(Map.of("token", List.of()), Map.of()),
+                "paths", paths,
+                "components",
+                        Map.of(
+                                "schemas", document.schemas.collectDefinitions("components/schemas"),
+                                "securitySchemes", Map.of("token", Map.of("type", "http", "scheme", "bearer")))));
     }
 
-    private static Map<String, Object> describe(Operation operation) {
-        List<Object> parameters = new ArrayList<>();
-        VARIABLE.matcher(operation.path())
-                .results()
-                .forEach(variable -> parameters.add(Map.of(
-                        "name",
-                        variable.group(1),
-                        "in",
-                        "path",
-                        "required",
-                        true,
-                        "schema",
-                        Map.of("type", variable.group(1).equals("name") ? "string" : "integer"))));
-        Map<String, Object> properties = new LinkedHashMap<>();
-        operation.fields().forEach(field -> properties.put(field.name(), schema(field)));
-        Map<String, Object> described = new TreeMap<>(Map.of("summary", operation.summary(), "parameters", parameters));
+    private Map<String, Object> describe(Operation<?> operation) {
+        Object answer = operation.answer() == InputStream.class
+                ? Map.of("application/octet-stream", Map.of("schema", Map.of("type", "string", "format", "binary")))
+                : json(schemas.createSchemaReference(operation.answer()));
+        Map<String, Object> described = new TreeMap<>(Map.of(
+                "operationId", operation.id(),
+                "summary", operation.summary(),
+                "parameters", parameters(operation),
+                "responses",
+                        Map.of(
+                                "200", Map.of("description", "Done.", "content", answer),
+                                "default",
+                                        Map.of(
+                                                "description",
+                                                "Refused, with nothing changed.",
+                                                "content",
+                                                json(schemas.createSchemaReference(ErrorAnswer.class))))));
         if (operation.hasBody()) {
+            String title = StringUtils.capitalize(operation.id()) + "Body";
             described.put(
                     "requestBody",
-                    Map.of(
-                            "content",
-                            json(Map.of("type", "object", "additionalProperties", false, "properties", properties))));
-        } else {
-            properties.forEach((name, schema) -> parameters.add(Map.of("name", name, "in", "query", "schema", schema)));
+                    Map.of("required", true, "content", json(JsonField.schemaOf(title, operation.fields()))));
         }
-        if (operation.hasBody() && operation.path().equals("leases")) {
-            parameters.add(Map.of(
-                    "name", "Idempotency-Key", "in", "header", "schema", Map.of("type", "string", "maxLength", 128)));
-        }
-        Object answer = operation.answer().isEmpty()
-                ? Map.of("application/octet-stream", Map.of())
-                : json(reference(operation.answer()));
-        described.put(
-                "responses",
-                Map.of(
-                        "200", Map.of("description", "Done.", "content", answer),
-                        "default",
-                                Map.of(
-                                        "description",
-                                        "Refused, with nothing changed.",
-                                        "content",
-                                        json(reference("Error")))));
         return described;
     }
 
-    private static Map<String, Object> schema(Operation.Field field) {
-        Map<String, Object> schema = new TreeMap<>(Map.of("type", field.type(), "description", field.help()));
-        if (field.type().equals("array")) {
-            schema.put("items", Map.of("type", "string"));
+    private static List<Object> parameters(Operation<?> operation) {
+        List<Object> parameters = new ArrayList<>();
+        VARIABLE.matcher(operation.path())
+                .results()
+                .map(variable -> variable.group(1))
+                .forEach(name -> parameters.add(
+                        parameter(name, "path", true, Map.of("type", name.equals("name") ? "string" : "integer"))));
+        if (!operation.hasBody()) {
+            operation
+                    .fields()
+                    .forEach(field ->
+                            parameters.add(parameter(field.name(), "query", field.isRequired(), field.querySchema())));
         }
-        return schema;
+        operation
+                .headers()
+                .forEach(header ->
+                        parameters.add(parameter(header.name(), "header", header.isRequired(), header.schema())));
+        return parameters;
     }
 
-    private static Map<String, Object> reference(String schema) {
-        return Map.of("$ref", "#/components/schemas/" + schema);
+    private static Map<String, Object> parameter(
+            String name, String place, boolean isRequired, Map<String, Object> schema) {
+        return new TreeMap<>(Map.of("name", name, "in", place, "required", isRequired, "schema", schema));
     }
 
     private static Map<String, Object> json(Object schema) {

@@ -1,6 +1,8 @@
 package haizea.server.api;
 
 import haizea.formats.io.Json;
+import haizea.formats.json.JsonField;
+import haizea.formats.json.JsonFields;
 import haizea.formats.text.InputException;
 import java.util.HashMap;
 import java.util.List;
@@ -8,41 +10,54 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * One call of the API.
+ * One call of the API, declared once for dispatch, for checking requests and for the OpenAPI document.
  *
- * @param answer the name of its answer's schema
+ * @param id what generated clients call it, so it never changes
+ * @param path in which a part in braces stands for any one part
+ * @param answer a record, or {@code InputStream} for a download
  * @param fields in the body of a POST, and otherwise in the query
  */
-record Operation(String method, String path, String summary, String answer, List<Field> fields) {
-    /** The type is JSON Schema's. */
-    record Field(String name, String type, String help) {}
-
-    /** The route is such as {@code GET leases/{id}}, and each field such as {@code limit integer How many.} */
-    static Operation of(String route, String summary, String answer, String... fields) {
+public record Operation<T>(
+        String id,
+        String method,
+        String path,
+        String summary,
+        Class<T> answer,
+        List<JsonField<?>> fields,
+        List<JsonField<?>> headers) {
+    /** The route is such as {@code GET leases/{id}}. */
+    public static <T> Operation<T> of(
+            String id, String route, String summary, Class<T> answer, JsonField<?>... fields) {
         String[] words = route.split(" ", 2);
-        return new Operation(
-                words[0],
-                words[1],
+        return new Operation<>(id, words[0], words[1], summary, answer, List.of(fields), List.of());
+    }
+
+    /** With these fields before its own. */
+    public Operation<T> including(Stream<JsonField<?>> shared) {
+        return new Operation<>(
+                id,
+                method,
+                path,
                 summary,
                 answer,
-                Stream.of(fields)
-                        .map(field -> field.split(" ", 3))
-                        .map(parts -> new Field(parts[0], parts[1], parts[2]))
-                        .toList());
+                Stream.concat(shared, fields.stream()).toList(),
+                headers);
+    }
+
+    public Operation<T> withHeader(JsonField<String> header) {
+        return new Operation<>(id, method, path, summary, answer, fields, List.of(header));
     }
 
     boolean hasBody() {
         return method.equals("POST");
     }
 
-    Fields read(Map<String, List<String>> query, byte[] body) {
+    JsonFields read(Map<String, List<String>> query, byte[] body) {
         Map<String, Object> parameters = new HashMap<>();
         query.forEach((name, all) -> parameters.put(name, String.join(",", all)));
         if (hasBody() && !parameters.isEmpty()) {
             throw new InputException("a POST has its fields in its body, and no query");
         }
-        return new Fields(
-                hasBody() && body.length > 0 ? Json.object(body) : parameters,
-                fields.stream().map(Field::name).toList());
+        return new JsonFields(hasBody() && body.length > 0 ? Json.object(body) : parameters, fields);
     }
 }

@@ -1,5 +1,6 @@
 package haizea.server.engine;
 
+import haizea.core.reason.ReasonCode;
 import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.server.store.StoreException;
@@ -15,6 +16,8 @@ public final class Refusal extends RuntimeException {
     /** Why. Programs match the names, as codes, so they never change. */
     public enum Kind {
         BAD_REQUEST(400),
+        UNAUTHORIZED(401),
+        FORGED_REQUEST(403),
         NOT_OWNER(403),
         ADMIN_ONLY(403),
         NOT_FOUND(404),
@@ -26,6 +29,7 @@ public final class Refusal extends RuntimeException {
         IDEMPOTENCY_KEY_REUSED(409),
         IMAGE_IN_USE(409),
         TOO_MANY_WINDOWS(409),
+        TOO_LARGE(413),
         INTERNAL(500),
         SERVER_FULL(503),
         STORE_FAILED(503),
@@ -51,10 +55,17 @@ public final class Refusal extends RuntimeException {
     }
 
     private final Kind kind;
+    private final ReasonCode reason;
 
     public Refusal(Kind kind, String message) {
+        this(kind, ReasonCode.NONE, message);
+    }
+
+    /** For what the scheduler has refused. */
+    public Refusal(Kind kind, ReasonCode reason, String message) {
         super(message, null, false, false);
         this.kind = kind;
+        this.reason = reason;
     }
 
     /** What a caller is told of a failure. Empty for a defect, whose details belong in the log. */
@@ -82,5 +93,9 @@ public final class Refusal extends RuntimeException {
 
     public Kind kind() {
         return kind;
+    }
+
+    public ReasonCode reason() {
+        return reason;
     }
 }

@@ -52,6 +52,7 @@ final class HttpConnectionHandler extends SimpleChannelInboundHandler<HttpObject
     private Router.@Nullable Route route;
     private Reply.@Nullable Parts unsent;
     private HttpVersion version = HttpVersion.HTTP_1_1;
+    private String uri = "";
     private boolean keepAlive;
 
     private boolean answering;
@@ -123,7 +124,7 @@ final class HttpConnectionHandler extends SimpleChannelInboundHandler<HttpObject
             // The rest is read and dropped for a while: closing on unread bytes would cost the client our answer.
             discarding = true;
             keepAlive = false;
-            send(context, rejection.reply());
+            send(context, router.explain(uri, rejection));
         }
         if (discarding && message instanceof LastHttpContent) {
             context.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
@@ -131,6 +132,9 @@ final class HttpConnectionHandler extends SimpleChannelInboundHandler<HttpObject
     }
 
     private void take(ChannelHandlerContext context, HttpObject message) throws Router.Rejection {
+        if (message instanceof HttpRequest request) {
+            uri = request.uri();
+        }
         if (message.decoderResult().isFailure()) {
             throw new Router.Rejection(HttpResponseStatus.BAD_REQUEST, "malformed or oversized HTTP");
         }

@@ -2,7 +2,6 @@ package haizea.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.formats.io.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,10 +34,6 @@ public record Reply(
 
     public static Reply xml(byte[] body) {
         return of(HttpResponseStatus.OK.code(), "text/xml; charset=utf-8", body);
-    }
-
-    public static Reply json(int status, Object value) {
-        return of(status, "application/json", (Json.write(value) + "\n").getBytes(UTF_8));
     }
 
     static Reply error(HttpResponseStatus status, String message) {

@@ -2,12 +2,13 @@ package haizea.server.http;
 
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** What the transport hands its requests to. */
 public interface Router {
     Route route(HttpRequest request, LocalPeer peer) throws Rejection;
+    /** The URI is empty if the request had none. */
+    Reply explain(String uri, Rejection rejection);
 
     /** What to do with a request's body, once its headers have passed. */
     interface Route {
@@ -19,23 +20,18 @@ public interface Router {
         private static final long serialVersionUID = 1;
 
         private final int status;
-        private boolean isJson;
 
         public Rejection(HttpResponseStatus status, String message) {
             super(message, null, false, false);
             this.status = status.code();
         }
 
-        public Rejection asJson(boolean wanted) {
-            isJson = wanted;
-            return this;
+        public int status() {
+            return status;
         }
 
-        Reply reply() {
-            String message = String.valueOf(getMessage());
-            Reply reply = isJson
-                    ? Reply.json(status, Map.of("error", message))
-                    : Reply.error(HttpResponseStatus.valueOf(status), message);
+        public Reply asText() {
+            Reply reply = Reply.error(HttpResponseStatus.valueOf(status), String.valueOf(getMessage()));
             return status == HttpResponseStatus.METHOD_NOT_ALLOWED.code() ? reply.with("allow", "POST") : reply;
         }
     }

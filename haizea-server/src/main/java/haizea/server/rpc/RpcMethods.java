@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Capacity;
 import haizea.core.scheduling.Scheduler;
+import haizea.formats.request.LeaseSpec;
 import haizea.formats.text.ExplainedException;
 import haizea.formats.text.Words;
 import haizea.formats.xml.LeaseXml;
-import haizea.formats.xml.XmlBinder;
 import haizea.formats.xmlrpc.Call;
 import haizea.formats.xmlrpc.Fault;
 import haizea.formats.xmlrpc.XmlRpcReader;
@@ -67,7 +67,7 @@ public final class RpcMethods {
             case "test_func" -> now(result(0));
             case "create_lease" ->
                 submissions
-                        .submit(caller, new Submission(leaseXml(call), zone, null), Idempotency.NONE)
+                        .submit(caller, new Submission(lease(call), zone, null, false), Idempotency.NONE)
                         .thenApply(ids -> result(ids.get(0)));
             case "cancel_lease" ->
                 leases.cancel(caller, integer(call, 0, 1, "a lease id")).thenApply(id -> result(0));
@@ -112,11 +112,11 @@ public final class RpcMethods {
         });
     }
 
-    private static LeaseXml leaseXml(Call call) {
+    private LeaseSpec lease(Call call) {
         if (call.parameters().size() != 1 || !(call.parameters().get(0) instanceof String text)) {
             throw new Fault(Fault.BAD_PARAMETERS, "create_lease takes one string: the lease's XML");
         }
-        return new XmlBinder("lease", warning -> {}).read(text.stripLeading(), LeaseXml.class);
+        return LeaseXml.read(text, zone);
     }
 
     private static int integer(Call call, int index, int count, String expected) {

@@ -57,12 +57,16 @@ public final class LeaseService {
                 "has no running VMs");
     }
 
-    public CompletableFuture<Integer> change(Caller caller, int id, Amendment amendment) {
+    public CompletableFuture<Integer> change(Caller caller, int id, boolean overridesLimits, Amendment amendment) {
         owned(caller, id);
+        String overrider = Permissions.overrider(caller, overridesLimits);
         return engine.ask(EngineCommand.Kind.NEW_WORK, transaction -> {
             Optional<Outcome> refusal = transaction
                     .scheduler()
-                    .change(id, request -> Refusal.ofBadInput(() -> amendment.of(request, transaction.now())));
+                    .change(
+                            id,
+                            request -> Refusal.ofBadInput(() ->
+                                    amendment.of(request, transaction.now()).withOverride(overrider)));
             if (refusal.isPresent()) {
                 String why = transaction
                         .scheduler()
@@ -70,7 +74,8 @@ public final class LeaseService {
                         .map(lease ->
                                 lease.with(refusal.get()).explanation(time -> WallClockTimes.withOffset(time, zone)))
                         .orElse(refusal.get().reason());
-                throw new Refusal(Refusal.Kind.NOT_SCHEDULABLE, "lease " + id + " stays as it was: " + why);
+                throw new Refusal(
+                        Refusal.Kind.NOT_SCHEDULABLE, refusal.get().code(), "lease " + id + " stays as it was: " + why);
             }
             return id;
         });

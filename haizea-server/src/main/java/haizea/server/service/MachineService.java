@@ -9,7 +9,7 @@ import haizea.enactment.VmRequests;
 import haizea.enactment.disks.DiskHandle;
 import haizea.enactment.disks.UnclaimedDisks;
 import haizea.enactment.spi.Disks;
-import haizea.enactment.spi.Extras;
+import haizea.formats.request.Extras;
 import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.server.access.Caller;
@@ -154,9 +154,7 @@ public final class MachineService implements SubmissionService.Intake {
     }
 
     private void requireAdmin(Caller caller) {
-        if (!caller.isAdmin()) {
-            throw new Refusal(Refusal.Kind.ADMIN_ONLY, "only an admin may use the disks that no lease has");
-        }
+        Permissions.requireAdmin(caller, "use the disks that no lease has");
     }
 
     /** Reading the stream and closing it may block. */

@@ -36,7 +36,7 @@ public final class MaintenanceService {
     /** The window is asked for with the scheduler's time, and its id is ignored. */
     public CompletableFuture<MaintenancePlanner.Result> close(
             Caller caller, LongFunction<Maintenance> asked, MaintenancePlanner.Mode mode) {
-        requireAdmin(caller);
+        Permissions.requireAdmin(caller, "plan maintenance");
         return engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
             Maintenance wanted = Refusal.ofBadInput(() -> asked.apply(transaction.now()));
             if (wanted.end() <= Math.max(wanted.start(), transaction.now())) {
@@ -66,7 +66,7 @@ public final class MaintenanceService {
     }
 
     public CompletableFuture<Integer> open(Caller caller, int id) {
-        requireAdmin(caller);
+        Permissions.requireAdmin(caller, "plan maintenance");
         return engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
             if (transaction.get(MaintenanceWindows.WINDOWS.key(id)).isEmpty()) {
                 throw new Refusal(Refusal.Kind.NOT_FOUND, "there is no maintenance " + id);
@@ -75,11 +75,5 @@ public final class MaintenanceService {
             transaction.records().remove(MaintenanceWindows.WINDOWS.key(id));
             return id;
         });
-    }
-
-    private static void requireAdmin(Caller caller) {
-        if (!caller.isAdmin()) {
-            throw new Refusal(Refusal.Kind.ADMIN_ONLY, "only an admin may plan maintenance");
-        }
     }
 }

@@ -3,10 +3,10 @@ package haizea.server.service;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Timing;
-import haizea.enactment.spi.Extras;
+import haizea.formats.request.Extras;
+import haizea.formats.request.LeaseSpec;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Recurrence;
-import haizea.formats.xml.LeaseXml;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request as a caller sent it.
  *
- * @param zone of its local times
+ * @param zone by whose wall clock it repeats
+ * @param overridesLimits whether an admin exempts it from its owner's limits
  */
 public record Submission(
-        LeaseXml xml, ZoneId zone, @Nullable Repeat repeat) {
+        LeaseSpec lease, ZoneId zone, @Nullable Repeat repeat, boolean overridesLimits) {
     /**
      * Makes it a series of reservations. The rule is kept apart from them, so each can change by itself.
      *

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.scheduling.Forecaster;
-import haizea.enactment.spi.Extras;
 import haizea.formats.records.RecordType;
+import haizea.formats.request.Extras;
 import haizea.formats.text.InputException;
 import haizea.formats.text.WallClockTimes;
 import haizea.server.access.Caller;
@@ -116,6 +116,7 @@ public final class SubmissionService {
         if (!refused.isEmpty()) {
             throw new Refusal(
                     Refusal.Kind.SERIES_CONFLICT,
+                    requireNonNull(refused.get(0).outcome()).code(),
                     "nothing was booked, since " + refused.size() + " of " + previews.size()
                             + " occurrences cannot be: "
                             + refused.stream()
@@ -145,8 +146,10 @@ public final class SubmissionService {
     }
 
     private LeaseRequest checked(Caller caller, Submission submission, int id, long now) {
-        LeaseRequest request =
-                submission.xml().toRequest(id, now, text -> WallClockTimes.instant(text, now, submission.zone()));
+        LeaseRequest request = submission
+                .lease()
+                .toRequest(id, now)
+                .withOverride(Permissions.overrider(caller, submission.overridesLimits()));
         atMost(bounds.vmsPerLease, request.nodes().count(), "VMs");
         atMost(MOST_NODE_SETS, request.nodes().sets().size(), "node-sets");
         long keys = request.extras().entrySet().stream()

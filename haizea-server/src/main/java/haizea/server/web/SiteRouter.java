@@ -1,7 +1,7 @@
 package haizea.server.web;
 
 import haizea.server.access.Caller;
-import haizea.server.http.JsonApi;
+import haizea.server.api.Api;
 import haizea.server.http.LocalPeer;
 import haizea.server.http.Reply;
 import haizea.server.http.Router;
@@ -9,7 +9,6 @@ import haizea.server.rpc.RpcMethods;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class SiteRouter implements Router {
     private final AccessGuard guard;
     private final RpcMethods rpc;
-    private final JsonApi api;
+    private final Api api;
     private final Monitoring monitoring;
 
-    public SiteRouter(AccessGuard guard, RpcMethods rpc, JsonApi api, Monitoring monitoring) {
+    public SiteRouter(AccessGuard guard, RpcMethods rpc, Api api, Monitoring monitoring) {
         this.guard = guard;
         this.rpc = rpc;
         this.api = api;
@@ -31,26 +30,30 @@ public final class SiteRouter implements Router {
 
     @Override
     public Route route(HttpRequest request, LocalPeer peer) throws Rejection {
-        try {
-            String path = request.uri().split("\\?", 2)[0];
-            Route open = request.method().equals(HttpMethod.GET) ? withoutToken(path) : null;
-            return open != null ? open : withToken(request, path, guard.admit(request, peer));
-        } catch (Rejection rejection) {
-            throw rejection.asJson(request.uri().startsWith(JsonApi.ROOT));
-        }
+        String path = request.uri().split("\\?", 2)[0];
+        Route open = request.method().equals(HttpMethod.GET) ? withoutToken(path) : null;
+        return open != null ? open : withToken(request, path, guard.admit(request, peer));
+    }
+
+    @Override
+    public Reply explain(String uri, Rejection rejection) {
+        return uri.startsWith(Api.ROOT) ? Api.rejected(rejection) : rejection.asText();
     }
 
     private @Nullable Route withoutToken(String path) {
         if (path.equals("/healthz")) {
             return body -> monitoring.health();
         }
-        Optional<Reply> file = path.equals(JsonApi.DESCRIPTION) ? Optional.of(api.description()) : WebPage.find(path);
-        return file.<Route>map(reply -> body -> CompletableFuture.completedFuture(reply))
+        if (path.equals(Api.DESCRIPTION)) {
+            return body -> api.description();
+        }
+        return WebPage.find(path)
+                .<Route>map(reply -> body -> CompletableFuture.completedFuture(reply))
                 .orElse(null);
     }
 
     private Route withToken(HttpRequest request, String path, Caller caller) throws Rejection {
-        if (path.startsWith(JsonApi.ROOT)) {
+        if (path.startsWith(Api.ROOT)) {
             return body -> api.answer(caller, request, body);
         }
         if (path.equals("/metrics") && request.method().equals(HttpMethod.GET)) {
@@ -58,7 +61,7 @@ public final class SiteRouter implements Router {
         }
         if (!path.equals("/RPC2") && !path.equals("/")) {
             throw new Rejection(
-                    HttpResponseStatus.NOT_FOUND, "the page is at /, XML-RPC at /RPC2, and JSON under " + JsonApi.ROOT);
+                    HttpResponseStatus.NOT_FOUND, "the page is at /, XML-RPC at /RPC2, and JSON under " + Api.ROOT);
         }
         if (!request.method().equals(HttpMethod.POST)) {
             throw new Rejection(HttpResponseStatus.METHOD_NOT_ALLOWED, "this is a Haizea server; POST XML-RPC to it");

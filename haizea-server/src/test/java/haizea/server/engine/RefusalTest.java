@@ -15,6 +15,7 @@ import haizea.formats.text.InputException;
 import haizea.formats.text.Place;
 import haizea.formats.xml.LeaseXml;
 import haizea.formats.xml.XmlBinder;
+import haizea.server.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,6 +63,12 @@ class RefusalTest {
     void aFileThatCannotBeWrittenIsNotTheCallersMistake(@TempDir Path folder) throws IOException {
         Path plainFile = Files.createFile(folder.resolve("file"));
         assertKind(() -> new DataFileWriter(plainFile.resolve("run.dat")).close(), EnvironmentException.class, 503);
+    }
+
+    @Test
+    void aFailedStoreHasACodeOfItsOwn() {
+        assertThat(Refusal.of(new StoreException("it is damaged")).map(Refusal::kind))
+                .contains(Refusal.Kind.STORE_FAILED);
     }
 
     @Test

@@ -12,7 +12,7 @@ import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.repair.MaintenancePlanner;
 import haizea.enactment.disks.UnclaimedDisks;
 import haizea.enactment.model.Stored;
-import haizea.enactment.spi.Extras;
+import haizea.formats.request.Extras;
 import haizea.server.access.Caller;
 import haizea.server.simulation.fakes.FakeHypervisor;
 import haizea.server.store.MemoryStore;

@@ -1,19 +1,16 @@
 package haizea.server.simulation;
 
 import haizea.core.lease.Capacity;
-import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
+import haizea.core.lease.NodeSet;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.repair.MaintenancePlanner;
-import haizea.enactment.spi.Extras;
-import haizea.formats.text.Times;
-import haizea.formats.xml.LeaseOrder;
-import haizea.formats.xml.LeaseXml;
-import haizea.formats.xml.XmlBinder;
+import haizea.formats.request.LeaseSpec;
+import haizea.formats.request.When;
 import haizea.server.access.Caller;
 import haizea.server.engine.Idempotency;
 import haizea.server.engine.Refusal;
@@ -121,9 +118,14 @@ public final class Users {
     /** Of the least that any policy takes. */
     Request askForLittle() {
         Request request = add(name -> new Submission(
-                xml(new LeaseOrder(1, World.VM, "best_effort", 10, "", false, null, Map.of(Extras.NAME, name)).toXml()),
+                LeaseSpec.builder()
+                        .nodes(Nodes.of(1, World.VM))
+                        .seconds(10)
+                        .name(name)
+                        .build(),
                 ZoneOffset.UTC,
-                null));
+                null,
+                false));
         send(request);
         return request;
     }
@@ -138,31 +140,28 @@ public final class Users {
         int kind = random.nextInt(20);
         long seconds = 5 + random.nextInt(70);
         long wait = 1 + random.nextInt(60);
-        String start =
-                kind < 8 ? "best_effort" : kind < 10 ? "now" : "+" + Times.formatSpan(kind < 14 ? wait / 4 : wait);
-        String deadline = kind >= 10 && kind < 14 ? "+" + Times.formatSpan(seconds + 3 * wait) : "";
+        When start = kind < 8 ? When.BEST_EFFORT : kind < 10 ? When.NOW : When.after(kind < 14 ? wait / 4 : wait);
         return name -> {
-            String xml = new LeaseOrder(
-                            1 + random.nextInt(3),
-                            SHAPES.get(random.nextInt(SHAPES.size())),
-                            start,
-                            seconds,
-                            deadline,
-                            random.nextInt(5) > 0,
-                            random.nextBoolean() ? null : new DiskImage("image" + random.nextInt(2), 150),
-                            Map.of(Extras.NAME, name, "cpu-load", Integer.toString(random.nextInt(100))))
-                    .toXml();
-            String unlike =
-                    "<node-set numnodes='1'><res type='CPU' amount='25'/><res type='Memory' amount='64'/></node-set></nodes>";
+            List<NodeSet> sets = new ArrayList<>(
+                    List.of(new NodeSet(1 + random.nextInt(3), SHAPES.get(random.nextInt(SHAPES.size())))));
+            LeaseSpec.Builder lease =
+                    LeaseSpec.builder().name(name).start(start).seconds(seconds).preemptible(random.nextInt(5) > 0);
+            if (kind >= 10 && kind < 14) {
+                lease.deadline(When.after(seconds + 3 * wait));
+            }
+            if (!random.nextBoolean()) {
+                lease.image("image" + random.nextInt(2)).imageMegabytes(150);
+            }
+            lease.extras(Map.of("cpu-load", Integer.toString(random.nextInt(100))));
+            if (random.nextInt(8) == 0) {
+                sets.add(new NodeSet(1, Capacity.of(25, 64)));
+            }
             return new Submission(
-                    xml(random.nextInt(8) == 0 ? xml.replace("</nodes>", unlike) : xml),
+                    lease.nodes(new Nodes(sets)).build(),
                     ZoneOffset.UTC,
-                    kind == 19 ? new Submission.Repeat("daily", 2, LocalDate.MAX, random.nextBoolean()) : null);
+                    kind == 19 ? new Submission.Repeat("daily", 2, LocalDate.MAX, random.nextBoolean()) : null,
+                    false);
         };
-    }
-
-    private static LeaseXml xml(String text) {
-        return new XmlBinder("lease", warning -> {}).read(text, LeaseXml.class);
     }
 
     /** Perhaps for the second time, as a client does that got no answer. */
@@ -209,6 +208,7 @@ public final class Users {
                 world.server.leases.change(
                         Caller.ANONYMOUS,
                         id,
+                        false,
                         (was, now) -> was.with(was.timing().lasting(seconds), was.nodes())),
                 any -> durations.put(id, new HashSet<>(Set.of(seconds))));
     }
@@ -219,6 +219,7 @@ public final class Users {
                 world.server.leases.change(
                         Caller.ANONYMOUS,
                         id,
+                        false,
                         (was, now) -> was.nodes().sets().size() > 1
                                 ? was
                                 : was.with(
@@ -229,7 +230,7 @@ public final class Users {
     private void move(int id, long startsIn, long endsIn) {
         watch(
                 "move " + id,
-                world.server.leases.change(Caller.ANONYMOUS, id, (was, now) -> {
+                world.server.leases.change(Caller.ANONYMOUS, id, false, (was, now) -> {
                     Timing old = was.timing();
                     boolean hasDeadline = was.type() == LeaseType.DEADLINE;
                     boolean moves = was.type() == LeaseType.ADVANCE_RESERVATION || (hasDeadline && startsIn % 3 == 0);

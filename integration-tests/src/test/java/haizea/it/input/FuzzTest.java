@@ -18,6 +18,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
 import haizea.formats.records.RecordChanges;
+import haizea.formats.request.When;
 import haizea.formats.text.ExplainedException;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Recurrence;
@@ -155,7 +156,7 @@ class FuzzTest {
                 assertThat(Times.span(Times.formatSpan(Times.secondsOrSpan(text))))
                         .isEqualTo(Times.secondsOrSpan(text));
             } else {
-                WallClockTimes.withOffset(WallClockTimes.instant(text, 0, zone), zone);
+                WallClockTimes.withOffset(When.time(text).in(zone).instant(0), zone);
             }
         });
     }

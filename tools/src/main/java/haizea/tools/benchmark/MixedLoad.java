@@ -2,9 +2,8 @@ package haizea.tools.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import haizea.core.lease.Capacity;
 import haizea.formats.io.Json;
-import haizea.formats.xml.LeaseOrder;
+import haizea.formats.text.Times;
 import haizea.formats.xmlrpc.HttpEndpoint;
 import haizea.formats.xmlrpc.XmlRpcClient;
 import java.io.IOException;
@@ -20,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A client that does a little of everything, with leases of under a minute, and now and then hangs up half way. */
 final class MixedLoad {
+    private static final String LEASE_XML = "<lease><nodes><node-set numnodes='2'><res type='CPU' amount='100'/>"
+            + "<res type='Memory' amount='512'/></node-set></nodes><start><now/></start><duration time='DURATION'/></lease>";
     private static final int RECENT = 200;
     private static final List<String> READS = List.of(
             "leases?limit=100",
@@ -64,9 +65,7 @@ final class MixedLoad {
             submit();
         } else if (percent < 45) {
             XmlRpcClient client = new XmlRpcClient(server, null, null);
-            client.call(
-                    "create_lease",
-                    new LeaseOrder(2, Capacity.of(100, 512), "now", seconds(), "", false, null, Map.of()).toXml());
+            client.call("create_lease", LEASE_XML.replace("DURATION", Times.formatSpan(seconds())));
             client.call("get_leases");
         } else if (percent < 55) {
             send("POST", recent, Map.of(), random.nextBoolean() ? Map.of("duration", seconds()) : Map.of("vms", 2));

@@ -83,6 +83,10 @@ public final class Flags {
         }
     }
 
+    public static void require(CommandLine line, String flag) {
+        read(line, flag, null, text -> text);
+    }
+
     /** As {@link #read}, for a whole number. */
     public static long whole(CommandLine line, String flag, @Nullable String byDefault, long least, long most) {
         return read(line, flag, byDefault, text -> Values.whole(text, least, most));

@@ -1,101 +1,144 @@
 package haizea.tools.client;
 
 import haizea.core.lease.Capacity;
-import haizea.core.lease.DiskImage;
 import haizea.core.lease.Nodes;
-import haizea.enactment.spi.Extras;
-import haizea.formats.template.HaizeaAttribute;
+import haizea.formats.request.LeaseSpec;
+import haizea.formats.request.LeaseSpec.Builder;
+import haizea.formats.request.When;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.formats.text.WallClockTimes;
-import haizea.formats.text.Words;
-import haizea.formats.xml.LeaseOrder;
 import haizea.tools.cli.Flags;
 import java.time.ZoneId;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.commons.cli.CommandLine;
+import org.jspecify.annotations.Nullable;
 
-/** The flags that describe a lease. */
+/** A {@link LeaseSpec} in flags. Each flag is one entry. */
 final class LeaseFlags {
-    static final List<String> NAMES = List.of(
-            "start",
-            "duration",
-            "deadline",
-            "numnodes",
-            "preemptible",
-            "non-preemptible",
-            "cpu",
-            "mem",
-            "vmimage",
-            "vmimagesize",
-            "res",
-            "ssh-key",
-            "ssh-key-each",
-            "from-lease",
-            "name");
+    /** The placeholder is null for a flag that takes no value. */
+    private record Entry(
+            @Nullable String letter,
+            String name,
+            @Nullable String placeholder,
+            String help,
+            BiFunction<Builder, String, Builder> setter) {}
+
+    private static final List<Entry> ALL = List.of(
+            new Entry(
+                    "t",
+                    "start",
+                    "WHEN",
+                    "best_effort (the default), now, +2h, +HH:MM:SS, or such as '2027-03-01 14:00'.",
+                    (lease, text) -> lease.start(When.start(text))),
+            new Entry(
+                    "d",
+                    "duration",
+                    "TIME",
+                    "Such as 2h30m, 02:30:00, or unlimited.",
+                    (lease, text) -> lease.seconds(WallClockTimes.leaseDuration(text))),
+            new Entry(
+                    null,
+                    "deadline",
+                    "WHEN",
+                    "It must have ended by then, and --start is its earliest start.",
+                    (lease, text) -> lease.deadline(When.time(text))),
+            new Entry(
+                    "n",
+                    "numnodes",
+                    "N",
+                    "How many VMs. Default: " + LeaseSpec.DEFAULT_VMS + ".",
+                    (lease, text) -> lease.vms((int) Values.whole(text, 1, Nodes.MAX_COUNT))),
+            new Entry(
+                    null,
+                    "preemptible",
+                    null,
+                    "It may be suspended or restarted for others, and so can start sooner.",
+                    (lease, text) -> lease.preemptible(true)),
+            new Entry(
+                    null,
+                    "non-preemptible",
+                    null,
+                    "It may not (the default).",
+                    (lease, text) -> lease.preemptible(false)),
+            new Entry(
+                    "c",
+                    "cpu",
+                    "CORES",
+                    "For each VM; may be a fraction. Default: " + LeaseSpec.DEFAULT_CORES + ".",
+                    (lease, text) -> lease.cpu(Values.cores(text))),
+            new Entry(
+                    "m",
+                    "mem",
+                    "MB",
+                    "For each VM. Default: " + LeaseSpec.DEFAULT_MEGABYTES + ".",
+                    (lease, text) -> lease.memory(Values.whole(text, 1, Capacity.MAX_AMOUNT))),
+            new Entry(null, "name", "NAME", "What to call the lease.", Builder::name),
+            new Entry(
+                    null,
+                    "res",
+                    "NAME:N,...",
+                    "More for each VM, such as GPU:1 or Disk:20000.",
+                    (lease, text) -> lease.resources(resources(text))),
+            new Entry("i", "vmimage", "NAME", "The disk image. Default: none, or the site's.", Builder::image),
+            new Entry(
+                    "z",
+                    "vmimagesize",
+                    "MB",
+                    "Its size, for simulated hosts. Default: 0.",
+                    (lease, text) -> lease.imageMegabytes(Values.whole(text, 0, Capacity.MAX_AMOUNT))),
+            new Entry(
+                    null,
+                    "from-lease",
+                    "ID",
+                    "Start from the disks that a finished lease of yours has left.",
+                    (lease, text) -> lease.fromLease((int) Values.whole(text, 1, Integer.MAX_VALUE))),
+            new Entry(
+                    null,
+                    "ssh-key",
+                    "FILE",
+                    "Public keys that may log in to all the VMs.",
+                    (lease, text) -> lease.sshKeys(SshKeys.read(Values.path(text)))),
+            new Entry(
+                    null,
+                    "ssh-key-each",
+                    "FILE",
+                    "A public key for each VM, a line each. --numnodes defaults to their number.",
+                    (lease, text) -> lease.sshKeysEach(SshKeys.read(Values.path(text)))));
 
     private LeaseFlags() {}
 
     static Flags addTo(Flags flags) {
-        return flags.value(
-                        "t",
-                        "start",
-                        "WHEN",
-                        "best_effort (the default), now, +2h, +HH:MM:SS, or such as '2027-03-01 14:00'.")
-                .value("d", "duration", "TIME", "Such as 2h30m, 02:30:00, or unlimited.")
-                .value(null, "deadline", "WHEN", "It must have ended by then, and --start is its earliest start.")
-                .value("n", "numnodes", "N", "How many VMs. Default: 1.")
-                .toggle(null, "preemptible", "It may be suspended or restarted for others, and so can start sooner.")
-                .toggle(null, "non-preemptible", "It may not (the default).")
-                .value("c", "cpu", "CORES", "For each VM; may be a fraction. Default: 1.")
-                .value("m", "mem", "MB", "For each VM. Default: 1024.")
-                .value(null, "name", "NAME", "What to call the lease.")
-                .value(null, "res", "NAME:N,...", "More for each VM, such as GPU:1 or Disk:20000.")
-                .value("i", "vmimage", "NAME", "The disk image. Default: none, or the site's.")
-                .value("z", "vmimagesize", "MB", "Its size, for simulated hosts. Default: 0.")
-                .value(null, "from-lease", "ID", "Start from the disks that a finished lease of yours has left.")
-                .value(null, "ssh-key", "FILE", "Public keys that may log in to all the VMs.")
-                .value(
-                        null,
-                        "ssh-key-each",
-                        "FILE",
-                        "A public key for each VM, a line each. --numnodes defaults to their number.");
+        for (Entry flag : ALL) {
+            if (flag.placeholder == null) {
+                flags.toggle(flag.letter, flag.name, flag.help);
+            } else {
+                flags.value(flag.letter, flag.name, flag.placeholder, flag.help);
+            }
+        }
+        return flags;
     }
 
-    static LeaseOrder read(CommandLine line, ZoneId zone) {
+    static Optional<String> firstGiven(CommandLine line) {
+        return ALL.stream().map(Entry::name).filter(line::hasOption).findFirst();
+    }
+
+    /** Local times are in the zone. */
+    static LeaseSpec read(CommandLine line, ZoneId zone) {
         if (line.hasOption("preemptible") && line.hasOption("non-preemptible")) {
             throw new InputException("give --preemptible or --non-preemptible, not both");
         }
-        if (line.hasOption("vmimagesize") && !line.hasOption("vmimage")) {
-            throw new InputException("--vmimagesize needs --vmimage");
+        Builder lease = LeaseSpec.builder().zone(zone);
+        for (Entry flag : ALL) {
+            if (line.hasOption(flag.name)) {
+                Flags.read(line, flag.name, "", text -> flag.setter.apply(lease, text));
+            }
         }
-        List<String> ownKeys = keys(line, "ssh-key-each");
-        int vms =
-                (int) Flags.whole(line, "numnodes", Integer.toString(Math.max(1, ownKeys.size())), 1, Nodes.MAX_COUNT);
-        if (!ownKeys.isEmpty() && ownKeys.size() != vms) {
-            throw new InputException(
-                    "--ssh-key-each has " + Words.count(ownKeys.size(), "key") + " for " + vms + " VMs");
-        }
-        Map<String, Long> amounts = Flags.read(line, "res", "", LeaseFlags::resources);
-        amounts.put(Capacity.CPU, Flags.read(line, "cpu", "1", Values::cores));
-        amounts.put(Capacity.MEMORY, Flags.whole(line, "mem", "1024", 1, Capacity.MAX_AMOUNT));
-        return new LeaseOrder(
-                vms,
-                new Capacity(amounts),
-                Flags.read(line, "start", HaizeaAttribute.BEST_EFFORT, text -> LeaseOrder.startForServer(text, zone)),
-                Flags.read(line, "duration", null, WallClockTimes::leaseDuration),
-                line.hasOption("deadline")
-                        ? Flags.read(line, "deadline", null, text -> LeaseOrder.timeForServer(text, zone))
-                        : "",
-                line.hasOption("preemptible"),
-                line.hasOption("vmimage")
-                        ? new DiskImage(
-                                line.getOptionValue("vmimage"),
-                                Flags.whole(line, "vmimagesize", "0", 0, Capacity.MAX_AMOUNT))
-                        : null,
-                extras(line, ownKeys));
+        Flags.require(line, "duration");
+        return lease.build();
     }
 
     private static Map<String, Long> resources(String text) {
@@ -104,24 +147,5 @@ final class LeaseFlags {
             throw new IllegalArgumentException("CPU and memory are given with --cpu and --mem");
         }
         return amounts;
-    }
-
-    private static List<String> keys(CommandLine line, String flag) {
-        return line.hasOption(flag) ? SshKeys.read(Values.path(line.getOptionValue(flag))) : List.of();
-    }
-
-    private static Map<String, String> extras(CommandLine line, List<String> ownKeys) {
-        Map<String, String> extras = new LinkedHashMap<>();
-        keys(line, "ssh-key").forEach(key -> extras.put(Extras.SSH_KEY + "-" + (extras.size() + 1), key));
-        for (int vm = 0; vm < ownKeys.size(); vm++) {
-            extras.put(Extras.VM_SSH_KEY + (vm + 1), ownKeys.get(vm));
-        }
-        if (line.hasOption("name")) {
-            extras.put(Extras.NAME, line.getOptionValue("name"));
-        }
-        if (line.hasOption("from-lease")) {
-            extras.put(Extras.FROM_LEASE, Long.toString(Flags.whole(line, "from-lease", null, 1, Integer.MAX_VALUE)));
-        }
-        return extras;
     }
 }

@@ -3,6 +3,10 @@ package haizea.tools.client;
 import haizea.config.Console;
 import haizea.core.lease.LeaseState;
 import haizea.formats.io.InputFiles;
+import haizea.formats.json.LeaseJson;
+import haizea.formats.request.LeaseSpec;
+import haizea.formats.request.When;
+import haizea.formats.template.TemplateFile;
 import haizea.formats.text.InputException;
 import haizea.formats.text.SystemZone;
 import haizea.formats.text.Values;
@@ -19,7 +23,6 @@ import haizea.tools.client.http.Form;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -60,7 +63,8 @@ public final class RequestLeaseCommand implements Command {
                 .value(null, "count", "N", "How many occurrences in all.")
                 .value(null, "until", "DATE", "The last day that may have one.")
                 .value(null, "zone", "ZONE", "Of --start and the series, such as Europe/Madrid. Default: yours.")
-                .toggle(null, "skip-conflicts", "Book the other occurrences if some cannot be.");
+                .toggle(null, "skip-conflicts", "Book the other occurrences if some cannot be.")
+                .toggle(null, "override-limits", "For admins: do not hold it to its owner's limits.");
     }
 
     @Override
@@ -70,13 +74,10 @@ public final class RequestLeaseCommand implements Command {
             throw new InputException("give --wait or --dry-run, not both");
         }
         ZoneId zone = line.hasOption("zone") ? Flags.read(line, "zone", null, WallClockTimes::zone) : SystemZone.get();
-        Form form = new Form(line)
-                .put(
-                        "xml",
-                        line.hasOption("file")
-                                ? fromFile(line, zone, console)
-                                : LeaseFlags.read(line, zone).toXml())
-                .copy("dry-run", "repeat", "count", "until", "skip-conflicts");
+
+        LeaseSpec asked = line.hasOption("file") ? fromFile(line, zone, console) : LeaseFlags.read(line, zone);
+        Form form = new Form(line).copy("dry-run", "repeat", "count", "until", "skip-conflicts", "override-limits");
+        LeaseJson.write(asked).forEach(form::put);
         if (line.hasOption("zone") || line.hasOption("repeat")) {
             form.put("zone", zone.getId());
         }
@@ -144,22 +145,19 @@ public final class RequestLeaseCommand implements Command {
         }
     }
 
-    /** Checked here too, so that a mistake is reported with the file's name. */
-    private static String fromFile(CommandLine line, ZoneId zone, Console console) {
-        for (String flag : LeaseFlags.NAMES) {
-            if (line.hasOption(flag)) {
-                throw new InputException("--file describes the whole lease, so --" + flag + " cannot be given with it");
-            }
-        }
+    private static LeaseSpec fromFile(CommandLine line, ZoneId zone, Console console) {
+        LeaseFlags.firstGiven(line).ifPresent(flag -> {
+            throw new InputException("--file describes the whole lease, so --" + flag + " cannot be given with it");
+        });
         Path file = Values.path(line.getOptionValue("file"));
         String text = InputFiles.wholeText(file, "lease", MAX_FILE_CHARACTERS);
         String xml = text.stripLeading();
         if (!xml.startsWith("<")) {
-            return TemplateFile.read(file, text, zone).toXml();
+            return TemplateFile.read(file, text, zone);
         }
-        new XmlBinder(file.toString(), console::warn)
+        // Its local times are left to the server's zone, as over XML-RPC.
+        return new XmlBinder(file.toString(), console::warn)
                 .read(xml, LeaseXml.class)
-                .toRequest(0, 0, time -> WallClockTimes.instant(time, 0, ZoneOffset.UTC));
-        return xml;
+                .toSpec(When::time);
     }
 }

@@ -28,6 +28,7 @@ public final class UpdateLeaseCommand implements Command {
                 .value("t", "start", "WHEN", "The new start, if it has not begun: now, +2h, or a date and time.")
                 .value(null, "deadline", "WHEN", "The new deadline.")
                 .value("n", "numnodes", "N", "The new number of VMs. If it runs, the last ones stop, or more start.")
+                .toggle(null, "override-limits", "For admins: do not hold the change to its owner's limits.")
                 .toggle(null, "end", "End it now, as done.");
     }
 
@@ -35,7 +36,7 @@ public final class UpdateLeaseCommand implements Command {
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
         Form form = new Form(line)
-                .copy("duration", "end")
+                .copy("duration", "end", "override-limits")
                 .copyAs("numnodes", "vms")
                 .time("start", "start")
                 .time("deadline", "deadline");

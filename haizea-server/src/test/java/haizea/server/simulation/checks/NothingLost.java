@@ -4,7 +4,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
-import haizea.enactment.spi.Extras;
+import haizea.formats.request.Extras;
 import haizea.server.simulation.StoreCopy;
 import haizea.server.simulation.Users;
 import haizea.server.simulation.World;

@@ -3,8 +3,8 @@ package haizea.tools.client.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import haizea.formats.request.When;
 import haizea.formats.text.SystemZone;
-import haizea.formats.xml.LeaseOrder;
 import haizea.tools.cli.Flags;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
@@ -35,7 +35,15 @@ public final class Form {
     /** A local time is in the user's zone. */
     public Form time(String flag, String field) {
         return line.hasOption(flag)
-                ? put(field, Flags.read(line, flag, null, text -> LeaseOrder.startForServer(text, SystemZone.get())))
+                ? put(
+                        field,
+                        Flags.read(
+                                line,
+                                flag,
+                                null,
+                                text -> When.nowOrTime(text)
+                                        .in(SystemZone.get())
+                                        .toString()))
                 : this;
     }
 

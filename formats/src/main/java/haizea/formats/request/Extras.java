@@ -1,13 +1,15 @@
-package haizea.enactment.spi;
+package haizea.formats.request;
 
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Price;
+import haizea.core.placement.Workloads;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.formats.text.Words;
 import java.util.List;
 import java.util.Map;
 
-/** The extras in which a lease asks real hosts for something. */
+/** The names in a lease's extras that mean something to us. */
 public final class Extras {
     /** With any suffix: a public key for all VMs. */
     public static final String SSH_KEY = "ssh-key";
@@ -25,6 +27,21 @@ public final class Extras {
     public static final String SERIES = "series";
 
     private Extras() {}
+    /** Throws an {@link IllegalArgumentException} for a value that the scheduler could not read. */
+    public static String checked(String name, String value) {
+        if (Price.USER_RATE.equals(name) || Workloads.WORK.equals(name)) {
+            Values.decimal(value, 0, 1e15);
+        } else if (Workloads.CPU_LOAD.equals(name)) {
+            for (String word : Workloads.loadWords(value)) {
+                try {
+                    Values.decimal(word, 0, 1e9);
+                } catch (IllegalArgumentException e) {
+                    throw new IllegalArgumentException("at " + Words.quote(word) + ", " + e.getMessage(), e);
+                }
+            }
+        }
+        return value;
+    }
 
     /** 0 if it names none. */
     public static int fromLease(LeaseRequest request) {
