@@ -19,6 +19,8 @@ script() { printf '#!/bin/sh\n%s\n' "$2" >"$1" && chmod +x "$1"; }
 script /sbin/shutdown 'mount -o remount,ro /disk; poweroff -f'
 cp /sbin/shutdown /etc/acpi/PWRF/00000080
 acpid
+# QEMU's agent refuses to set the time without this.
+ln -s /bin/hwclock /sbin/hwclock
 
 # The strings under a key of a seed's JSON, one a line.
 field() { tr -d '\n' <"/seed/$1" | sed -En "s/.*\"$2\": *(\[[^]]*\]|\"[^\"]*\").*/\1/p" | grep -o '"[^"]*"' | tr -d '"'; }
@@ -43,6 +45,9 @@ if [ -e /seed/network-config ]; then
 else
     udhcpc -i eth0 -s /sbin/configure -x "hostname:$(hostname)" -T 1 -A 1 &
 fi
+# As udev would.
+mkdir /dev/virtio-ports
+for port in /dev/vport*; do ln -s "$port" "/dev/virtio-ports/$(cat "/sys/class/virtio-ports/${port#/dev/}/name")"; done
 dropbear -s -r /host-key
 echo ready
 while :; do sleep 3600; done

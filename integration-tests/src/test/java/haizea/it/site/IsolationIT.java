@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -38,10 +39,18 @@ class IsolationIT {
             """;
 
     private static final int SERVER_PORT = 42_493;
+    private static final int HIGH_PORT = 40_000;
     private static final String FILTERING = "/proc/sys/net/bridge/bridge-nf-call-iptables";
 
     /** The server listens on the loopback address, where it needs no TLS, and this on its port of the LAN. */
     private ServerSocket onHead;
+
+    @BeforeAll
+    static void listenAmongTheHostsClientPorts() throws Exception {
+        for (Host host : SITE.hosts()) {
+            host.run("busybox httpd -h /var/cache -p " + HIGH_PORT);
+        }
+    }
 
     @BeforeEach
     void listen() throws IOException {
@@ -60,6 +69,7 @@ class IsolationIT {
             ways.put("libvirtd of " + host.name, connects(host.address, 16_514));
             ways.put("second address of " + host.name, connects(host.storageAddress(), 22));
             ways.put("ping of " + host.name, pings(host.address));
+            ways.put("a high port of " + host.name, connects(host.address, HIGH_PORT));
         }
         ways.put("the server", connects(Site.HEAD, SERVER_PORT));
         return ways;
@@ -121,17 +131,17 @@ class IsolationIT {
         guest.run("ip route add " + SITE.hostOf(1, 2).address + " via " + Site.ROUTER);
         assertWays(guest, isolates, forbidden, allowed);
         if (isolates) {
-            assertThatOnlyPingsPassWithoutIptables(guest, forbidden);
+            assertWhatPassesWithoutIptables(guest, forbidden);
             assertThatRulesOutlastTheDaemon(guest);
         }
     }
 
     /** As in the moments when libvirt applies another VM's filter. */
-    private static void assertThatOnlyPingsPassWithoutIptables(Guest guest, Map<String, String> forbidden)
-            throws Exception {
+    private static void assertWhatPassesWithoutIptables(Guest guest, Map<String, String> forbidden) throws Exception {
         guest.client().run("echo 0 >" + FILTERING);
         try {
-            assertThat(Probes.succeeding(guest, forbidden)).containsExactlyInAnyOrder("ping of a", "ping of b");
+            assertThat(Probes.succeeding(guest, forbidden))
+                    .containsExactlyInAnyOrder("ping of a", "ping of b", "a high port of a", "a high port of b");
         } finally {
             guest.client().run("echo 1 >" + FILTERING);
         }
