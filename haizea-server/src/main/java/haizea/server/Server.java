@@ -146,7 +146,7 @@ public final class Server implements AutoCloseable {
         Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, writer);
         Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
         EventLog events = new EventLog(store, clock.getZone(), webhook.isPresent());
-        Usage usage = new Usage(store, clock.getZone());
+        Usage usage = new Usage(store, clock.getZone(), SchedulingOptions.halfLifeSeconds(config));
         RouterSetup interfaces = new RouterSetup(
                 config, clock, engine, store, enactor, realHosts == null ? null : realHosts.supervisor());
         LeaseService service = interfaces.leases();

@@ -102,8 +102,12 @@ public final class SchedulingOptions {
             case RESPONSIVE ->
                 new Responsive(
                         site, new QueueOrder.Trials(config.get(Options.TRIAL_RUN), config.get(Options.LEAST_RUN)));
-            case FAIR_SHARE -> new FairShare(site, Math.max(1, config.get(Options.FAIR_SHARE_HALF_LIFE)));
+            case FAIR_SHARE -> new FairShare(site, halfLifeSeconds(config));
         };
+    }
+
+    public static long halfLifeSeconds(Configuration config) {
+        return Math.max(1, config.get(Options.FAIR_SHARE_HALF_LIFE));
     }
 
     public static SimulatedHosts.Faults faults(Configuration config) {

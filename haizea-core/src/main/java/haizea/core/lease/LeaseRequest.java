@@ -62,4 +62,16 @@ public record LeaseRequest(
     public boolean overridesLimits() {
         return overriddenBy != null;
     }
+
+    /** Whether it is longer or larger than the other in any way. */
+    public boolean exceeds(LeaseRequest other) {
+        return timing.duration() > other.timing.duration() || nodes.exceed(other.nodes);
+    }
+
+    /** Whether it asks for nothing that the other does not. */
+    public boolean isWithin(LeaseRequest other) {
+        return !exceeds(other)
+                && timing.start() == other.timing.start()
+                && timing.deadline() <= other.timing.deadline();
+    }
 }

@@ -1,6 +1,9 @@
 package haizea.core.lease;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,8 @@ public final class Nodes {
     private final int count;
     private final long totalCpu;
     private final int hash;
+    /** Made when first needed, which most replays never do. */
+    private volatile @Nullable Map<String, Double> totals;
 
     public Nodes(List<NodeSet> sets) {
         long sum = 0;
@@ -61,6 +66,32 @@ public final class Nodes {
         return totalCpu;
     }
 
+    /** Each resource over all nodes. Letter case does not matter. */
+    public Map<String, Double> totals() {
+        Map<String, Double> known = totals;
+        if (known == null) {
+            Map<String, Double> sums = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            for (NodeSet set : sets) {
+                set.each()
+                        .amounts()
+                        .forEach(
+                                (resource, amount) -> sums.merge(resource, (double) amount * set.count(), Double::sum));
+            }
+            known = Collections.unmodifiableMap(sums);
+            totals = known;
+        }
+        return known;
+    }
+
+    public double total(String resource) {
+        return totals().getOrDefault(resource, 0.0);
+    }
+
+    /** Whether these are more nodes than the others, or have more of any resource. */
+    public boolean exceed(Nodes others) {
+        return count > others.count
+                || totals().entrySet().stream().anyMatch(total -> total.getValue() > others.total(total.getKey()));
+    }
     /** The same nodes, each with this amount of one resource. */
     public Nodes with(String resource, long amount) {
         return new Nodes(sets.stream()

@@ -1,77 +1,103 @@
 package haizea.core.policy;
 
+import static haizea.slottable.Interval.NEVER;
+
 import haizea.core.lease.Lease;
+import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
+import haizea.core.usage.Consumption;
+import haizea.core.usage.RecentUse;
+import haizea.core.usage.ResourceSeconds;
+import haizea.slottable.Interval;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
  * Queues a lease as if it had come later, by the time that the whole site would need for what its user has lately used
- * and has still to come. A place is never taken away, so nobody waits for ever.
+ * and has still to come. The resource for which that is longest counts. Only leases that come within that time can go
+ * before it, so nobody waits for ever.
  */
 public final class FairShare implements QueueOrder {
     private static final class Share {
-        /** In percent of a core times seconds, as of {@code at}. */
-        double used;
-
-        long at;
-        double booked;
+        RecentUse past = RecentUse.NONE;
+        ResourceSeconds toCome = ResourceSeconds.NONE;
+        int leases;
     }
 
-    private final double siteCpu;
-    private final double halfLifeSeconds;
+    private final Nodes hosts;
+    private final long halfLifeSeconds;
     private final Map<String, Share> shares = new HashMap<>();
-    private final Map<Integer, Long> ranks = new HashMap<>();
 
     public FairShare(Site site, long halfLifeSeconds) {
-        siteCpu = (double) Math.max(1, site.hosts().totalCpu());
-        this.halfLifeSeconds = (double) halfLifeSeconds;
+        hosts = site.hosts();
+        this.halfLifeSeconds = halfLifeSeconds;
     }
 
     @Override
     public long rank(Lease lease) {
-        return ranks.computeIfAbsent(lease.id(), id -> {
-            long submit = lease.request().timing().submit();
-            Share share = shareAt(lease.request().user(), submit);
-            return QueueOrder.at((double) submit + (share.used + Math.max(0, share.booked)) / siteCpu, lease);
-        });
+        return QueueOrder.at(
+                (double) (lease.queueTime() == NEVER ? lease.request().timing().submit() : lease.queueTime()), lease);
+    }
+
+    /**
+     * The lease with the place that it would get if it came at this time, unless it has a later one.
+     *
+     * @param counted the same lease as this order last heard of it
+     */
+    public Lease place(Lease counted, Lease lease, double weight, long time) {
+        Share share = shareOf(lease.request().user());
+        ResourceSeconds past = share.past.at(time, halfLifeSeconds);
+        double delay = 0;
+        for (Map.Entry<String, Double> total : hosts.totals().entrySet()) {
+            String resource = total.getKey();
+            double own = counted.request().nodes().total(resource) * (double) secondsToCome(counted);
+            double use = past.amount(resource) + Math.max(0, share.toCome.amount(resource) - own);
+            delay = total.getValue() == 0 ? delay : Math.max(delay, use / total.getValue() / weight);
+        }
+        long place = time + (long) Math.min(delay, (double) Interval.HORIZON);
+        return lease.queuedAsOf(lease.queueTime() == NEVER ? place : Math.max(lease.queueTime(), place));
     }
 
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
-        Share share = shareAt(after.request().user(), now);
-        share.booked += stillToCome(after) - stillToCome(before);
-        if (before.stage() == Stage.RUNNING
-                && (after.stage() != Stage.RUNNING || !after.progress().equals(before.progress()))) {
-            share.used += (double) before.request().nodes().totalCpu()
-                    * (double) (now - before.slot().runStart());
-        }
-        if (after.stage() == Stage.FINISHED) {
-            ranks.remove(after.id());
+        countUse(before, after, now);
+        long had = secondsToCome(before);
+        long has = secondsToCome(after);
+        if (had != has || !before.request().nodes().equals(after.request().nodes())) {
+            Share share = shareOf(after.request().user());
+            share.leases += Long.signum(has) - Long.signum(had);
+            // Starting again from nothing keeps rounding from adding up.
+            share.toCome = share.leases == 0
+                    ? ResourceSeconds.NONE
+                    : share.toCome
+                            .plus(ResourceSeconds.of(before.request().nodes(), -had))
+                            .plus(ResourceSeconds.of(after.request().nodes(), has));
         }
     }
 
-    /** A VM is taken to have had one core. */
-    @Override
-    public void recall(String user, double vmSeconds, long time) {
-        shareAt(user, time).used += 100 * vmSeconds;
+    /** Adds the run, if any, that this change has ended. */
+    public void countUse(Lease before, Lease after, long now) {
+        Consumption run = Consumption.endedBy(before, after, now);
+        if (run != null) {
+            Share share = shareOf(run.user());
+            share.past = share.past.plus(run.resourceSeconds(), run.end(), halfLifeSeconds);
+        }
+    }
+
+    /** A user's use from before this scheduler began. */
+    public void restore(String user, RecentUse past) {
+        shareOf(user).past = past;
     }
 
     /** A lease without an end counts for no more than a half-life. */
-    private double stillToCome(Lease lease) {
+    private long secondsToCome(Lease lease) {
         return lease.stage() == Stage.SUBMITTED || lease.stage() == Stage.FINISHED
                 ? 0
-                : (double) lease.request().nodes().totalCpu()
-                        * Math.min(halfLifeSeconds, (double) lease.remainingSeconds());
+                : Math.max(0, Math.min(halfLifeSeconds, lease.remainingSeconds()));
     }
 
-    private Share shareAt(String user, long time) {
-        Share share = shares.computeIfAbsent(user, unknown -> new Share());
-        if (time > share.at) {
-            share.used *= Math.pow(0.5, (double) (time - share.at) / halfLifeSeconds);
-            share.at = time;
-        }
-        return share;
+    private Share shareOf(String user) {
+        return shares.computeIfAbsent(Limits.keyOf(user), unknown -> new Share());
     }
 }

@@ -2,6 +2,7 @@ package haizea.core.policy;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import org.jspecify.annotations.Nullable;
 
 public record Policies(
         AdmissionPolicy admission,
@@ -10,7 +11,11 @@ public record Policies(
         QueueOrder order,
         Limits limits) {
     public boolean mayPreempt(LeaseRequest newcomer, Lease victim) {
-        return preemption.mayPreempt(newcomer, victim)
-                && limits.of(newcomer.user()).mayPreempt();
+        return preemption.mayPreempt(newcomer, victim) && limits.mayPreempt(newcomer);
+    }
+
+    /** Null under any other order. */
+    public @Nullable FairShare fairShare() {
+        return order instanceof FairShare shares ? shares : null;
     }
 }

@@ -20,9 +20,10 @@ public interface PricingPolicy {
         return request -> rate;
     }
 
+    /** A lease's rate follows from the seed and its id, so that a dry run tells it and a restart keeps it. */
     static PricingPolicy random(double least, double most, long seed) {
-        SplittableRandom random = new SplittableRandom(seed);
-        return request -> least + (most - least) * random.nextDouble();
+        long base = new SplittableRandom(seed).nextLong();
+        return request -> least + (most - least) * new SplittableRandom(base + request.id()).nextDouble();
     }
 
     /** All that the user would pay, and so nothing on top. */

@@ -2,71 +2,107 @@ package haizea.core.scheduling;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Stage;
-import haizea.core.policy.AdmissionPolicy;
+import haizea.core.policy.FairShare;
+import haizea.core.policy.Policies;
 import haizea.core.reason.Reason;
 import haizea.core.reason.ReasonCode;
-import haizea.core.scheduling.limits.Quotas;
-import haizea.core.scheduling.reservation.DeadlinePlanner;
-import haizea.core.scheduling.reservation.ReservationPlanner;
+import haizea.core.scheduling.limits.Pricer;
+import haizea.core.scheduling.reservation.PromisePlanners;
 import haizea.core.scheduling.search.Gangs;
+import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.state.Draft;
 import haizea.slottable.SlotTable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Decides on a request, whether it is new, changed or only tried: admission, limits, then its type's planner. */
+/**
+ * Decides on a request, whether it is new, changed or only tried: admission, its type's planner, the limits, its price
+ * and its place in the queue. All of it happens in a draft.
+ */
 final class AdmissionController {
     private final SlotTable table;
-    private final AdmissionPolicy admission;
     private final Gangs gangs;
-    private final Quotas quotas;
-    private final ReservationPlanner reservations;
-    private final DeadlinePlanner deadlines;
+    private final Policies policies;
+    private final PromisePlanners promises;
+    private final Pricer pricer;
 
-    AdmissionController(
-            SlotTable table,
-            AdmissionPolicy admission,
-            Gangs gangs,
-            Quotas quotas,
-            ReservationPlanner reservations,
-            DeadlinePlanner deadlines) {
-        this.table = table;
-        this.admission = admission;
-        this.gangs = gangs;
-        this.quotas = quotas;
-        this.reservations = reservations;
-        this.deadlines = deadlines;
+    AdmissionController(SiteModel model, PromisePlanners promises, Pricer pricer) {
+        table = model.table();
+        gangs = model.gangs();
+        policies = model.settings().policies();
+        this.promises = promises;
+        this.pricer = pricer;
     }
 
-    /** Why the request cannot be had whatever is planned, or null. */
+    /** Why the site takes no such request from anyone, or null. */
     @Nullable
-    Reason objection(LeaseRequest request, double otherVmSeconds) {
-        Reason objection = admission
-                .objection(request)
-                .map(ReasonCode.NOT_ADMITTED::because)
-                .or(() -> Optional.ofNullable(gangs.of(request).misfit()).map(ReasonCode.TOO_LARGE_FOR_SITE::because))
-                .orElse(null);
-        return objection != null ? objection : quotas.objection(request, otherVmSeconds, table.now());
+    Reason objection(LeaseRequest request) {
+        Optional<String> objection = policies.admission().objection(request);
+        if (objection.isPresent()) {
+            return ReasonCode.NOT_ADMITTED.because(objection.get());
+        }
+        String misfit = gangs.of(request).misfit();
+        return misfit == null ? null : ReasonCode.TOO_LARGE_FOR_SITE.because(misfit);
     }
 
-    /** For a lease without slots. Returns it queued, planned in the draft, or rejected with no effect. */
-    Lease decide(Draft draft, Lease lease, double otherVmSeconds) {
-        Reason objection = objection(lease.request(), otherVmSeconds);
+    /** Why a lease without slots cannot be had whatever is planned, or null. */
+    @Nullable
+    Reason objection(Draft draft, Lease before, Lease asking) {
+        Reason objection = objection(asking.request());
+        return objection != null ? objection : draft.violationBy(before, asking.queued());
+    }
+
+    /**
+     * Returns the lease as the draft then has it, queued or planned; or rejected, with no effect.
+     *
+     * @param before the lease as it is outside the draft
+     * @param asking the same with its new request, and without slots
+     */
+    Lease decide(Draft draft, Lease before, Lease asking) {
+        Reason objection = objection(draft, before, asking);
         if (objection != null) {
-            return lease.finished(Outcome.rejected(objection));
+            return asking.finished(Outcome.rejected(objection));
         }
         int mark = draft.mark();
-        Lease decided = switch (lease.type()) {
-            case BEST_EFFORT -> lease.queued();
-            case DEADLINE -> deadlines.decide(draft, lease);
-            case ADVANCE_RESERVATION, IMMEDIATE -> reservations.decide(draft, lease);
+        Lease planned = switch (asking.type()) {
+            case BEST_EFFORT -> asking.queued();
+            case DEADLINE -> promises.deadlines().decide(draft, asking);
+            case ADVANCE_RESERVATION, IMMEDIATE -> promises.reservations().decide(draft, asking);
         };
-        Reason crowding = quotas.exceededLimit(decided);
-        if (crowding != null || decided.stage() == Stage.FINISHED) {
+        Lease decided = planned.stage() == Stage.FINISHED ? planned : conclude(draft, mark, before, planned);
+        if (decided.stage() == Stage.FINISHED) {
             draft.rollBackTo(mark);
         }
-        return crowding == null ? decided : lease.finished(Outcome.rejected(crowding));
+        return decided;
+    }
+
+    /** Puts a lease for which room was made since the mark in the draft, on its terms; or else returns it rejected. */
+    Lease conclude(Draft draft, int mark, Lease before, Lease planned) {
+        Lease ranked = ranked(before, planned);
+        Reason violation = draft.violationBy(before, ranked);
+        if (violation != null) {
+            return before.finished(Outcome.rejected(violation));
+        }
+        Lease decided = pricer.priced(before, ranked, draft, mark);
+        if (decided.stage() != Stage.FINISHED) {
+            draft.replace(draft.latest(before), decided);
+        }
+        return decided;
+    }
+
+    private Lease ranked(Lease before, Lease lease) {
+        FairShare shares = policies.fairShare();
+        return shares != null
+                        && lease.type() == LeaseType.BEST_EFFORT
+                        && (before.stage() == Stage.SUBMITTED || lease.request().exceeds(before.request()))
+                ? shares.place(
+                        before,
+                        lease,
+                        policies.limits().of(lease.request().user()).weight(),
+                        table.now())
+                : lease;
     }
 }

@@ -8,10 +8,12 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.lease.Timing;
 import haizea.core.reason.Reason;
 import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.limits.Quotas;
 import haizea.core.scheduling.preemption.Preemptor;
+import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.search.SlotPlanner;
 import haizea.core.scheduling.state.Draft;
 import haizea.core.scheduling.state.LeaseBook;
@@ -55,18 +57,11 @@ public final class Forecaster {
     private final AdmissionController admission;
     private final Quotas quotas;
 
-    Forecaster(
-            SlotTable table,
-            LeaseBook book,
-            WaitQueue queue,
-            SlotPlanner planner,
-            Preemptor preemptor,
-            AdmissionController admission,
-            Quotas quotas) {
-        this.table = table;
+    Forecaster(SiteModel model, LeaseBook book, Preemptor preemptor, AdmissionController admission, Quotas quotas) {
+        table = model.table();
+        planner = model.planner();
+        queue = book.queue();
         this.book = book;
-        this.queue = queue;
-        this.planner = planner;
         this.preemptor = preemptor;
         this.admission = admission;
         this.quotas = quotas;
@@ -74,30 +69,32 @@ public final class Forecaster {
 
     /** Each request as if those before it had been submitted. Their ids must be unused. */
     public List<Preview> preview(List<LeaseRequest> requests) {
-        Draft draft = book.draft();
-        List<Preview> previews = new ArrayList<>();
-        double booked = 0;
-        for (LeaseRequest request : requests) {
-            int mark = draft.mark();
-            Lease decided = admission.decide(draft, Lease.submitted(request, Long.MAX_VALUE >> 2), booked);
-            booked += decided.stage() == Stage.FINISHED ? 0 : Quotas.vmSeconds(request);
-            long start = decided.plan().isEmpty() ? NEVER : decided.slot().runStart();
-            previews.add(new Preview(
-                    decided,
-                    decided.stage() == Stage.QUEUED ? startOfNewcomer(draft, decided) : start,
-                    draft.changedSince(mark)
-                            .filter(id -> id != request.id())
-                            .boxed()
-                            .toList()));
+        try (Draft draft = book.draft()) {
+            List<Preview> previews = new ArrayList<>();
+            for (LeaseRequest request : requests) {
+                previews.add(preview(draft, Lease.submitted(request, Long.MAX_VALUE >> 2)));
+            }
+            return previews;
         }
-        draft.discard();
-        return previews;
+    }
+
+    private Preview preview(Draft draft, Lease lease) {
+        int mark = draft.mark();
+        Lease decided = admission.decide(draft, lease, lease);
+        long start = decided.plan().isEmpty() ? NEVER : decided.slot().runStart();
+        return new Preview(
+                decided,
+                decided.stage() == Stage.QUEUED ? startOfNewcomer(draft, decided) : start,
+                draft.netChangesSince(mark).stream()
+                        .map(change -> change.after().id())
+                        .filter(id -> id != lease.id())
+                        .toList());
     }
 
     private long startOfNewcomer(Draft draft, Lease lease) {
         boolean mayOvertake = queue.size() == 0 || planner.backfills();
         Slot atOnce = mayOvertake ? planner.earliest(lease, table.now(), table.now(), true) : null;
-        if (quotas.crowdingAt(lease, table.now()) != null) {
+        if (quotas.excess(lease, quotas.ifStartedNow(lease)) != null) {
             return NEVER;
         }
         if (atOnce != null) {
@@ -112,10 +109,9 @@ public final class Forecaster {
 
     /** A part of the queue, in order. Positions count from 1. */
     public List<Waiting> queue(int after, int count) {
-        Draft draft = book.draft();
-        List<Waiting> page = forecast(draft, after, count);
-        draft.discard();
-        return page;
+        try (Draft draft = book.draft()) {
+            return forecast(draft, after, count);
+        }
     }
 
     public Optional<Waiting> waiting(int id) {
@@ -168,7 +164,7 @@ public final class Forecaster {
      * first may preempt, where that makes it sooner.
      */
     public List<Opening> openings(LeaseRequest request, int count) {
-        Lease lease = Lease.submitted(request, 0);
+        Lease lease = newcomer(request);
         long from = Math.max(table.now(), request.timing().start());
         List<Opening> openings = new ArrayList<>();
         for (long time = from; openings.size() < count && time != NEVER; ) {
@@ -185,41 +181,67 @@ public final class Forecaster {
         if (sooner != null && sooner.start < free) {
             openings.add(0, sooner);
         }
-        return openings.subList(0, Math.min(count, openings.size()));
+        long allowed = quotas.longestSeconds(lease);
+        return openings.stream()
+                .limit(count)
+                .filter(opening -> objection(startingAt(request, opening.start)).isEmpty())
+                .map(opening -> new Opening(opening.start, Math.min(allowed, opening.longestSeconds), opening.preempts))
+                .toList();
+    }
+
+    private static LeaseRequest startingAt(LeaseRequest request, long start) {
+        Timing timing = request.timing();
+        return request.with(Timing.reservation(timing.submit(), start, timing.duration()), request.nodes());
     }
 
     /**
      * How long a reservation of these VMs could last from its start, with any preemption; never if nothing bounds it.
      */
     public long longestSeconds(LeaseRequest request) {
-        Lease lease = Lease.submitted(request, 0);
+        Lease lease = newcomer(request);
         long from = Math.max(table.now(), request.timing().start());
-        return requireNonNull(withPreemption(lease, from, () -> planner.longestSeconds(lease, from)));
+        return Math.min(
+                quotas.longestSeconds(lease),
+                requireNonNull(withPreemption(lease, from, () -> secondsOfRoom(lease, from))));
+    }
+
+    private long secondsOfRoom(Lease lease, long from) {
+        long limitsEnd = quotas.roomUntil(lease, from);
+        return Math.min(planner.longestSeconds(lease, from), limitsEnd == NEVER ? NEVER : limitsEnd - from);
     }
 
     /** Why no such request is taken, wherever it is put; empty if it would be. */
     public Optional<Reason> objection(LeaseRequest request) {
-        return Optional.ofNullable(admission.objection(request, 0));
+        Lease lease = newcomer(request);
+        try (Draft draft = book.draft()) {
+            return Optional.ofNullable(admission.objection(draft, lease, lease));
+        }
+    }
+
+    /** Under an id that no lease has, so that it takes the place of none in the accounts. */
+    private static Lease newcomer(LeaseRequest request) {
+        return Lease.submitted(request.withId(-1), 0);
     }
 
     private @Nullable Opening opening(Lease lease, long from, boolean preempts) {
         Slot slot = planner.earliest(lease, from, NEVER, false);
+        while (slot != null && quotas.excess(lease, new Interval(slot.start(), slot.runEnd())) != null) {
+            slot = planner.earliest(
+                    lease, quotas.earliest(lease, slot.start(), slot.runEnd() - slot.start()), NEVER, false);
+        }
         return slot == null
                 ? null
                 : new Opening(
-                        slot.start(),
-                        Math.max(lease.remainingSeconds(), planner.longestSeconds(lease, slot.start())),
-                        preempts);
+                        slot.start(), Math.max(lease.remainingSeconds(), secondsOfRoom(lease, slot.start())), preempts);
     }
 
     private <T> @Nullable T withPreemption(Lease lease, long from, Supplier<@Nullable T> question) {
-        Draft draft = book.draft();
-        preemptor
-                .candidates(draft, lease, new Interval(from, NEVER))
-                .toList()
-                .forEach(victim -> draft.replace(victim, preemptor.outOfTheWay(victim, from)));
-        T answer = question.get();
-        draft.discard();
-        return answer;
+        try (Draft draft = book.draft()) {
+            preemptor
+                    .candidates(draft, lease, new Interval(from, NEVER))
+                    .toList()
+                    .forEach(victim -> draft.replace(victim, preemptor.outOfTheWay(victim, from)));
+            return question.get();
+        }
     }
 }

@@ -7,15 +7,16 @@ import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
-import haizea.core.lease.Price;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.reason.Reason;
 import haizea.core.reason.ReasonCode;
+import haizea.core.scheduling.hosts.Overheads;
 import haizea.core.scheduling.lifecycle.Lifecycle;
-import haizea.core.scheduling.limits.Quotas;
 import haizea.core.scheduling.preemption.Preemptor;
 import haizea.core.scheduling.reservation.DeadlinePlanner;
+import haizea.core.scheduling.reservation.PromisePlanners;
+import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.search.SlotPlanner;
 import haizea.core.scheduling.state.Draft;
 import haizea.core.scheduling.state.LeaseBook;
@@ -25,9 +26,9 @@ import haizea.slottable.SlotTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
-/** Gives a lease another duration, start, deadline or size. A refused change changes nothing. */
+/** Gives a lease another duration, start, deadline or size, or ends it. A refused change changes nothing. */
 final class LeaseUpdater {
     /** Why not. It never leaves this class. */
     private static final class Refused extends Exception {
@@ -51,71 +52,92 @@ final class LeaseUpdater {
     private final Preemptor preemptor;
     private final AdmissionController admission;
     private final DeadlinePlanner deadlines;
-    private final Quotas quotas;
+    private final Overheads overheads;
 
-    LeaseUpdater(
-            SlotTable table,
-            LeaseBook book,
-            SlotPlanner planner,
-            Preemptor preemptor,
-            AdmissionController admission,
-            DeadlinePlanner deadlines,
-            Quotas quotas) {
-        this.table = table;
+    LeaseUpdater(SiteModel model, LeaseBook book, PromisePlanners promises, AdmissionController admission) {
+        table = model.table();
+        planner = model.planner();
+        overheads = model.overheads();
         this.book = book;
-        this.planner = planner;
-        this.preemptor = preemptor;
+        preemptor = promises.preemptor();
+        deadlines = promises.deadlines();
         this.admission = admission;
-        this.deadlines = deadlines;
-        this.quotas = quotas;
     }
 
-    /** Empty if the change was made. The request is of the same type. */
-    Optional<Outcome> change(Lease lease, LeaseRequest wanted) {
-        Draft draft = book.draft();
-        try {
-            Lease changed = changed(draft, lease, wanted);
-            Price price = lease.price();
-            draft.replace(draft.latest(lease), changed.with(Price.of(wanted, price.rate(), price.surcharge())));
-            book.commit(draft);
+    boolean endEarly(int id) {
+        Lease lease = book.find(id);
+        if (lease == null || lease.stage() != Stage.RUNNING) {
+            return false;
+        }
+        book.commit(lease, Lifecycle.stopped(lease, Slot.Ending.FINISH, table.now(), table.now()));
+        return true;
+    }
+
+    boolean end(int id, Outcome outcome) {
+        Lease lease = book.find(id);
+        if (lease == null || lease.outcome() != null) {
+            return false;
+        }
+        if (lease.stage().occupiesHosts()) {
+            long end = Math.min(
+                    lease.slot().end(),
+                    table.now() + overheads.shutdown(lease.slot().placement().vms()));
+            book.commit(
+                    lease,
+                    Lifecycle.stopped(lease, Slot.Ending.ABORT, table.now(), end)
+                            .with(outcome));
+        } else {
+            book.commit(lease, lease.finished(outcome));
+        }
+        return true;
+    }
+
+    /** Empty if the change was made. */
+    Optional<Outcome> change(int id, UnaryOperator<LeaseRequest> change) {
+        Lease lease = book.find(id);
+        if (lease == null || lease.outcome() != null || Lifecycle.isEnding(lease)) {
+            return Optional.of(Outcome.rejected(ReasonCode.WRONG_STATE.because("it has finished")));
+        }
+        LeaseRequest had = lease.request();
+        LeaseRequest asked = change.apply(had.withOverride(null));
+        LeaseRequest wanted =
+                !asked.overridesLimits() && asked.isWithin(had) ? asked.withOverride(had.overriddenBy()) : asked;
+        if (wanted.equals(had)) {
             return Optional.empty();
+        }
+        try (Draft draft = book.draft()) {
+            Outcome refusal = decide(draft, lease, wanted).outcome();
+            if (refusal == null) {
+                book.commit(draft);
+            }
+            return Optional.ofNullable(refusal);
         } catch (Refused refusal) {
-            draft.discard();
             return Optional.of(refusal.outcome);
         }
     }
 
-    private Lease changed(Draft draft, Lease lease, LeaseRequest wanted) throws Refused {
+    private Lease decide(Draft draft, Lease lease, LeaseRequest wanted) throws Refused {
+        if (wanted.withOverride(null).equals(lease.request().withOverride(null))) {
+            return admission.conclude(draft, 0, lease, lease.asking(wanted));
+        }
         boolean waits = lease.stage() == Stage.QUEUED || lease.stage() == Stage.PLANNED;
-        double replaced = -Quotas.vmSeconds(lease.request());
         if (waits && !lease.isSuspended() && !lease.progress().hasRun()) {
             Lease lifted = lease.queued().withoutDelivery().asking(wanted);
             draft.replace(lease, lifted);
-            Lease decided = admission.decide(draft, lifted, replaced);
-            Outcome refusal = decided.outcome();
-            if (refusal != null) {
-                throw new Refused(refusal);
-            }
-            return decided;
+            return admission.decide(draft, lease, lifted);
         }
         if (wanted.timing().start() != lease.request().timing().start()) {
             throw new Refused(ReasonCode.WRONG_STATE, "it has begun, so it cannot be moved");
         }
-        boolean grows = Quotas.vmSeconds(wanted) + replaced > 0
-                || wanted.nodes().count() > lease.request().nodes().count();
-        refuseFor(grows ? admission.objection(wanted, replaced) : null);
+        Reason objection =
+                wanted.exceeds(lease.request()) ? admission.objection(draft, lease, lease.asking(wanted)) : null;
+        if (objection != null) {
+            throw new Refused(Outcome.rejected(objection));
+        }
         if (wanted.timing().duration() <= lease.progressAt(table.now()).ranSeconds()) {
             throw new Refused(ReasonCode.WRONG_STATE, "it has run for longer than that already; end it instead");
         }
-        Lease changed = begun(draft, resized(draft, lease, wanted.nodes()), wanted);
-        refuseFor(grows ? quotas.exceededLimit(changed) : null);
-        return changed;
-    }
-
-    private static void refuseFor(@Nullable Reason reason) throws Refused {
-        if (reason != null) {
-            throw new Refused(Outcome.rejected(reason));
-        }
+        return admission.conclude(draft, 0, lease, begun(draft, resized(draft, lease, wanted.nodes()), wanted));
     }
 
     /** The last VMs stop, or more start, at once. */
@@ -145,8 +167,8 @@ final class LeaseUpdater {
 
     private Lease begun(Draft draft, Lease lease, LeaseRequest wanted) throws Refused {
         Lease asking = lease.asking(wanted);
-        if (wanted.equals(lease.request())) {
-            return lease;
+        if (wanted.timing().equals(lease.request().timing())) {
+            return asking;
         }
         boolean runs = lease.stage() == Stage.RUNNING || lease.stage() == Stage.RESUMING;
         boolean hasFixedTimes = lease.type() == LeaseType.ADVANCE_RESERVATION || lease.type() == LeaseType.IMMEDIATE;

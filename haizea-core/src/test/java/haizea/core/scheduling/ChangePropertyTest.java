@@ -41,9 +41,7 @@ class ChangePropertyTest {
                         new FairShare(site, 1000),
                         new Responsive(site, new QueueOrder.Trials(100, 20)))
                 .get(seed / 3 % 3);
-        lab.limits = seed % 3 > 0
-                ? Limits.NONE
-                : user -> new Limits.Allowance(NEVER, NEVER, true, List.of(new Limits.Account("all", 6, NEVER)));
+        lab.limits = seed % 3 > 0 ? Limits.NONE : user -> Lab.allowance("all", 6, NEVER);
         List<Maintenance> windows = new ArrayList<>();
         for (int round = 0; round < 80; round++) {
             driver.step();

@@ -171,13 +171,13 @@ class ChangeTest {
     @Test
     void aLeaseThatIsOverALoweredLimitRunsAlone() {
         long[] mostVms = {4};
-        lab.limits =
-                user -> new Limits.Allowance(NEVER, NEVER, true, List.of(new Limits.Account("all", mostVms[0], NEVER)));
+        lab.limits = user -> Lab.allowance("all", mostVms[0], NEVER);
         lab.reserve(4, 0, 100);
         lab.bestEffort(1, 50);
         lab.bestEffort(3, 50);
 
         mostVms[0] = 2;
+        lab.scheduler().limitsChanged();
 
         assertThat(lab.bestEffort(3, 50).state()).isEqualTo(LeaseState.REJECTED);
         assertThat(lab.starts()).startsWith(0L, 100L, 150L);
@@ -186,8 +186,8 @@ class ChangeTest {
     @Test
     void aUserAtTheirLimitWaitsAndHoldsNobodyUp() {
         lab.reservations = 0;
-        lab.limits =
-                user -> new Limits.Allowance(1000, 5000, true, List.of(new Limits.Account("user " + user, 2, 3600)));
+        lab.limits = user -> new Limits.Allowance(
+                1000, 5000, true, 1, Lab.allowance("user " + user, 2, 1).accounts());
         submit("ann", Timing.bestEffort(0, 100), 2);
         submit("ann", Timing.bestEffort(0, 100), 1);
         submit("bob", Timing.bestEffort(0, 100), 1);
@@ -208,7 +208,7 @@ class ChangeTest {
 
     @Test
     void aUserWhoMayNotPreemptDoesNot() {
-        lab.limits = user -> new Limits.Allowance(NEVER, NEVER, user.equals("ops"), List.of());
+        lab.limits = user -> new Limits.Allowance(NEVER, NEVER, user.equals("ops"), 1, List.of());
         lab.bestEffort(4, 1000);
 
         assertThat(submit("ann", Timing.reservation(0, 100, 10), 1).state()).isEqualTo(LeaseState.REJECTED);
@@ -221,7 +221,7 @@ class ChangeTest {
         IntStream.range(0, 4).forEach(n -> submit("heavy", Timing.bestEffort(0, 100), 4));
         submit("light", Timing.bestEffort(0, 100), 4);
 
-        assertThat(lab.starts()).containsExactly(0L, 100L, 300L, 400L, 200L);
+        assertThat(lab.starts()).containsExactly(0L, 200L, 300L, 400L, 100L);
     }
 
     @Test

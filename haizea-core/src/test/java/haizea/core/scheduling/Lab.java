@@ -67,6 +67,16 @@ final class Lab implements Ledger {
     final List<Probe> watchers = new ArrayList<>();
     private Scheduler scheduler;
 
+    static Limits.Allowance allowance(String account, long vms, long vmHours) {
+        return new Limits.Allowance(
+                NEVER,
+                NEVER,
+                true,
+                1,
+                List.of(new Limits.Account(
+                        account, new Limits.Bounds(vms, Map.of()), 1, new Limits.Bounds(vmHours, Map.of()))));
+    }
+
     SchedulerSettings settings() {
         OverheadRates.DiskRate disk = new OverheadRates.DiskRate(32, fixedDiskSeconds);
         return new SchedulerSettings(

@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PricingTest {
@@ -64,11 +64,15 @@ class PricingTest {
     void randomRatesStayInRangeAndRepeatWithTheSeed() {
         Function<Long, List<Double>> rates = seed -> {
             PricingPolicy policy = PricingPolicy.random(2, 3, seed);
-            return Stream.generate(() -> policy.rate(null)).limit(50).toList();
+            return IntStream.range(1, 50)
+                    .mapToObj(
+                            id -> policy.rate(LeaseRequest.of(id, Timing.bestEffort(0, 1), Nodes.of(1, Lab.VM), true)))
+                    .toList();
         };
 
         assertThat(rates.apply(1L))
                 .allMatch(rate -> rate >= 2 && rate <= 3)
+                .doesNotHaveDuplicates()
                 .isEqualTo(rates.apply(1L))
                 .isNotEqualTo(rates.apply(2L));
     }

@@ -59,7 +59,7 @@ class ResponsiveTest {
 
     @Test
     void aUserWhoMayNotPreemptGetsNoTrial() {
-        lab.limits = user -> new Limits.Allowance(Interval.NEVER, Interval.NEVER, false, List.of());
+        lab.limits = user -> new Limits.Allowance(Interval.NEVER, Interval.NEVER, false, 1, List.of());
         lab.bestEffort(4, 10_000);
         lab.at(1000).bestEffort(1, 100);
 

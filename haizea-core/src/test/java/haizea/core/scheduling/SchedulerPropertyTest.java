@@ -12,20 +12,9 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
-import haizea.core.placement.HostSelection;
-import haizea.core.placement.SiteLoad;
 import haizea.core.policy.Preemption;
-import haizea.core.scheduling.hosts.HostStates;
-import haizea.core.scheduling.hosts.Overheads;
-import haizea.core.scheduling.images.ImageCaches;
-import haizea.core.scheduling.images.ImageTransferPlanner;
-import haizea.core.scheduling.images.TransferSchedule;
-import haizea.core.scheduling.search.Gangs;
-import haizea.core.scheduling.search.HostPicker;
-import haizea.core.scheduling.search.HostRanking;
+import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.search.SlotPlanner;
-import haizea.core.scheduling.search.SlotSearch;
-import haizea.core.scheduling.search.TaskBindings;
 import haizea.core.scheduling.settings.ImageSettings;
 import haizea.core.scheduling.settings.SchedulerSettings;
 import haizea.core.scheduling.state.ShapeQueue;
@@ -120,29 +109,16 @@ class SchedulerPropertyTest {
         random.lab.images = ImageSettings.UNMANAGED;
         Site site = new Site(random.lab.hosts);
         SchedulerSettings settings = random.lab.settings();
-        Overheads overheads = new Overheads(site, settings);
+
         for (int i = 0; i < 60; i++) {
             random.step();
             Scheduler scheduler = random.lab.scheduler();
-            SlotTable table = new SlotTable(site.hostGroups(), scheduler.now());
+            SiteModel model = SiteModel.of(site, settings, scheduler.now());
+            SlotTable table = model.table();
             scheduler
                     .unfinished()
                     .forEach(lease -> lease.plan().forEach(slot -> table.reserve(slot.placement(), slot.held())));
-            SiteLoad load = new SiteLoad(site, 0);
-            HostRanking ranking = new HostRanking(
-                    HostSelection.IN_ORDER, load, settings.images(), new ImageCaches(settings.images()));
-            Gangs gangs = new Gangs(site, overheads, ranking);
-            SlotPlanner planner = new SlotPlanner(
-                    new SlotSearch.Tools(
-                            table,
-                            settings,
-                            overheads,
-                            new HostPicker(table, ranking),
-                            new ImageTransferPlanner(
-                                    table, settings, new TransferSchedule(), new ImageCaches(settings.images())),
-                            new HostStates(table, site, settings)),
-                    gangs,
-                    new TaskBindings(settings.placement(), table, site, gangs, load));
+            SlotPlanner planner = model.planner();
 
             // Whether other leases fit also depends on which hosts are picked, which changes as the queue is served.
             assertThat(scheduler.queue())

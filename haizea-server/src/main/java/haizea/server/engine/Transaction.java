@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** What an order may read and change. All that a batch of orders changes is stored in one write. */
 public final class Transaction {
@@ -43,9 +44,24 @@ public final class Transaction {
 
     /** Decides on a request, whose own id is ignored. */
     public Lease submit(LeaseRequest request) {
+        return submitAll(List.of(request), false).get(0);
+    }
+
+    /** As {@link Scheduler#submitAll}. The leases get ids that follow each other, unless none is made. */
+    public List<Lease> submitAll(List<LeaseRequest> requests, boolean needsAll) {
         requireUnusedIds();
-        nextId = nextId();
-        return scheduler.submit(request.withId(nextId++));
+        int first = nextId();
+        // An id that a plug-in's fault has been logged under is not used again.
+        nextId = first + requests.size();
+        List<Lease> decisions = scheduler.submitAll(
+                IntStream.range(0, requests.size())
+                        .mapToObj(n -> requests.get(n).withId(first + n))
+                        .toList(),
+                needsAll);
+        if (needsAll && decisions.stream().anyMatch(lease -> lease.outcome() != null)) {
+            nextId = first;
+        }
+        return decisions;
     }
 
     /** After a restore, any host may have disks with ids that the store does not know. */

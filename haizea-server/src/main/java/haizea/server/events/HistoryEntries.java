@@ -42,12 +42,16 @@ public final class HistoryEntries {
         List<Happening> all = new ArrayList<>(2);
         if (before.stage() == Stage.SUBMITTED && after.stage() != Stage.FINISHED) {
             all.add(new Happening("Accepted", Event.Type.ACCEPTED));
-        } else if (!before.request().equals(after.request())) {
+        } else if (!before.request().withOverride(null).equals(after.request().withOverride(null))) {
             all.add(new Happening(change(before.request(), after.request()), Event.Type.CHANGED));
         } else if (LiveMove.runsElsewhere(before, after)) {
             all.add(moved(after));
         } else if (isCutShort(before, after)) {
             all.add(new Happening("Cut short for maintenance", Event.Type.CHANGED));
+        }
+        String override = override(before, after);
+        if (override != null) {
+            all.add(new Happening(override, null, Run.GOES_ON));
         }
         if (before.stage() != after.stage() && (before.stage() != Stage.SUBMITTED || after.stage() == Stage.FINISHED)) {
             Happening entered = entered(before, after);
@@ -56,6 +60,18 @@ public final class HistoryEntries {
             }
         }
         return all;
+    }
+
+    /** An override is told when it is given, when it lets the lease have more, and when it ends. */
+    private static @Nullable String override(Lease before, Lease after) {
+        String had = before.stage() == Stage.SUBMITTED ? null : before.request().overriddenBy();
+        String has = after.request().overriddenBy();
+        if (has == null) {
+            return had == null ? null : "Held to the limits again";
+        }
+        return has.equals(had) && after.request().isWithin(before.request())
+                ? null
+                : "Limits overridden by " + (has.isEmpty() ? "an admin" : has);
     }
 
     static Happening started(Lease lease) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Price;
+import haizea.core.placement.Workloads;
 import haizea.core.scheduling.Forecaster;
 import haizea.formats.records.RecordType;
 import haizea.formats.request.Extras;
@@ -16,7 +18,10 @@ import haizea.server.engine.Idempotency;
 import haizea.server.engine.Refusal;
 import haizea.server.engine.Transaction;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -74,23 +79,20 @@ public final class SubmissionService {
                     transaction.requireUnusedIds();
                     requireRoom(requests);
                     Submission.Repeat repeat = submission.repeat();
+                    boolean needsAll = repeat != null && !repeat.skipsConflicts();
+                    List<Lease> decisions = transaction.submitAll(requests, needsAll);
+                    if (needsAll) {
+                        refuseConflicts(decisions, submission.zone());
+                    }
                     if (repeat != null) {
-                        refuseConflicts(
-                                transaction
-                                        .scheduler()
-                                        .forecast()
-                                        .preview(repeat.skipsConflicts() ? List.of() : requests),
-                                submission.zone());
                         transaction
                                 .records()
                                 .put(
-                                        SERIES.key(transaction.nextId()),
+                                        SERIES.key(decisions.get(0).id()),
                                         new Series(
                                                 repeat.rule(), submission.zone().getId(), requests.size()));
                     }
-                    return requests.stream()
-                            .map(request -> transaction.submit(request).id())
-                            .toList();
+                    return decisions.stream().map(Lease::id).toList();
                 }));
     }
 
@@ -108,16 +110,14 @@ public final class SubmissionService {
         }
     }
 
-    private static void refuseConflicts(List<Forecaster.Preview> previews, ZoneId zone) {
-        List<Lease> refused = previews.stream()
-                .map(Forecaster.Preview::lease)
-                .filter(lease -> lease.outcome() != null)
-                .toList();
+    private static void refuseConflicts(List<Lease> decisions, ZoneId zone) {
+        List<Lease> refused =
+                decisions.stream().filter(lease -> lease.outcome() != null).toList();
         if (!refused.isEmpty()) {
             throw new Refusal(
                     Refusal.Kind.SERIES_CONFLICT,
                     requireNonNull(refused.get(0).outcome()).code(),
-                    "nothing was booked, since " + refused.size() + " of " + previews.size()
+                    "nothing was booked, since " + refused.size() + " of " + decisions.size()
                             + " occurrences cannot be: "
                             + refused.stream()
                                     .limit(MOST_CONFLICTS_NAMED)
@@ -159,7 +159,18 @@ public final class SubmissionService {
         atMost(submission.repeat() == null ? MOST_KEY_TEXT : MOST_KEY_TEXT / 4, keys, "characters of keys");
         atMost(MOST_TEXT, textLength(request) - keys, "characters of names and extras");
         // An admin may ask on someone's behalf.
-        return caller.isAdmin() && !request.user().isEmpty() ? request : request.ownedBy(caller.user());
+        return withoutSimulatorExtras(
+                caller.isAdmin() && !request.user().isEmpty() ? request : request.ownedBy(caller.user()));
+    }
+
+    /** They would let a user steer prices and placement. Only simulated VMs are told what to do. */
+    private LeaseRequest withoutSimulatorExtras(LeaseRequest request) {
+        Map<String, String> extras = new LinkedHashMap<>(request.extras());
+        extras.remove(Price.USER_RATE);
+        if (intake != null) {
+            extras.keySet().removeAll(Set.of(Workloads.WORK, Workloads.CPU_LOAD));
+        }
+        return request.with(request.image(), extras);
     }
 
     private static long textLength(LeaseRequest request) {

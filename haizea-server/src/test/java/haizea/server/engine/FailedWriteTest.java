@@ -56,7 +56,8 @@ class FailedWriteTest implements LeaseStore {
                 new SchedulerSetup(Configuration.read(file, warning -> {})),
                 new StoreWriter(this),
                 new Reporting(lines, site, 0, 0),
-                new BatchBuilder(this, new EventLog(this, ZoneOffset.UTC, false), new Usage(this, ZoneOffset.UTC), 0));
+                new BatchBuilder(
+                        this, new EventLog(this, ZoneOffset.UTC, false), new Usage(this, ZoneOffset.UTC, 3600), 0));
         advanceTo(0);
     }
 

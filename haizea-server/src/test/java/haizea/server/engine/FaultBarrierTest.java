@@ -59,7 +59,7 @@ class FaultBarrierTest {
                 0);
         SchedulerSetup setup = new SchedulerSetup(Configuration.defaults());
         BatchBuilder batches = new BatchBuilder(
-                store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 0);
+                store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC, 3600), 0);
         Enactor hosts = withFault(new SimulatedEnactor(site, new SimulatedHosts.Faults(0, 1)));
         barrier = new FaultBarrier(
                 new DurableScheduler(hosts, setup, new StoreWriter(store), reporting, batches), setup, reporting);

@@ -195,7 +195,10 @@ public final class ServerRun implements CommandQueue {
                 writer,
                 reporting,
                 new BatchBuilder(
-                        store, new EventLog(store, ZoneOffset.UTC, false), new Usage(store, ZoneOffset.UTC), 20));
+                        store,
+                        new EventLog(store, ZoneOffset.UTC, false),
+                        new Usage(store, ZoneOffset.UTC, SchedulingOptions.halfLifeSeconds(config)),
+                        20));
         leases = new LeaseService(this, store, ZoneOffset.UTC);
         submissions = new SubmissionService(this, new SubmissionService.Bounds(1000, 1000), null);
         maintenance = new MaintenanceService(this, store, enactor);

@@ -7,9 +7,10 @@ import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.policy.QueueOrder;
 import haizea.core.scheduling.lifecycle.Lifecycle;
-import haizea.core.scheduling.limits.Quotas;
 import haizea.core.scheduling.search.SearchBudget;
+import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.search.SlotPlanner;
 import haizea.core.scheduling.state.Draft;
 import haizea.core.scheduling.state.HostWaiters;
@@ -28,17 +29,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Uses room that came free early: best-effort reservations move earlier, and runs that were cut short go on. The oldest
- * goes first. With thousands of reservations, moving all at every early end would take time quadratic in the queue, so
- * the effort is rationed. Those that it does not reach keep their reservations, and still start as soon as they fit.
+ * Uses room that came free early: best-effort reservations move earlier, and runs that were cut short go on. They go in
+ * the given order. With thousands of reservations, moving all at every early end would take time quadratic in the queue, so
+ * the search has a budget. Those that it does not reach keep their reservations, and still start as soon as they fit.
  */
-public final class SlotImprover implements LeaseListener {
-    private static final int MOST_UNRATIONED = 8;
+final class SlotImprover implements LeaseListener {
+    private static final int MOST_WITHOUT_BUDGET = 8;
 
     private final SlotTable table;
     private final LeaseBook book;
     private final SlotPlanner planner;
-    private final Quotas quotas;
+    private final QueueOrder order;
     private final @Nullable TrialRuns trials;
     private final NavigableMap<Long, Lease> reserved = new TreeMap<>();
     private final HostWaiters cutShort = new HostWaiters();
@@ -51,52 +52,47 @@ public final class SlotImprover implements LeaseListener {
     /** Whether the last round ran out of effort. */
     private boolean isBehind;
 
-    /** The lanes and successors are kept from the first time that it did. */
-    private boolean usesLanes;
+    /** The shape queues and successors are kept from the first time that it did. */
+    private boolean isIndexed;
 
-    public SlotImprover(
-            SlotTable table,
-            LeaseBook book,
-            SlotPlanner planner,
-            Quotas quotas,
-            ShapeQueues shapeQueues,
-            @Nullable TrialRuns trials) {
-        this.table = table;
+    SlotImprover(SiteModel model, LeaseBook book, QueueOrder order, @Nullable TrialRuns trials) {
+        table = model.table();
+        planner = model.planner();
         this.book = book;
-        this.planner = planner;
-        this.quotas = quotas;
-        this.shapeQueues = shapeQueues;
+        this.order = order;
         this.trials = trials;
-        backfiller = new Backfiller(table, shapeQueues, Lease::arrival, lease -> pullForward(lease, table.now()));
+        shapeQueues = new ShapeQueues(model.gangs(), planner);
+        backfiller = new Backfiller(table, shapeQueues, order::rank, lease -> pullForward(lease, table.now()));
         successors = new Successors(table);
         table.onRelease(cutShort);
     }
 
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
-        if (usesLanes && before.stage().occupiesHosts() && !after.stage().occupiesHosts()) {
+        if (isIndexed && before.stage().occupiesHosts() && !after.stage().occupiesHosts()) {
             vacated.add(before.slot().placement());
         }
         if (after.type() != LeaseType.BEST_EFFORT) {
             return;
         }
         if (before.stage() == Stage.PLANNED) {
-            reserved.remove(before.arrival());
-            if (usesLanes) {
-                shapeQueues.remove(before, before.arrival());
+            reserved.remove(order.rank(before));
+            if (isIndexed) {
+                shapeQueues.remove(before, order.rank(before));
                 successors.remove(before);
             }
         }
         if (after.stage() == Stage.PLANNED) {
-            reserved.put(after.arrival(), after);
-            if (usesLanes) {
+            reserved.put(order.rank(after), after);
+            if (isIndexed) {
                 index(after);
             }
         }
+        if (isCutShort(before)) {
+            cutShort.remove(order.rank(before));
+        }
         if (isCutShort(after)) {
-            cutShort.put(after.arrival(), after);
-        } else if (isCutShort(before)) {
-            cutShort.remove(before.arrival());
+            cutShort.put(order.rank(after), after);
         }
     }
 
@@ -106,13 +102,13 @@ public final class SlotImprover implements LeaseListener {
     }
 
     /** After room came free. */
-    public void improve() {
+    void improve() {
         long limit = table.steps() + budget.nextRound();
         isBehind = false;
-        for (Lease lease = after(-1); lease != null; lease = after(lease.arrival())) {
+        for (Lease lease = after(-1); lease != null; lease = after(order.rank(lease))) {
             if (lease.stage() != Stage.PLANNED) {
                 extend(lease);
-            } else if (reserved.size() <= MOST_UNRATIONED) {
+            } else if (reserved.size() <= MOST_WITHOUT_BUDGET) {
                 pullForward(lease, NEVER);
             } else if (table.steps() < limit) {
                 long steps = table.steps();
@@ -125,9 +121,9 @@ public final class SlotImprover implements LeaseListener {
     }
 
     /** Once hosts have been vacated: starts the leases that the last round did not reach, if they fit now. */
-    public void catchUp() {
-        if (isBehind && !usesLanes) {
-            usesLanes = true;
+    void catchUp() {
+        if (isBehind && !isIndexed) {
+            isIndexed = true;
             reserved.values().forEach(this::index);
         }
         if (isBehind && !vacated.isEmpty()) {
@@ -139,14 +135,14 @@ public final class SlotImprover implements LeaseListener {
     }
 
     private void index(Lease lease) {
-        shapeQueues.add(lease, lease.arrival());
+        shapeQueues.add(lease, order.rank(lease));
         successors.add(lease);
     }
 
-    private @Nullable Lease after(long arrival) {
-        Lease running = cutShort.awakeAfter(arrival);
-        Map.Entry<Long, Lease> waiting = isBehind ? null : reserved.higherEntry(arrival);
-        return waiting == null || (running != null && running.arrival() < waiting.getKey())
+    private @Nullable Lease after(long rank) {
+        Lease running = cutShort.awakeAfter(rank);
+        Map.Entry<Long, Lease> waiting = isBehind ? null : reserved.higherEntry(rank);
+        return waiting == null || (running != null && order.rank(running) < waiting.getKey())
                 ? running
                 : waiting.getValue();
     }
@@ -156,29 +152,28 @@ public final class SlotImprover implements LeaseListener {
         if (!planner.mayStartSooner(lease, table.now(), latest, true)) {
             return false;
         }
-        Draft draft = book.draft();
-        Lease lifted = lease.queued();
-        draft.replace(lease, lifted);
-        Slot slot = planner.earliest(lifted, table.now(), Math.min(latest, start - 1), true);
-        if (slot == null || slot.start() >= start || quotas.exceededLimit(lifted.planned(slot)) != null) {
-            draft.discard();
-            return false;
+        try (Draft draft = book.draft()) {
+            Lease lifted = lease.queued();
+            draft.replace(lease, lifted);
+            Slot slot = planner.earliest(lifted, table.now(), Math.min(latest, start - 1), true);
+            if (slot == null || slot.start() >= start) {
+                return false;
+            }
+            draft.replace(lifted, Lifecycle.begunIfDue(planner.planned(lifted, slot), table.now()));
+            return book.tryToCommit(draft) == null;
         }
-        draft.replace(lifted, Lifecycle.begunIfDue(planner.planned(lifted, slot), table.now()));
-        book.commit(draft);
-        return true;
     }
 
     private void extend(Lease lease) {
         Slot slot = lease.slot();
         Obstacle obstacle = table.hosts().obstacle(slot.placement(), new Interval(slot.end(), slot.end() + 1));
         if (obstacle != null) {
-            cutShort.sleep(lease.arrival(), new Obstacle(obstacle.host(), NEVER));
+            cutShort.sleep(order.rank(lease), new Obstacle(obstacle.host(), NEVER));
             return;
         }
         Slot longer = trials != null && trials.isOnTrial(lease) ? null : planner.extended(lease);
         if (longer != null) {
-            book.commit(lease, lease.with(lease.stage(), List.of(longer)));
+            book.tryToCommit(lease, lease.with(lease.stage(), List.of(longer)));
         }
     }
 }

@@ -8,12 +8,14 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.policy.Limits;
 import haizea.core.policy.QueueOrder;
 import haizea.core.scheduling.limits.Quotas;
 import haizea.core.scheduling.preemption.Eviction;
 import haizea.core.scheduling.search.SlotPlanner;
 import haizea.core.scheduling.state.Draft;
 import haizea.core.scheduling.state.LeaseBook;
+import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Gives a best-effort newcomer that has to wait a short run at once, by suspending others. Many leases end in their
  * first minutes, whatever they asked for. No work is lost, and no reservation moves.
  */
-public final class TrialRuns implements LeaseListener {
+final class TrialRuns implements LeaseListener {
     /** Only the latest newcomers are tried, which bounds the effort when the queue is long. */
     private static final int MOST_WAITING = 16;
 
@@ -45,6 +47,8 @@ public final class TrialRuns implements LeaseListener {
     private final LeaseBook book;
     private final SlotPlanner planner;
     private final Quotas quotas;
+    private final Limits limits;
+
     private final QueueOrder.Trials trials;
     private final Set<Integer> untried = new LinkedHashSet<>();
     private final Set<Integer> onTrial = new HashSet<>();
@@ -56,7 +60,14 @@ public final class TrialRuns implements LeaseListener {
 
     private final Map<Nodes, Long> failedAt = new HashMap<>();
 
-    public TrialRuns(SlotTable table, LeaseBook book, SlotPlanner planner, Quotas quotas, QueueOrder.Trials trials) {
+    TrialRuns(
+            SlotTable table,
+            LeaseBook book,
+            SlotPlanner planner,
+            Quotas quotas,
+            Limits limits,
+            QueueOrder.Trials trials) {
+        this.limits = limits;
         this.table = table;
         this.book = book;
         this.planner = planner;
@@ -77,7 +88,7 @@ public final class TrialRuns implements LeaseListener {
             untried.remove(after.id());
         } else if (before.stage() == Stage.SUBMITTED
                 && after.type() == LeaseType.BEST_EFFORT
-                && quotas.mayPreempt(after)) {
+                && limits.mayPreempt(after.request())) {
             untried.add(after.id());
             if (untried.size() > MOST_WAITING) {
                 untried.remove(untried.iterator().next());
@@ -100,7 +111,7 @@ public final class TrialRuns implements LeaseListener {
                 && lease.request().preemptible();
     }
 
-    public void grant() {
+    void grant() {
         if (untried.isEmpty()) {
             return;
         }
@@ -118,10 +129,21 @@ public final class TrialRuns implements LeaseListener {
     }
 
     private void tryToStart(Lease lease) {
-        if (quotas.crowdingAt(lease, table.now()) != null) {
+        // Spares the search for a lease that the commit would refuse.
+        if (quotas.excess(lease, new Interval(table.now(), table.now() + 1)) != null) {
             return;
         }
-        Draft draft = book.draft();
+        try (Draft draft = book.draft()) {
+            if (!planTrial(draft, lease)) {
+                failedAt.put(lease.request().nodes(), table.now());
+            } else if (book.tryToCommit(draft) == null) {
+                untried.remove(lease.id());
+                onTrial.add(lease.id());
+            }
+        }
+    }
+
+    private boolean planTrial(Draft draft, Lease lease) {
         Lease lifted = lease.queued();
         draft.replace(lease, lifted);
         long[] start = {table.now()};
@@ -135,17 +157,10 @@ public final class TrialRuns implements LeaseListener {
                 })
                 .iterator();
         Lease planned = Eviction.untilItFits(draft, leaving, () -> trial(lifted, start[0]));
-        if (planned == null || quotas.exceededLimit(planned) != null) {
-            draft.discard();
-            if (planned == null) {
-                failedAt.put(lease.request().nodes(), table.now());
-            }
-            return;
+        if (planned != null) {
+            draft.replace(lifted, planned);
         }
-        draft.replace(lifted, planned);
-        book.commit(draft);
-        untried.remove(lease.id());
-        onTrial.add(lease.id());
+        return planned != null;
     }
 
     private boolean mayGiveWay(Lease lease) {

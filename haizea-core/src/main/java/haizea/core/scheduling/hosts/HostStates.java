@@ -184,9 +184,11 @@ public final class HostStates {
     /** Runs a plan that must not use these hosts. */
     public <T> T without(BitSet hosts, Supplier<T> planning) {
         hosts.stream().forEach(host -> table.setOpen(host, false));
-        T result = planning.get();
-        hosts.stream().forEach(this::update);
-        return result;
+        try {
+            return planning.get();
+        } finally {
+            hosts.stream().forEach(this::update);
+        }
     }
 
     public boolean isAnyDown() {

@@ -14,10 +14,14 @@ import haizea.core.scheduling.hosts.Overheads;
 import haizea.core.scheduling.state.Draft;
 import haizea.slottable.Placement;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.OptionalDouble;
 
 /** Prices a lease that would be accepted, and lets a simulated user turn the price down. */
 public final class Pricer {
+
+    private static final Outcome REFUSED = Outcome.of(
+            LeaseState.REJECTED_BY_USER, ReasonCode.PRICE_REFUSED.because("its user would not pay the price"));
 
     private final PricingPolicy policy;
     private final Overheads overheads;
@@ -27,38 +31,61 @@ public final class Pricer {
         this.overheads = overheads;
     }
 
-    /** The lease with its price, or else rejected by its user. The draft holds the leases that give way to it. */
-    public Lease offer(Lease submitted, Lease accepted, Draft draft) {
+    /**
+     * The lease with its price, or else rejected by its user. It has no effect on the policy.
+     *
+     * @param mark since which the draft holds the leases that give way to it
+     */
+    public Lease priced(Lease before, Lease accepted, Draft draft, int mark) {
+        if (before.stage() != Stage.SUBMITTED) {
+            return repriced(before, accepted, draft, mark);
+        }
         LeaseRequest request = accepted.request();
-        double rate = policy.rate(request);
-        if (rate == 0) {
+        double quoted = policy.rate(request);
+        if (quoted == 0) {
             return accepted;
         }
-        BigDecimal exactRate = BigDecimal.valueOf(rate);
-        BigDecimal lost = BigDecimal.valueOf(policy.surcharges() ? vmSecondsLost(draft) : 0);
-        Price price = Price.of(request, exactRate, Price.cost(lost, exactRate));
+        BigDecimal rate = BigDecimal.valueOf(quoted);
+        BigDecimal lost = vmSecondsLostTo(accepted, draft, mark);
         OptionalDouble userRate = Price.userRate(request);
         BigDecimal own = Price.vmSeconds(request);
-        boolean paid = userRate.isEmpty()
-                || own.add(lost).multiply(exactRate).compareTo(own.multiply(BigDecimal.valueOf(userRate.getAsDouble())))
-                        <= 0;
-        if (userRate.isPresent()) {
-            policy.offered(request.user(), rate, paid);
-        }
-        Outcome refusal = Outcome.of(
-                LeaseState.REJECTED_BY_USER, ReasonCode.PRICE_REFUSED.because("its user would not pay the price"));
-        return (paid ? accepted : submitted.finished(refusal)).with(price);
+        // Before rounding, so that the answer for a tiny lease still tells the user's rate.
+        boolean isRefused = userRate.isPresent()
+                && own.add(lost).multiply(rate).compareTo(own.multiply(BigDecimal.valueOf(userRate.getAsDouble()))) > 0;
+        return (isRefused ? before.finished(REFUSED) : accepted).with(Price.of(request, rate, Price.cost(lost, rate)));
     }
 
-    private long vmSecondsLost(Draft draft) {
+    /** A lease that asks for more pays today's rate if that is higher, so that a change is no way round the policy. */
+    private Lease repriced(Lease before, Lease changed, Draft draft, int mark) {
+        Price had = before.price();
+        LeaseRequest request = changed.request();
+        BigDecimal rate = request.isWithin(before.request())
+                ? had.rate()
+                : had.rate().max(BigDecimal.valueOf(policy.rate(request)));
+        return changed.with(Price.of(
+                request, rate, had.surcharge().add(Price.cost(vmSecondsLostTo(changed, draft, mark), rate))));
+    }
+
+    /** Tells the policy how a simulated user took an offer that was really made. */
+    public void offered(Lease decided) {
+        if (decided.price().rate().signum() > 0
+                && Price.userRate(decided.request()).isPresent()) {
+            policy.offered(
+                    decided.request().user(),
+                    decided.price().rate().doubleValue(),
+                    decided.state() != LeaseState.REJECTED_BY_USER);
+        }
+    }
+
+    private BigDecimal vmSecondsLostTo(Lease lease, Draft draft, int mark) {
         long lost = 0;
-        for (Draft.Change change : draft.netChanges()) {
-            if (change.before().stage() != Stage.SUBMITTED && isSuspendedFor(change)) {
+        for (Draft.Change change : policy.surcharges() ? draft.netChangesSince(mark) : List.<Draft.Change>of()) {
+            if (change.after().id() != lease.id() && isSuspendedFor(change)) {
                 Placement placement = change.after().slot().placement();
                 lost += (overheads.suspend(placement) + overheads.resume(placement)) * placement.vms();
             }
         }
-        return lost;
+        return BigDecimal.valueOf(lost);
     }
 
     /** A best-effort lease plans one slot at a time, so a suspension that comes sooner is one more. */

@@ -1,183 +1,283 @@
 package haizea.core.scheduling.limits;
 
 import static haizea.slottable.Interval.NEVER;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Lease;
-import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.LeaseType;
+import haizea.core.lease.Nodes;
+import haizea.core.lease.Site;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.core.policy.Limits;
+import haizea.core.policy.Policies;
+import haizea.core.policy.QueueOrder;
 import haizea.core.reason.Reason;
 import haizea.core.reason.ReasonCode;
+import haizea.core.scheduling.hosts.Overheads;
 import haizea.core.scheduling.lifecycle.Lifecycle;
-import java.math.BigDecimal;
+import haizea.core.scheduling.state.Constraint;
+import haizea.slottable.Interval;
+import haizea.slottable.SlotTable;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds users and groups to their {@link Limits}. */
-public final class Quotas implements LeaseListener {
-    private record Booking(long start, long end, int vms) {}
-
-    private static final class Ledger {
-        final Map<Integer, Booking> bookings = new HashMap<>();
-        double vmSeconds;
-    }
+/**
+ * Holds users and groups to their {@link Limits}. Only what a change adds is checked, so a lease that was accepted
+ * keeps what it has when a limit is lowered.
+ */
+public final class Quotas implements Constraint {
+    /** The time kept for the lease that is first to wait for an account. */
+    private record Turn(AccountLedger ledger, Nodes nodes, Interval time) {}
 
     private final Limits limits;
-    private final Map<String, Ledger> ledgers = new HashMap<>();
-    private boolean hasEased;
+    private final QueueOrder order;
+    private final Nodes hosts;
+    private final SlotTable table;
+    private final Overheads overheads;
+    private final Map<String, AccountLedger> ledgers = new HashMap<>();
+    private final Map<String, List<AccountLedger>> ledgersOfUser = new HashMap<>();
+    private final Map<Integer, Lease> counted = new HashMap<>();
 
-    public Quotas(Limits limits) {
-        this.limits = limits;
-    }
-
-    /**
-     * Why the request is over a limit whatever its plan, or null.
-     *
-     * @param otherVmSeconds what is being booked along with it, less what it replaces
-     */
-    @Nullable
-    public Reason objection(LeaseRequest request, double otherVmSeconds, long now) {
-        Limits.Allowance allowance = limits.of(request.user());
-        Timing timing = request.timing();
-        if (timing.duration() > allowance.seconds()) {
-            return ReasonCode.LIMIT_DURATION.because(
-                    "a lease may last " + hours((double) allowance.seconds()) + " hours at most");
-        }
-        if (timing.start() - now > allowance.advanceSeconds()) {
-            return ReasonCode.LIMIT_ADVANCE.because(
-                    "a lease may start " + hours((double) allowance.advanceSeconds()) + " hours ahead at most");
-        }
-        for (Limits.Account account : allowance.accounts()) {
-            double booked = ledger(account).vmSeconds + otherVmSeconds;
-            if (request.nodes().count() > account.vms()) {
-                return atOnce(account);
-            }
-            if (booked + vmSeconds(request) > (double) account.vmSeconds()) {
-                return ReasonCode.LIMIT_VM_HOURS.because(account.name() + " may have "
-                        + hours((double) account.vmSeconds()) + " VM-hours booked, and has " + hours(booked)
-                        + " besides these " + hours(vmSeconds(request)));
-            }
-        }
-        return null;
-    }
-
-    /** Why the lease, as planned, would give its user or a group too many VMs at once; or null. */
-    @Nullable
-    public Reason exceededLimit(Lease planned) {
-        return limits == Limits.NONE ? null : exceededLimit(planned, booking(planned));
-    }
-
-    public boolean mayPreempt(Lease lease) {
-        return limits.of(lease.request().user()).mayPreempt();
-    }
-
-    /** The same for a lease that would start now. */
-    @Nullable
-    public Reason crowdingAt(Lease lease, long now) {
-        return limits == Limits.NONE
-                ? null
-                : exceededLimit(
-                        lease, new Booking(now, now + 1, lease.request().nodes().count()));
-    }
-
-    private @Nullable Reason exceededLimit(Lease lease, @Nullable Booking wanted) {
-        for (Limits.Account account : limits.of(lease.request().user()).accounts()) {
-            long others = wanted == null || account.vms() == NEVER ? 0 : peak(ledger(account), lease.id(), wanted);
-            // A lease that was accepted before its limit was lowered runs alone, rather than wait for ever.
-            if (wanted != null && others > 0 && others + wanted.vms > account.vms()) {
-                return atOnce(account);
-            }
-        }
-        return null;
-    }
-
-    private static long peak(Ledger ledger, int self, Booking window) {
-        SortedMap<Long, Integer> steps = new TreeMap<>();
-        ledger.bookings.forEach((id, other) -> {
-            if (id != self && other.start < window.end && window.start < other.end) {
-                steps.merge(Math.max(other.start, window.start), other.vms, Integer::sum);
-                steps.merge(other.end, -other.vms, Integer::sum);
-            }
-        });
-        long peak = 0;
-        long vms = 0;
-        for (int step : steps.values()) {
-            vms += step;
-            peak = Math.max(peak, vms);
-        }
-        return peak;
-    }
-
-    /**
-     * As long as the lease might come to run without another check: a deadline lease moves, and a cut run may go on.
-     */
-    private static @Nullable Booking booking(Lease lease) {
-        if (lease.plan().isEmpty()) {
-            return null;
-        }
-        Slot slot = lease.slot();
-        Timing timing = lease.request().timing();
-        int vms = lease.request().nodes().count();
-        boolean isLeaving = lease.stage() == Stage.STOPPING || lease.stage() == Stage.SUSPENDING;
-        return switch (lease.type()) {
-            case DEADLINE -> Lifecycle.isEnding(lease) ? null : new Booking(timing.start(), timing.deadline(), vms);
-            case BEST_EFFORT ->
-                isLeaving ? null : new Booking(slot.start(), slot.runStart() + lease.remainingSeconds(), vms);
-            default -> new Booking(slot.start(), slot.runEnd(), vms);
-        };
+    public Quotas(Policies policies, Site site, SlotTable table, Overheads overheads) {
+        limits = policies.limits();
+        order = policies.order();
+        hosts = site.hosts();
+        this.table = table;
+        this.overheads = overheads;
     }
 
     @Override
-    public void leaseChanged(Lease before, Lease after, long now) {
-        for (Limits.Account account : limits.of(after.request().user()).accounts()) {
-            Ledger ledger = ledger(account);
-            ledger.vmSeconds += counted(after) - counted(before);
-            Booking is = booking(after);
-            Booking was = is == null ? ledger.bookings.remove(after.id()) : ledger.bookings.put(after.id(), is);
-            hasEased |= was != null && !was.equals(is);
+    public Runnable count(Lease lease) {
+        List<AccountLedger> accounts = accountsOf(lease);
+        if (accounts.isEmpty()) {
+            return NOTHING_TO_UNDO;
+        }
+        boolean isLive = lease.stage() != Stage.SUBMITTED && lease.stage() != Stage.FINISHED;
+        Lease previous = swap(accounts, lease.id(), isLive ? lease : null);
+        return () -> swap(accounts, lease.id(), previous);
+    }
+
+    private @Nullable Lease swap(List<AccountLedger> accounts, int id, @Nullable Lease lease) {
+        Lease previous = lease == null ? counted.remove(id) : counted.put(id, lease);
+        if (previous != null) {
+            add(accounts, previous, -1);
+        }
+        if (lease != null) {
+            add(accounts, lease, 1);
+        }
+        return previous;
+    }
+
+    private void add(List<AccountLedger> accounts, Lease lease, int sign) {
+        Interval booking = booking(lease);
+        for (AccountLedger ledger : accounts) {
+            ledger.countHours(lease.request(), sign);
+            if (booking != null) {
+                ledger.book(lease.request().nodes(), booking, sign, table.now());
+            }
         }
     }
 
     /** The limits may now put the leases in other accounts. */
-    public void recount(Stream<Lease> leases, long now) {
+    void recount(Stream<Lease> leases) {
         ledgers.clear();
-        leases.forEach(lease -> leaseChanged(Lease.submitted(lease.request(), lease.arrival()), lease, now));
-        hasEased = true;
-    }
-    /** Whether any booking has gone or changed since the last call. */
-    public boolean takeEasing() {
-        boolean eased = hasEased;
-        hasEased = false;
-        return eased;
+        ledgersOfUser.clear();
+        counted.clear();
+        leases.forEach(this::count);
     }
 
-    private static double counted(Lease lease) {
-        return lease.stage() == Stage.SUBMITTED || lease.stage() == Stage.FINISHED ? 0 : vmSeconds(lease.request());
+    /** When the lease counts toward what may be had at once. A deadline lease may be moved anywhere in its window. */
+    static @Nullable Interval booking(Lease lease) {
+        Timing timing = lease.request().timing();
+        if (lease.type() == LeaseType.DEADLINE) {
+            long start = lease.plan().isEmpty()
+                    ? timing.start()
+                    : Math.min(timing.start(), lease.slot().start());
+            boolean isOver = lease.stage() == Stage.FINISHED || Lifecycle.isEnding(lease);
+            return isOver ? null : between(start, timing.deadline());
+        }
+        if (lease.plan().isEmpty() || lease.stage() == Stage.STOPPING || lease.stage() == Stage.SUSPENDING) {
+            return null;
+        }
+        // Preemption may turn any part of a best-effort slot into a run.
+        Slot slot = lease.slot();
+        return between(slot.start(), lease.type() == LeaseType.BEST_EFFORT ? slot.end() : slot.runEnd());
     }
 
-    public static double vmSeconds(LeaseRequest request) {
-        return (double) request.nodes().count() * (double) request.timing().duration();
+    private static @Nullable Interval between(long start, long end) {
+        return start < end ? new Interval(start, end) : null;
     }
 
-    private Ledger ledger(Limits.Account account) {
-        return ledgers.computeIfAbsent(account.name(), name -> new Ledger());
+    @Override
+    public @Nullable Reason violation(Lease before, Lease after) {
+        if (limits == Limits.NONE || after.outcome() != null || after.request().overridesLimits()) {
+            return null;
+        }
+        LeaseRequest had =
+                before.stage() == Stage.SUBMITTED || before.request().overridesLimits() ? null : before.request();
+        if (after.request().equals(had)) {
+            // A promise that has lost its hosts gets no more than its old time back.
+            boolean isRescued = before.plan().isEmpty() && after.type() != LeaseType.BEST_EFFORT;
+            return isRescued
+                    ? null
+                    : excessAtOnce(booking(before), after, !before.stage().occupiesHosts());
+        }
+        Reason excess = excessOfRequest(had, after);
+        boolean isLarger = had == null || after.request().nodes().exceed(had.nodes());
+        return excess != null ? excess : excessAtOnce(isLarger ? null : booking(before), after, true);
     }
 
-    private static Reason atOnce(Limits.Account account) {
-        return ReasonCode.LIMIT_VMS.because(
-                account.name() + " may have " + account.vms() + (account.vms() == 1 ? " VM" : " VMs") + " at once");
+    private @Nullable Reason excessOfRequest(@Nullable LeaseRequest had, Lease lease) {
+        Limits.Allowance allowance = limits.of(lease.request().user());
+        Timing timing = lease.request().timing();
+        if (timing.duration() > allowance.seconds()
+                && (had == null || timing.duration() > had.timing().duration())) {
+            return ReasonCode.LIMIT_DURATION.because(
+                    "a lease may last " + AccountLedger.hours((double) allowance.seconds()) + " hours at most");
+        }
+        if (timing.start() - table.now() > allowance.advanceSeconds()
+                && (had == null || timing.start() > had.timing().start())) {
+            return ReasonCode.LIMIT_ADVANCE.because("a lease may start "
+                    + AccountLedger.hours((double) allowance.advanceSeconds()) + " hours ahead at most");
+        }
+        for (AccountLedger ledger : accountsOf(lease)) {
+            Reason excess = ledger.excess(had, lease.request());
+            if (excess != null) {
+                return excess;
+            }
+        }
+        return null;
     }
 
-    private static String hours(double seconds) {
-        return BigDecimal.valueOf(Math.round(seconds / 36), 2)
-                .stripTrailingZeros()
-                .toPlainString();
+    /** For the parts of its booking that lie before or after the time that it had. */
+    private @Nullable Reason excessAtOnce(@Nullable Interval had, Lease lease, boolean waitsItsTurn) {
+        Interval wanted = accountsOf(lease).isEmpty() ? null : booking(lease);
+        if (wanted == null) {
+            return null;
+        }
+        long start = Math.max(table.now(), wanted.start());
+        Interval sooner = between(start, had == null ? wanted.end() : Math.min(wanted.end(), had.start()));
+        Interval later = had == null ? null : between(Math.max(start, had.end()), wanted.end());
+        Reason excess = sooner == null ? null : excess(lease, sooner, waitsItsTurn, ledger -> {});
+        return excess != null || later == null ? excess : excess(lease, later, waitsItsTurn, ledger -> {});
+    }
+
+    /** Why the lease could not run in this window, or null. A commit would say the same. */
+    public @Nullable Reason excess(Lease lease, Interval window) {
+        return excess(lease, window, true, ledger -> {});
+    }
+
+    /** Also names each account that has no room. */
+    @Nullable
+    Reason excess(Lease lease, Interval window, boolean waitsItsTurn, Consumer<AccountLedger> full) {
+        List<AccountLedger> accounts = bindingAccountsOf(lease);
+        return accounts.isEmpty()
+                ? null
+                : besideOthers(lease, waitsItsTurn, () -> {
+                    Reason first = null;
+                    for (AccountLedger ledger : accounts) {
+                        Reason excess = ledger.excess(lease.request().nodes(), window);
+                        if (excess != null) {
+                            full.accept(ledger);
+                            first = requireNonNullElse(first, excess);
+                        }
+                    }
+                    return first;
+                });
+    }
+
+    /** From now until it would be over, if it began now. */
+    public Interval ifStartedNow(Lease lease) {
+        return new Interval(table.now(), table.now() + overheads.secondsToFinish(lease));
+    }
+
+    /** The first time from which the limits have room for the lease for so long. */
+    public long earliest(Lease lease, long from, long seconds) {
+        return requireNonNull(besideOthers(lease, true, () -> firstRoom(lease, from, seconds)));
+    }
+
+    /** Until when the limits have room for a new lease, or never. */
+    public long roomUntil(Lease lease, long from) {
+        return bindingAccountsOf(lease).stream()
+                .mapToLong(ledger -> ledger.roomUntil(lease.request().nodes(), from))
+                .min()
+                .orElse(NEVER);
+    }
+
+    /** How long a new lease of these VMs may be whenever it runs, or never. */
+    public long longestSeconds(Lease lease) {
+        long allowed = lease.request().overridesLimits()
+                ? NEVER
+                : limits.of(lease.request().user()).seconds();
+        return bindingAccountsOf(lease).stream()
+                .mapToLong(ledger -> ledger.secondsLeft(lease.request().nodes()))
+                .reduce(allowed, Math::min);
+    }
+
+    private long firstRoom(Lease lease, long from, long seconds) {
+        long start = from;
+        long tried;
+        do {
+            tried = start;
+            for (AccountLedger ledger : bindingAccountsOf(lease)) {
+                start = ledger.notBefore(lease.request().nodes(), start, seconds);
+            }
+        } while (start > tried);
+        return start;
+    }
+
+    /** Asks with the lease's own booking taken out, and the turns of those ahead of it put in. */
+    private <T> @Nullable T besideOthers(Lease lease, boolean waitsItsTurn, Supplier<@Nullable T> question) {
+        List<AccountLedger> accounts = accountsOf(lease);
+        Lease own = swap(accounts, lease.id(), null);
+        List<Turn> turns = List.of();
+        try {
+            turns = waitsItsTurn && lease.type() == LeaseType.BEST_EFFORT ? turnsAheadOf(lease) : turns;
+            turns.forEach(turn -> turn.ledger.book(turn.nodes, turn.time, 1, table.now()));
+            return question.get();
+        } finally {
+            turns.forEach(turn -> turn.ledger.book(turn.nodes, turn.time, -1, table.now()));
+            swap(accounts, lease.id(), own);
+        }
+    }
+
+    private List<Turn> turnsAheadOf(Lease lease) {
+        List<Turn> turns = new ArrayList<>(2);
+        for (AccountLedger ledger : accountsOf(lease)) {
+            Map.Entry<Long, Lease> first = ledger.waiters.firstEntry();
+            if (first != null && first.getValue().id() != lease.id() && first.getKey() < order.rank(lease)) {
+                Lease waiter = first.getValue();
+                long seconds = overheads.secondsToFinish(waiter);
+                long start = firstRoom(waiter, table.now(), seconds);
+                turns.add(new Turn(ledger, waiter.request().nodes(), new Interval(start, start + seconds)));
+            }
+        }
+        return turns;
+    }
+
+    /** A lease with an override counts in its accounts, but is not held to them. */
+    List<AccountLedger> bindingAccountsOf(Lease lease) {
+        return lease.request().overridesLimits() ? List.of() : accountsOf(lease);
+    }
+
+    List<AccountLedger> accountsOf(Lease lease) {
+        return limits == Limits.NONE
+                ? List.of()
+                : ledgersOfUser.computeIfAbsent(
+                        lease.request().user(),
+                        user -> limits.of(user).accounts().stream()
+                                .map(account -> ledgers.computeIfAbsent(
+                                        account.name(), name -> new AccountLedger(account, hosts)))
+                                .toList());
     }
 }

@@ -9,7 +9,7 @@ import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.reason.ReasonCode;
-import haizea.core.scheduling.besteffort.QueuePlanner;
+import haizea.core.scheduling.besteffort.BestEffortScheduler;
 import haizea.core.scheduling.hosts.HostStates;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.state.Draft;
@@ -26,15 +26,15 @@ public final class Corrections {
     private final LeaseBook book;
     private final HostStates hosts;
     private final Relocator relocator;
-    private final QueuePlanner queuePlanner;
+    private final BestEffortScheduler bestEffort;
 
     public Corrections(
-            SlotTable table, LeaseBook book, HostStates hosts, Relocator relocator, QueuePlanner queuePlanner) {
+            SlotTable table, LeaseBook book, HostStates hosts, Relocator relocator, BestEffortScheduler bestEffort) {
         this.table = table;
         this.book = book;
         this.hosts = hosts;
         this.relocator = relocator;
-        this.queuePlanner = queuePlanner;
+        this.bestEffort = bestEffort;
     }
 
     /**
@@ -61,7 +61,7 @@ public final class Corrections {
         Lease queued = requireNonNull(book.find(id));
         if (lease.type() == LeaseType.BEST_EFFORT) {
             return hosts.without(avoided, () -> {
-                queuePlanner.planQueue();
+                bestEffort.planQueue();
                 return true;
             });
         }
@@ -81,10 +81,11 @@ public final class Corrections {
             return false;
         }
         Lease lifted = Lifecycle.step(offItsHosts(lease, true));
-        Draft trial = book.draft();
-        trial.replace(lease, lifted);
-        boolean fits = hosts.without(avoided, () -> relocator.planRest(trial, lifted, lease.slot()) != null);
-        trial.discard();
+        boolean fits;
+        try (Draft trial = book.draft()) {
+            trial.replace(lease, lifted);
+            fits = hosts.without(avoided, () -> relocator.planRest(trial, lifted, lease.slot()) != null);
+        }
         return fits && planAgain(id, avoided, true, "its hosts were not ready");
     }
 
@@ -100,12 +101,12 @@ public final class Corrections {
         Slot slot = lease.slot();
         Run planned = slot.placement().runOf(vm);
         if (planned.firstHost() == host) {
-            return lease.move() != null && lease.move().vm() == vm && commitIfItFits(lease, lease.moving(null));
+            return lease.move() != null && lease.move().vm() == vm && book.tryToCommit(lease, lease.moving(null));
         }
         Placement there = new Placement(List.of(new Run(host, 1, 1, planned.shape())));
         return lease.move() == null
                 && lease.plan().size() == 1
-                && commitIfItFits(lease, lease.moving(new LiveMove(vm, there, table.now(), table.now(), slot.end())));
+                && book.tryToCommit(lease, lease.moving(new LiveMove(vm, there, table.now(), table.now(), slot.end())));
     }
 
     /** The VMs have only now come up. A lease without fixed times gets the lost time back, if its hosts allow. */
@@ -127,7 +128,7 @@ public final class Corrections {
                 slot.runEnd() + more,
                 slot.end() + more,
                 slot.ending());
-        return commitIfItFits(lease, lease.with(Stage.RUNNING, List.of(later)));
+        return book.tryToCommit(lease, lease.with(Stage.RUNNING, List.of(later)));
     }
 
     private Lease offItsHosts(Lease lease, boolean keepsMemory) {
@@ -136,14 +137,5 @@ public final class Corrections {
             return lease.with(Stage.STOPPING, List.of(lease.slot().endingWith(Slot.Ending.RETREAT, now, now)));
         }
         return Lifecycle.stopped(lease.withoutDelivery(), Slot.Ending.RESTART, now, now);
-    }
-
-    private boolean commitIfItFits(Lease before, Lease after) {
-        Draft draft = book.draft();
-        boolean fits = draft.tryToReplace(before, after);
-        if (fits) {
-            book.commit(draft);
-        }
-        return fits;
     }
 }

@@ -10,6 +10,8 @@ import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.preemption.Preemptor;
 import haizea.core.scheduling.reservation.DeadlinePlanner;
+import haizea.core.scheduling.reservation.PromisePlanners;
+import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.search.SlotChains;
 import haizea.core.scheduling.search.SlotPlanner;
 import haizea.core.scheduling.state.Draft;
@@ -42,19 +44,13 @@ public final class MaintenancePlanner {
     private final Relocator relocator;
     private final DeadlinePlanner deadlines;
 
-    public MaintenancePlanner(
-            SlotTable table,
-            LeaseBook book,
-            SlotPlanner planner,
-            Preemptor preemptor,
-            Relocator relocator,
-            DeadlinePlanner deadlines) {
-        this.table = table;
+    public MaintenancePlanner(SiteModel model, LeaseBook book, PromisePlanners promises, Relocator relocator) {
+        table = model.table();
+        planner = model.planner();
         this.book = book;
-        this.planner = planner;
-        this.preemptor = preemptor;
+        preemptor = promises.preemptor();
+        deadlines = promises.deadlines();
         this.relocator = relocator;
-        this.deadlines = deadlines;
     }
 
     /** A start that is not in the future becomes the first time by which the leases can leave without losing work. */
@@ -67,9 +63,20 @@ public final class MaintenancePlanner {
                                 lease.stage() == Stage.STOPPING ? lease.slot().end() : planner.soonestLeaving(lease))
                         .max()
                         .orElse(table.now()));
+        try (Draft draft = book.draft()) {
+            List<Effect> effects = clear(draft, window);
+            boolean isMade = mode == Mode.FORCED
+                    || (mode == Mode.UNLESS_HARMFUL && effects.stream().noneMatch(Effect::isHarmful));
+            if (isMade) {
+                book.commit(draft);
+                planner.hostStates().keep(window);
+            }
+            return new Result(window, isMade, effects);
+        }
+    }
+
+    private List<Effect> clear(Draft draft, Maintenance window) {
         List<Lease> hit = hit(window);
-        int mark = table.mark();
-        Draft draft = book.draft();
         hit.forEach(lease -> draft.replace(lease, lifted(lease, window)));
         planner.hostStates().holdFor(window);
         SortedMap<Integer, Effect> effects = new TreeMap<>();
@@ -83,16 +90,7 @@ public final class MaintenancePlanner {
                             loses,
                             loses ? "loses its work to a lease that moves" : "gives way to a lease that moves"));
         }
-        boolean isMade = mode == Mode.FORCED
-                || (mode == Mode.UNLESS_HARMFUL && effects.values().stream().noneMatch(Effect::isHarmful));
-        if (isMade) {
-            planner.hostStates().keep(window);
-            book.commit(draft);
-        } else {
-            draft.discard();
-            table.rollBackTo(mark);
-        }
-        return new Result(window, isMade, List.copyOf(effects.values()));
+        return List.copyOf(effects.values());
     }
 
     /** For a stored window, before any lease is taken over. */

@@ -1,23 +1,29 @@
 package haizea.core.scheduling.repair;
 
+import static haizea.slottable.Interval.NEVER;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Delivery;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseListener;
+import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Progress;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.policy.FairShare;
+import haizea.core.policy.Policies;
 import haizea.core.reason.Reason;
 import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.reservation.DeadlinePlanner;
+import haizea.core.scheduling.reservation.PromisePlanners;
 import haizea.core.scheduling.reservation.ReservationPlanner;
 import haizea.core.scheduling.search.Gangs;
+import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.state.Draft;
 import haizea.core.scheduling.state.LeaseBook;
 import haizea.slottable.Placement;
@@ -40,24 +46,21 @@ public final class Recovery {
     private final SlotTable table;
     private final LeaseBook book;
     private final Gangs gangs;
+    private final Policies policies;
+
     private final ReservationPlanner reservations;
     private final DeadlinePlanner deadlines;
     private final LeaseListener listener;
     private final Map<Integer, Lease> stored = new HashMap<>();
     private final SortedMap<Integer, String> report = new TreeMap<>();
 
-    public Recovery(
-            SlotTable table,
-            LeaseBook book,
-            Gangs gangs,
-            ReservationPlanner reservations,
-            DeadlinePlanner deadlines,
-            LeaseListener listener) {
-        this.table = table;
+    public Recovery(SiteModel model, LeaseBook book, PromisePlanners promises, LeaseListener listener) {
+        table = model.table();
+        gangs = model.gangs();
+        policies = model.settings().policies();
         this.book = book;
-        this.gangs = gangs;
-        this.reservations = reservations;
-        this.deadlines = deadlines;
+        reservations = promises.reservations();
+        deadlines = promises.deadlines();
         this.listener = listener;
     }
 
@@ -85,15 +88,26 @@ public final class Recovery {
         // Those with an exact time have no choice, so they choose first.
         displaced.sort(Comparator.comparing(lease -> lease.type() == LeaseType.DEADLINE));
         displaced.forEach(this::replace);
-        for (Lease lease : waiting) {
-            if (!adopt(lease)) {
-                adopt(lease.queued().withoutDelivery());
-            }
-        }
+        waiting.forEach(this::adoptWaiting);
         stored.clear();
         return report;
     }
 
+    /** Its reservation is no promise, so it is held to the limits as they now are. */
+    private void adoptWaiting(Lease waiting) {
+        FairShare shares = policies.fairShare();
+        LeaseRequest request = waiting.request();
+        Lease lease = shares == null || waiting.queueTime() != NEVER || waiting.stage() == Stage.FINISHED
+                ? waiting
+                : shares.place(
+                        Lease.submitted(request, waiting.arrival()),
+                        waiting,
+                        policies.limits().of(request.user()).weight(),
+                        request.timing().submit());
+        if (!adopt(lease.queued(), lease)) {
+            adopt(lease.queued().withoutDelivery());
+        }
+    }
     /** After the clock went back, VMs that are up still get just the time that they had left. */
     private static Lease rewound(Lease lease, long step) {
         List<Slot> plan = new ArrayList<>(lease.plan());
@@ -196,18 +210,24 @@ public final class Recovery {
     }
 
     private Lease replanned(Lease lease) {
-        Draft draft = book.draft();
-        Lease planned = deadlines.plan(draft, lease, DeadlinePlanner.STEPS);
-        return planned == null
-                ? fail(
-                        lease,
-                        ReasonCode.DEADLINE_UNREACHABLE.because(
-                                "it can no longer meet its deadline, after an outage or a change of the site"))
-                : keepingRoom(draft, planned);
+        try (Draft draft = book.draft()) {
+            Lease planned = deadlines.plan(draft, lease, DeadlinePlanner.STEPS);
+            return planned == null
+                    ? fail(
+                            lease,
+                            ReasonCode.DEADLINE_UNREACHABLE.because(
+                                    "it can no longer meet its deadline, after an outage or a change of the site"))
+                    : keepingRoom(draft, planned);
+        }
     }
 
     private Lease moved(Lease lease) {
-        Draft draft = book.draft();
+        try (Draft draft = book.draft()) {
+            return moved(draft, lease);
+        }
+    }
+
+    private Lease moved(Draft draft, Lease lease) {
         Lease planned = reservations.planRest(
                 draft,
                 lease.with(Stage.QUEUED, List.of(), lease.progressAt(table.now()))
@@ -261,13 +281,21 @@ public final class Recovery {
         return lease.with(Stage.QUEUED, List.of(), Progress.NONE).withoutDelivery();
     }
 
-    @SuppressWarnings("ReferenceEquality") // A lease that nothing touched is still the stored object.
     private boolean adopt(Lease lease) {
-        if (!book.adopt(lease)) {
+        return adopt(lease, lease);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A lease that nothing touched is still the stored object.
+    private boolean adopt(Lease granted, Lease lease) {
+        if (!book.adopt(granted, lease)) {
             return false;
         }
         Lease before = requireNonNull(stored.get(lease.id()));
         if (before != lease) {
+            FairShare shares = policies.fairShare();
+            if (shares != null) {
+                shares.countUse(before, lease, table.now());
+            }
             listener.leaseChanged(before, lease, table.now());
         }
         return true;

@@ -13,7 +13,9 @@ import haizea.core.reason.ReasonCode;
 import haizea.core.scheduling.hosts.HostStates;
 import haizea.core.scheduling.lifecycle.Lifecycle;
 import haizea.core.scheduling.reservation.DeadlinePlanner;
+import haizea.core.scheduling.reservation.PromisePlanners;
 import haizea.core.scheduling.reservation.ReservationPlanner;
+import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.search.SlotPlanner;
 import haizea.core.scheduling.state.Draft;
 import haizea.core.scheduling.state.LeaseBook;
@@ -42,19 +44,13 @@ public final class Relocator {
     private final boolean choosesAgain;
     private final HostStates hosts;
 
-    public Relocator(
-            SlotTable table,
-            LeaseBook book,
-            SlotPlanner planner,
-            ReservationPlanner reservations,
-            DeadlinePlanner deadlines,
-            boolean choosesAgain) {
-        this.table = table;
+    public Relocator(SiteModel model, LeaseBook book, PromisePlanners promises) {
+        table = model.table();
+        planner = model.planner();
         this.book = book;
-        this.planner = planner;
-        this.reservations = reservations;
-        this.deadlines = deadlines;
-        this.choosesAgain = choosesAgain;
+        reservations = promises.reservations();
+        deadlines = promises.deadlines();
+        choosesAgain = model.settings().placement().module().watchesLoad();
         hosts = planner.hostStates();
     }
 
@@ -127,12 +123,12 @@ public final class Relocator {
                 && lease.slot().ending() == Slot.Ending.FINISH
                 && lease.slot().runSeconds() > 0
                 && lease.request().timing().submit() < table.now()) {
-            Draft draft = book.draft();
-            draft.replace(lease, lease.queued());
-            Lease again = onHostsChosenNow(lease);
-            draft.replace(lease.queued(), Lifecycle.step(again == null ? lease : again));
-            book.commit(draft);
-            return false;
+            try (Draft draft = book.draft()) {
+                draft.replace(lease, lease.queued());
+                Lease again = onHostsChosenNow(lease);
+                draft.replace(lease.queued(), Lifecycle.step(again == null ? lease : again));
+                return book.tryToCommit(draft) != null;
+            }
         }
         return true;
     }
@@ -191,14 +187,10 @@ public final class Relocator {
 
     boolean tryToRescue(Lease lease, Slot slot) {
         Lease lifted = lease.queued().withoutDelivery();
-        Draft draft = book.draft();
-        draft.replace(lease, lifted);
-        if (planRest(draft, lifted, slot) == null) {
-            draft.discard();
-            return false;
+        try (Draft draft = book.draft()) {
+            draft.replace(lease, lifted);
+            return planRest(draft, lifted, slot) != null && book.tryToCommit(draft) == null;
         }
-        book.commit(draft);
-        return true;
     }
 
     @Nullable

@@ -188,15 +188,14 @@ public final class DeadlinePlanner {
     }
 
     private void moveUp(Lease lease) {
-        Draft draft = book.draft();
-        Lease lifted = SlotChains.lifted(lease);
-        draft.replace(lease, lifted);
-        Lease sooner = chains.complete(lifted, SlotChains.end(lease) - 1, maySplit);
-        if (sooner == null) {
-            draft.discard();
-        } else {
-            draft.replace(lifted, sooner);
-            book.commit(draft);
+        try (Draft draft = book.draft()) {
+            Lease lifted = SlotChains.lifted(lease);
+            draft.replace(lease, lifted);
+            Lease sooner = chains.complete(lifted, SlotChains.end(lease) - 1, maySplit);
+            if (sooner != null) {
+                draft.replace(lifted, sooner);
+                book.commit(draft);
+            }
         }
     }
 

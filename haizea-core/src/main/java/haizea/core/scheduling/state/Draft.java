@@ -6,6 +6,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LiveMove;
 import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
+import haizea.core.reason.Reason;
 import haizea.core.scheduling.images.TransferSchedule;
 import haizea.slottable.Interval;
 import haizea.slottable.SlotTable;
@@ -14,25 +15,32 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A plan in the making: changed leases whose slots are in the table already, where each was checked against capacity,
- * and whose transfers are on the link. Nobody else sees them until {@link LeaseBook#commit}; {@link #discard} leaves
- * no trace.
+ * whose transfers are on the link, and which count toward their limits. Nobody else sees them until {@link
+ * LeaseBook#commit}. Closing it undoes all that was not committed.
  */
-public final class Draft {
-    public record Change(Lease before, Lease after, int tableMark) {}
+public final class Draft implements AutoCloseable {
+    public record Change(Lease before, Lease after) {}
+
+    private record Undo(int tableMark, Runnable ofConstraint) {}
 
     private final SlotTable table;
     private final TransferSchedule transfers;
+    private final Constraint constraint;
+    private final int firstTableMark;
     private final List<Change> changes = new ArrayList<>(2);
+    private final List<Undo> undoLog = new ArrayList<>(2);
+    private boolean isOpen = true;
 
-    Draft(SlotTable table, TransferSchedule transfers) {
+    Draft(SlotTable table, TransferSchedule transfers, Constraint constraint) {
         this.table = table;
         this.transfers = transfers;
+        this.constraint = constraint;
+        firstTableMark = table.mark();
     }
 
     /** Replaces a lease, as the draft has it so far, with what it holds. A search has found that this fits. */
@@ -44,6 +52,7 @@ public final class Draft {
 
     /** As {@link #replace}, but tells whether it fits, and has no effect if not. */
     public boolean tryToReplace(Lease before, Lease after) {
+        requireOpen();
         int mark = table.mark();
         LiveMove oldMove = before.move();
         LiveMove newMove = after.move();
@@ -53,7 +62,8 @@ public final class Draft {
         if (swapSlots(before.plan(), after.plan())
                 && (newMove == null || table.tryToReserve(newMove.arriving(), newMove.held()))
                 && transfers.replace(before, after)) {
-            changes.add(new Change(before, after, mark));
+            changes.add(new Change(before, after));
+            undoLog.add(new Undo(mark, constraint.count(after)));
             return true;
         }
         table.rollBackTo(mark);
@@ -87,9 +97,14 @@ public final class Draft {
                 .filter(lease -> !lease.plan().isEmpty());
     }
 
-    /** The ids of the leases that stand otherwise than at the mark. */
-    public IntStream changedSince(int mark) {
-        return net(changes.subList(mark, changes.size())).stream().mapToInt(change -> change.after.id());
+    /** What a commit would say to this change, beside those that the draft has; null if nothing. It is not made. */
+    public @Nullable Reason violationBy(Lease before, Lease after) {
+        Runnable undo = constraint.count(after);
+        try {
+            return constraint.violation(before, after);
+        } finally {
+            undo.run();
+        }
     }
 
     /** Takes out a lease that was not in the book, and keeps the other changes. Only a commit may follow. */
@@ -105,35 +120,63 @@ public final class Draft {
     public void rollBackTo(int mark) {
         while (changes.size() > mark) {
             Change change = changes.remove(changes.size() - 1);
-            table.rollBackTo(change.tableMark);
+            Undo undo = undoLog.remove(undoLog.size() - 1);
+            table.rollBackTo(undo.tableMark);
+            undo.ofConstraint.run();
             transfers.replace(change.after, change.before);
         }
     }
 
-    public void discard() {
-        rollBackTo(0);
-    }
-
-    /** Each lease once, from how it was to how it ended up, unless that is the same. A newcomer is first. */
-    public List<Change> netChanges() {
-        return net(changes);
-    }
-
-    private static List<Change> net(List<Change> changes) {
-        if (changes.size() == 1) {
-            return changes;
+    @Override
+    public void close() {
+        if (isOpen) {
+            rollBackTo(0);
+            table.rollBackTo(firstTableMark);
+            isOpen = false;
         }
+    }
+
+    boolean isOpen() {
+        return isOpen;
+    }
+
+    /** Makes it final and ends it, or else tells why it may not be. */
+    @Nullable
+    Reason tryToSeal(List<Change> netChanges) {
+        requireOpen();
+        for (Change change : netChanges) {
+            Reason violation = constraint.violation(change.before, change.after);
+            if (violation != null) {
+                return violation;
+            }
+        }
+        table.commit();
+        isOpen = false;
+        return null;
+    }
+
+    private void requireOpen() {
+        if (!isOpen) {
+            throw new IllegalStateException("The draft has ended");
+        }
+    }
+
+    /** Each lease once, from how it was to how it ended up, unless that is the same. Newcomers are first. */
+    public List<Change> netChanges() {
+        return changes.size() == 1 ? changes : netChangesSince(0);
+    }
+
+    public List<Change> netChangesSince(int mark) {
         Map<Integer, Change> net = new LinkedHashMap<>();
-        for (Change change : changes) {
+        for (Change change : changes.subList(mark, changes.size())) {
             Change first = net.get(change.after.id());
-            net.put(
-                    change.after.id(),
-                    first == null ? change : new Change(first.before, change.after, first.tableMark));
+            net.put(change.after.id(), first == null ? change : new Change(first.before, change.after));
         }
         List<Change> real = new ArrayList<>();
+        int newcomers = 0;
         for (Change change : net.values()) {
             if (!change.before.standsAs(change.after)) {
-                real.add(change.before.stage() == Stage.SUBMITTED ? 0 : real.size(), change);
+                real.add(change.before.stage() == Stage.SUBMITTED ? newcomers++ : real.size(), change);
             }
         }
         return real;

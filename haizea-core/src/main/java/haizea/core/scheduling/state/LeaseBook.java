@@ -5,6 +5,7 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseListener;
 import haizea.core.lease.LeaseType;
 import haizea.core.lease.Stage;
+import haizea.core.reason.Reason;
 import haizea.core.scheduling.images.TransferSchedule;
 import haizea.slottable.SlotTable;
 import java.util.ArrayList;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class LeaseBook {
     private final SlotTable table;
     private final TransferSchedule transfers;
+    private final Constraint constraint;
+
     private final List<LeaseListener> followers = new ArrayList<>();
     private final WaitQueue queue;
     private final LeaseListener listener;
@@ -32,10 +35,17 @@ public final class LeaseBook {
     /** One lease is usually looked up several times in a row. */
     private EventQueue.@Nullable Entry recent;
 
+    private @Nullable Draft latestDraft;
     private int futureReservations;
     private int plannedBestEffort;
 
-    public LeaseBook(SlotTable table, TransferSchedule transfers, WaitQueue queue, LeaseListener listener) {
+    public LeaseBook(
+            SlotTable table,
+            TransferSchedule transfers,
+            Constraint constraint,
+            WaitQueue queue,
+            LeaseListener listener) {
+        this.constraint = constraint;
         this.table = table;
         this.transfers = transfers;
 
@@ -97,22 +107,56 @@ public final class LeaseBook {
         return events;
     }
 
+    public WaitQueue queue() {
+        return queue;
+    }
+
+    /** For a try-with-resources statement. One is open at a time. */
     public Draft draft() {
-        return new Draft(table, transfers);
+        requireNoDraft();
+        latestDraft = new Draft(table, transfers, constraint);
+        return latestDraft;
     }
 
-    /** Changes one lease, with its slots. */
-    public void commit(Lease before, Lease after) {
-        Draft draft = draft();
-        draft.replace(before, after);
-        commit(draft);
-    }
-
-    public void commit(Draft draft) {
-        table.commit();
-        for (Draft.Change change : draft.netChanges()) {
-            publish(change.before(), change.after());
+    public void requireNoDraft() {
+        if (latestDraft != null && latestDraft.isOpen()) {
+            throw new IllegalStateException("A draft is still open");
         }
+    }
+
+    /** Changes one lease, with its slots, in a way that is known to fit. */
+    public void commit(Lease before, Lease after) {
+        try (Draft draft = draft()) {
+            draft.replace(before, after);
+            commit(draft);
+        }
+    }
+
+    /** For a draft that is known to be within the limits. */
+    public void commit(Draft draft) {
+        Reason violation = tryToCommit(draft);
+        if (violation != null) {
+            throw new IllegalStateException("A plan breaks a limit: " + violation.text());
+        }
+    }
+
+    /** Changes one lease, and tells whether the hosts and the limits allowed it. */
+    public boolean tryToCommit(Lease before, Lease after) {
+        try (Draft draft = draft()) {
+            return draft.tryToReplace(before, after) && tryToCommit(draft) == null;
+        }
+    }
+
+    /** Publishes all of the draft, or else none of it, and returns why not. */
+    public @Nullable Reason tryToCommit(Draft draft) {
+        List<Draft.Change> changes = draft.netChanges();
+        Reason violation = draft.tryToSeal(changes);
+        if (violation == null) {
+            for (Draft.Change change : changes) {
+                publish(change.before(), change.after());
+            }
+        }
+        return violation;
     }
 
     /** Records a lease's own next event. Only the end of a live migration changes what it holds from now on. */
@@ -121,7 +165,9 @@ public final class LeaseBook {
             commit(before, after);
             return;
         }
+        requireNoDraft();
         transfers.replace(before, after);
+        constraint.count(after);
         publish(before, after);
     }
 
@@ -134,13 +180,19 @@ public final class LeaseBook {
         listener.leaseChanged(before, after, table.now());
     }
 
-    /** Takes in a lease that was stored before, with its slots, unless they do not fit. Nobody is told. */
-    public boolean adopt(Lease lease) {
+    /**
+     * Takes in a lease that was stored before, with its slots, unless they do not fit. Nobody is told.
+     *
+     * @param granted what it is owed whatever the limits now are
+     */
+    public boolean adopt(Lease granted, Lease lease) {
         Lease unknown = Lease.submitted(lease.request(), lease.arrival());
-        if (!draft().tryToReplace(unknown, lease)) {
-            return false;
+        try (Draft draft = draft()) {
+            if (!draft.tryToReplace(unknown, lease)
+                    || draft.tryToSeal(List.of(new Draft.Change(granted, lease))) != null) {
+                return false;
+            }
         }
-        table.commit();
         enter(unknown, lease);
         return true;
     }
@@ -191,7 +243,8 @@ public final class LeaseBook {
         }
     }
 
-    private static boolean holdsFutureReservation(Lease lease) {
+    /** Whether it is a best-effort lease that waits for the hosts that it has reserved. */
+    public static boolean holdsFutureReservation(Lease lease) {
         Delivery delivery = lease.delivery();
         return isPlannedBestEffort(lease)
                 && (delivery == null || delivery.end() != lease.slot().start());

@@ -55,9 +55,13 @@ public final class WaitQueue {
         parked.put(rank(lease), new Parked(lease, reason));
     }
 
-    public void unparkAll() {
-        parked.values().forEach(one -> add(one.lease));
-        parked.clear();
+    /** Tells whether it was parked. */
+    public boolean unpark(Lease lease) {
+        boolean wasParked = parked.remove(rank(lease)) != null;
+        if (wasParked) {
+            add(lease);
+        }
+        return wasParked;
     }
 
     @Nullable

@@ -35,7 +35,7 @@ public final class WithinLimits extends Checker {
                         account.name(),
                         lease.stage() == Stage.RUNNING ? lease.request().nodes().count() : 0,
                         Integer::sum);
-                require(vms <= account.vms(), () -> account.name() + " runs " + vms + " VMs");
+                require(vms <= account.atOnce().vms(), () -> account.name() + " runs " + vms + " VMs");
             }
         }
     }
