@@ -8,8 +8,10 @@ import haizea.formats.text.Values;
 import haizea.server.access.Authenticator;
 import haizea.server.access.TokenFile;
 import haizea.server.access.TokenRequirement;
+import haizea.server.engine.CommandQueue;
 import haizea.server.http.Endpoint;
 import haizea.server.http.ForgeryGuard;
+import haizea.server.store.LeaseStore;
 import haizea.server.web.AccessGuard;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +29,8 @@ public final class AccessSetup {
     }
 
     /** For a server whose store is open. It makes the first token, if the server may not run without. */
-    static AccessGuard guard(Configuration config, Endpoint endpoint, Console console) {
+    static AccessGuard guard(
+            Configuration config, Endpoint endpoint, LeaseStore store, CommandQueue engine, Console console) {
         TokenRequirement requirement = tokenRequirement(config);
         TokenFile tokens = requirement.tokens();
         try {
@@ -36,7 +39,8 @@ public final class AccessSetup {
                         .println("Requests need tokens. An admin token is in "
                                 + tokens.begin(Values.path(TokenFile.OWN_TOKEN)) + ".");
             }
-            Authenticator authenticator = new Authenticator(requirement);
+            Authenticator authenticator =
+                    new Authenticator(requirement, () -> store.snapshot().records(), engine::keep);
             if (authenticator.requiresTokens() && !tokens.exists()) {
                 console.warn("the token file " + tokens.path() + " is gone, so every request is refused; "
                         + "put it back, or make new tokens with haizea-token create");

@@ -11,8 +11,8 @@ import haizea.formats.io.WholeFile;
 import haizea.formats.records.Counter;
 import haizea.formats.records.RecordChanges;
 import haizea.formats.records.RecordKey;
+import haizea.server.access.TokenBackup;
 import haizea.server.access.TokenFile;
-import haizea.server.access.TokenRequirement;
 import haizea.server.events.EventLog;
 import haizea.server.hosts.ServerPort;
 import haizea.server.store.Snapshot;
@@ -32,7 +32,7 @@ import org.apache.commons.io.file.PathUtils;
 
 /** Takes and restores backups. One is a copy of the store, with the token file and the private images beside it. */
 public final class Backups {
-    private static final String TOKENS = "tokens";
+
     private static final String IMAGES = "images";
 
     /** What a backup holds. */
@@ -42,19 +42,18 @@ public final class Backups {
      * What a restore did.
      *
      * @param replaced where the store that was in use is now
-     * @param keptTokens whether the server's token file was left as it was, though the backup has one
      */
-    public record Restored(Contents contents, Optional<Path> replaced, boolean keptTokens) {}
+    public record Restored(Contents contents, Optional<Path> replaced, TokenBackup.Result tokens) {}
 
     private final Path store;
-    private final Path tokens;
+    private final TokenBackup tokens;
     private final Path images;
 
     public Backups(Configuration config) {
         store = ServerSetup.storeFolder(config)
                 .orElseThrow(() ->
                         config.problem(Options.PERSISTENCE_FILE, "persistence-file is none, so there is no store"));
-        tokens = config.get(ServerOptions.TOKEN_FILE);
+        tokens = new TokenBackup(new TokenFile(config.get(ServerOptions.TOKEN_FILE)));
         images = config.get(LibvirtOptions.PRIVATE_IMAGE_DIR);
     }
 
@@ -64,10 +63,7 @@ public final class Backups {
 
     public Contents take(Path target) throws IOException {
         Snapshot copy = Backup.copy(store, target, 0, (folder, contents) -> {
-            if (Files.exists(tokens)) {
-                copy(tokens, folder.resolve(TOKENS));
-            }
-            passOnTokenRequirement(store, folder);
+            tokens.take(store, folder);
             copyMissingImages(images, folder.resolve(IMAGES));
             // Here, so that a copy that is put back by hand has the mark too.
             return markAsRestored(contents);
@@ -75,7 +71,7 @@ public final class Backups {
         return contents(target, copy);
     }
 
-    /** Deletes nothing. A token file that exists is kept unless asked, since the backup's may hold revoked tokens. */
+    /** Deletes nothing. {@code replaceTokens} asks for the backup's tokens even if the server has later ones. */
     public Restored restore(Path backup, boolean replaceTokens) throws IOException {
         if (!Files.exists(backup.resolve("manifest"))) {
             throw new IOException("it is not a folder that haizea-backup has made");
@@ -91,16 +87,14 @@ public final class Backups {
         Closeable lock = Backup.lock(place);
         try (lock) {
             Snapshot latest = readIfPossible(place);
+            TokenBackup.Folder inUse = new TokenBackup.Folder(place, latest.records());
             Snapshot copy = Backup.copy(backup, fresh, latest.epoch(), (folder, contents) -> {
-                passOnTokenRequirement(place, folder);
-                passOnTokenRequirement(backup, folder);
+                tokens.passOn(inUse, folder);
+                tokens.passOn(new TokenBackup.Folder(backup, contents.records()), folder);
                 return markAsRestored(contents).addAll(idsAfter(contents, latest));
             });
-            boolean hasTokens = Files.exists(backup.resolve(TOKENS));
-            boolean keepsTokens = hasTokens && Files.exists(tokens) && !replaceTokens;
-            if (hasTokens && !keepsTokens) {
-                copy(backup.resolve(TOKENS), tokens);
-            }
+            TokenBackup.Result ofTokens =
+                    tokens.restore(new TokenBackup.Folder(backup, copy.records()), inUse, fresh, replaceTokens);
             copyMissingImages(backup.resolve(IMAGES), images);
             Files.move(place, replaced, StandardCopyOption.ATOMIC_MOVE);
             Files.move(fresh, place, StandardCopyOption.ATOMIC_MOVE);
@@ -108,13 +102,7 @@ public final class Backups {
             if (!hadStore) {
                 PathUtils.deleteDirectory(replaced);
             }
-            return new Restored(contents(backup, copy), Optional.of(replaced).filter(any -> hadStore), keepsTokens);
-        }
-    }
-
-    private void passOnTokenRequirement(Path from, Path to) {
-        if (new TokenRequirement(new TokenFile(tokens), from).applies()) {
-            new TokenRequirement(new TokenFile(tokens), to).remember();
+            return new Restored(contents(backup, copy), Optional.of(replaced).filter(any -> hadStore), ofTokens);
         }
     }
 
@@ -153,7 +141,7 @@ public final class Backups {
         long count = imagesIn(backup.resolve(IMAGES)).stream()
                 .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
                 .count();
-        return new Contents(store, Files.exists(backup.resolve(TOKENS)), (int) count);
+        return new Contents(store, TokenBackup.hasTokens(backup), (int) count);
     }
 
     /** With their hidden marks, and without those that are being written. */

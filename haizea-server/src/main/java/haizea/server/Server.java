@@ -141,8 +141,8 @@ public final class Server implements AutoCloseable {
         ServerSetup.refuseOtherMode(config, store.snapshot());
         StoreWriter writer = new StoreWriter(store);
 
-        AccessGuard guard = AccessSetup.guard(config, endpoint, console);
         Engine engine = new Engine(reporting, clock, monotonicMillis);
+        AccessGuard guard = AccessSetup.guard(config, endpoint, store, engine, console);
         Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, writer);
         Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
         EventLog events = new EventLog(store, clock.getZone(), webhook.isPresent());

@@ -8,6 +8,7 @@ import haizea.formats.xmlrpc.Call;
 import haizea.formats.xmlrpc.XmlRpcClient;
 import haizea.formats.xmlrpc.XmlRpcWriter;
 import haizea.server.access.Caller;
+import haizea.server.access.Revocations;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -74,7 +75,7 @@ class AccessTest {
                 .containsOnly(0L);
         assertThat(server.tokens().path()).content().doesNotContain(secret);
 
-        server.tokens().revoke("ann");
+        server.tokens().revoke("ann", Revocations.of(server.tokens(), null));
         assertThatThrownBy(() -> ann.call("get_leases")).hasMessageStartingWith("HTTP 401");
         Files.delete(server.tokens().path());
         assertThatThrownBy(() -> server.call("get_leases")).hasMessageStartingWith("HTTP 401");

@@ -17,10 +17,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOConsumer;
 
 /** The file of tokens. It holds only their hashes: a token is 256 random bits, so a fast hash is safe. */
 public final class TokenFile {
@@ -98,13 +98,16 @@ public final class TokenFile {
     }
 
     /** Revokes this token, the one with this id, or all of this user's. Returns how many. */
-    public int revoke(String idOrUser) throws IOException {
+    public int revoke(String idOrUser, Revocations revocations) throws IOException {
         Predicate<Entry> chosen = entry -> entry.id().equals(idOrUser)
                 || entry.hash.equals(hash(idOrUser))
                 || entry.caller.user().equals(idOrUser);
         int count = (int) read().stream().filter(chosen).count();
         if (count > 0) {
-            change(entries -> entries.removeIf(chosen));
+            change(entries -> {
+                revocations.add(entries.stream().filter(chosen).map(Entry::hash).toList());
+                entries.removeIf(chosen);
+            });
         }
         return count;
     }
@@ -132,18 +135,23 @@ public final class TokenFile {
     }
 
     /** Under a lock, so that a revocation is not undone by a command that ran at the same time. */
-    private void change(Consumer<List<Entry>> change) throws IOException {
+    private void change(IOConsumer<List<Entry>> change) throws IOException {
         Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
         try (FileChannel lock = FileChannel.open(lockPath(), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             lock.lock();
             List<Entry> entries = read();
             change.accept(entries);
-            StringBuilder text = new StringBuilder(SIGNATURE + "\n");
-            for (Entry entry : entries) {
-                text.append(String.join(" ", entry.hash, entry.caller.user(), entry.role(), entry.created))
-                        .append('\n');
-            }
-            WholeFile.writePrivate(path, text.toString());
+            write(entries);
         }
+    }
+
+    /** Whatever the file held is gone. */
+    void write(List<Entry> entries) throws IOException {
+        StringBuilder text = new StringBuilder(SIGNATURE + "\n");
+        for (Entry entry : entries) {
+            text.append(String.join(" ", entry.hash, entry.caller.user(), entry.role(), entry.created))
+                    .append('\n');
+        }
+        WholeFile.writePrivate(path, text.toString());
     }
 }

@@ -17,17 +17,22 @@ public final class TokenRequirement {
 
     private final TokenFile tokens;
     private final Path record;
+    private final Revocations revocations;
 
     /** {@code store} is the folder of a store that exists, or null. */
     public TokenRequirement(TokenFile tokens, @Nullable Path store) {
         this.tokens = tokens;
         record = store == null ? tokens.lockPath() : store.resolve(NAME);
+        revocations = Revocations.of(tokens, store);
     }
 
     public TokenFile tokens() {
         return tokens;
     }
 
+    public Revocations revocations() {
+        return revocations;
+    }
     /** A file that may exist, but cannot be looked at, counts too. */
     public boolean applies() {
         return !(Files.notExists(tokens.path()) && Files.notExists(tokens.lockPath()) && Files.notExists(record));

@@ -97,10 +97,7 @@ public final class ServerPort implements SchedulerPort {
     @Override
     public synchronized CompletableFuture<?> keep(RecordChanges changes) {
         if (engineWrites) {
-            return engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
-                transaction.records().addAll(changes);
-                return 0;
-            });
+            return engine.keep(changes);
         }
         try {
             append(changes);

@@ -134,6 +134,10 @@ public final class LeaseService {
         return store.snapshot().live().tailMap(id, false).values().stream().filter(lease -> lease.outcome() == null);
     }
 
+    /** It may read from the disk. */
+    public LeasePage page(LeaseQuery query, boolean withFinished, Predicate<Lease> wanted) {
+        return LeasePage.read(store, query, withFinished, wanted);
+    }
     /** Finished ones too, in order. It may read from the disk. */
     public Collection<Lease> between(int firstId, int lastId) {
         return store.select(LeaseQuery.ALL.withIds(firstId, lastId));

@@ -8,7 +8,6 @@ import haizea.formats.io.Json;
 import haizea.formats.records.RecordChanges;
 import haizea.formats.text.ConfigurationException;
 import haizea.server.engine.CommandQueue;
-import haizea.server.engine.EngineCommand;
 import haizea.server.events.Event;
 import haizea.server.events.EventLog;
 import haizea.server.store.LeaseStore;
@@ -119,11 +118,7 @@ public final class Webhook implements AutoCloseable {
             }
         } finally {
             if (!delivered.isEmpty()) {
-                engine.ask(EngineCommand.Kind.CHANGE, transaction -> {
-                            transaction.records().addAll(delivered);
-                            return true;
-                        })
-                        .get();
+                engine.keep(delivered).get();
             }
         }
         return delivered.size();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import haizea.it.support.RunningSite;
 import haizea.it.support.Waiting;
 import haizea.server.access.Caller;
+import haizea.server.access.Revocations;
 import haizea.server.access.TokenFile;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -192,7 +193,7 @@ class WebPageIT {
         page.click("#sign-out");
         page.type("#sign-in input", token + Keys.ENTER);
         page.awaitText("#user", "ann");
-        tokens.revoke("ann");
+        tokens.revoke("ann", Revocations.of(tokens, null));
         page.await("#sign-in");
         assertThat(page.run("return sessionStorage.length")).isEqualTo(0L);
     }

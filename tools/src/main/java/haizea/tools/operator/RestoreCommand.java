@@ -4,6 +4,7 @@ import haizea.config.Console;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
 import haizea.server.Backups;
+import haizea.server.access.TokenBackup;
 import haizea.server.store.StoreException;
 import haizea.tools.cli.Command;
 import haizea.tools.cli.Flags;
@@ -26,7 +27,10 @@ public final class RestoreCommand implements Command {
     @Override
     public Flags flags() {
         return ConfigurationFlag.flags()
-                .toggle(null, "replace-tokens", "Use the backup's tokens even if the server has a token file.");
+                .toggle(
+                        null,
+                        "replace-tokens",
+                        "Use the backup's tokens, less the revoked ones, even if the server has a token file.");
     }
 
     @Override
@@ -43,9 +47,13 @@ public final class RestoreCommand implements Command {
                             + BackupCommand.describe(restored.contents()) + ".");
             restored.replaced()
                     .ifPresent(old -> console.out().println("The store that it replaces is in " + old + "."));
-            if (restored.keptTokens()) {
+            if (restored.tokens() == TokenBackup.Result.KEPT) {
                 console.out()
                         .println("The server's token file is unchanged. To use the backup's, add --replace-tokens.");
+            } else if (restored.tokens() == TokenBackup.Result.FROM_REPLACED_STORE) {
+                console.out()
+                        .println(
+                                "The token file was missing, so it was made from the tokens in the store that was replaced.");
             }
         } catch (IOException e) {
             throw StoreException.cannot("restore it to " + backups.store(), backup, e);

@@ -14,6 +14,7 @@ import haizea.tools.cli.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 
 /** {@code haizea-token}. */
@@ -48,8 +49,8 @@ public final class TokenCommand implements Command {
                                     TokenFile.checkedUser(words.get(1)),
                                     Flags.read(line, "role", "user", TokenCommand::isAdmin)),
                             console);
-                case "list/0" -> list(tokens, console);
-                case "revoke/1" -> revoke(tokens, words.get(1), console);
+                case "list/0" -> list(requirement, console);
+                case "revoke/1" -> revoke(requirement, words.get(1), console);
                 default -> throw new InputException("expected " + synopsis());
             }
         } catch (IOException e) {
@@ -80,14 +81,18 @@ public final class TokenCommand implements Command {
                         "The token for " + caller.user() + " is shown only now; " + tokens.path() + " holds its hash.");
     }
 
-    private static void list(TokenFile tokens, Console console) throws IOException {
+    private static void list(TokenRequirement requirement, Console console) throws IOException {
         Table table = new Table("ID", "User", "Role", "Created");
-        tokens.read().forEach(entry -> table.add(entry.id(), entry.caller().user(), entry.role(), entry.created()));
+        Set<String> revoked = requirement.revocations().read();
+        requirement.tokens().read().stream()
+                .filter(entry -> !revoked.contains(entry.hash()))
+                .forEach(entry -> table.add(entry.id(), entry.caller().user(), entry.role(), entry.created()));
         table.print(console.out());
     }
 
-    private static void revoke(TokenFile tokens, String idOrUser, Console console) throws IOException {
-        int count = tokens.revoke(idOrUser);
+    private static void revoke(TokenRequirement requirement, String idOrUser, Console console) throws IOException {
+        TokenFile tokens = requirement.tokens();
+        int count = tokens.revoke(idOrUser, requirement.revocations());
         if (count == 0) {
             throw new InputException(tokens.path() + " has no token with the id or user " + Words.quote(idOrUser));
         }

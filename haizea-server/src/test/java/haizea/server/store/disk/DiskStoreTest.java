@@ -1,5 +1,8 @@
 package haizea.server.store.disk;
 
+import static haizea.slottable.Interval.NEVER;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,16 +23,17 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.core.reason.ReasonCode;
-import haizea.formats.io.InputFiles;
 import haizea.formats.io.Sha256;
 import haizea.formats.records.RecordChanges;
 import haizea.formats.records.RecordType;
+import haizea.server.store.LeaseQuery;
+import haizea.server.store.Samples;
+import haizea.server.store.StoreException;
 import haizea.server.store.StoreWriter;
 import haizea.slottable.Interval;
 import haizea.slottable.Placement;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -37,6 +41,7 @@ import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
@@ -247,18 +252,97 @@ class DiskStoreTest {
         assertHolds(parent.resolve("copy"), 200);
     }
 
+    @Test
+    void theFieldsThatTheFirstFormatLacksComeBack() throws IOException {
+        Lease plain = lease(1, 2);
+        List<Lease> leases = List.of(
+                plain.asking(plain.request().withOverride("ops"))
+                        .queuedAsOf(0)
+                        .with(new Price(
+                                new BigDecimal("0.123456"), new BigDecimal("12345678901234.5678"), BigDecimal.ONE)),
+                lease(2, 2)
+                        .asking(lease(2, 2).request().withOverride(""))
+                        .finished(new Outcome(LeaseState.FAIL, ReasonCode.HOST_FAILED, "a host failed", NEVER)));
+        try (DiskStore store = open(folder())) {
+            new StoreWriter(store).append(leases, new RecordChanges(), 1, false);
+        }
+        try (DiskStore store = open(folder())) {
+            assertThat(store.select(LeaseQuery.ALL)).isEqualTo(leases);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 1 << 20})
+    void epochsAndSequenceNumbersGoOnAfterARestart(long journalBytes) throws IOException {
+        for (int run = 1; run <= 3; run++) {
+            try (DiskStore store = DiskStore.open(folder(), SITE, journalBytes, Runnable::run, problem -> {})) {
+                fill(store, run, run);
+                assertThat(List.of(store.snapshot().epoch(), store.snapshot().sequence()))
+                        .containsOnly((long) run);
+            }
+        }
+    }
+
+    /** The other users' leases are made unreadable, and then the tables of other times are taken away. */
+    @Test
+    void aQueryReadsNoLeaseThatItDoesNotReturn() throws IOException {
+        try (DiskStore store = DiskStore.open(folder(), SITE, 1, Runnable::run, problem -> {})) {
+            StoreWriter writer = new StoreWriter(store);
+            for (int day = 0; day < 3; day++) {
+                long time = day;
+                writer.append(
+                        IntStream.rangeClosed(100 * day + 1, 100 * day + 100)
+                                .mapToObj(id -> Samples.finished(
+                                        id % 100 == 50 ? Samples.queued(id, "bob") : lease(id, 2),
+                                        id == 150 ? Outcome.CANCELLED : Outcome.DONE,
+                                        time))
+                                .toList(),
+                        new RecordChanges(),
+                        day,
+                        false);
+            }
+            List<HistoryTable> tables = Manifest.read(folder()).history();
+            assertThat(tables).hasSize(3);
+            for (HistoryTable table : tables) {
+                Path file = folder().resolve(table.name());
+                Files.writeString(file, Files.readString(file, ISO_8859_1).replace("DEADLINE", "SPOILED!"), ISO_8859_1);
+            }
+
+            assertThatThrownBy(() -> store.finished(LeaseQuery.ALL))
+                    .isInstanceOf(StoreException.class)
+                    .hasMessageStartingWith("the server cannot read its history");
+            assertThat(store.finished(LeaseQuery.ALL.ofUser("bob")))
+                    .extracting(Lease::id)
+                    .containsExactly(50, 150, 250);
+            assertThat(store.finished(LeaseQuery.ALL.inStates(Set.of(LeaseState.CANCELLED))))
+                    .extracting(Lease::id)
+                    .containsExactly(150);
+            Files.delete(folder().resolve(tables.get(0).name()));
+            Files.delete(folder().resolve(tables.get(1).name()));
+            assertThat(store.finished(LeaseQuery.ALL.ofUser("bob").finishedBetween(2, 9)))
+                    .extracting(Lease::id)
+                    .containsExactly(250);
+        }
+    }
+
+    /** Every release finds the version in the same place, under the same checksum. */
+    @Test
+    void aLaterFormatIsRefusedAndLeftAlone() throws IOException {
+        fill(3);
+        Path manifest = folder().resolve("manifest");
+        assertThat(manifest).content().startsWith("haizea-store 2\n");
+        String body = "haizea-store 3\nanything\n";
+        Files.writeString(manifest, body + "checksum " + Integer.toHexString(Journal.sum(UTF_8.encode(body))) + "\n");
+        Map<String, String> before = files();
+
+        assertThatThrownBy(() -> open(folder()))
+                .hasMessage("it has format 3, from a later release; this one reads up to 2");
+        assertThat(files()).isEqualTo(before);
+    }
     /** The sample is a store of 40 of these leases, with a checkpoint, a history table and a journal. */
     @Test
     void opensTheFirstFormat() throws IOException {
-        Path sample = Path.of("src/test/resources/store-format-1");
-        for (File packed : sample.toFile().listFiles()) {
-            try (InputStream in = InputFiles.bytes(packed.toPath())) {
-                Files.copy(
-                        in,
-                        Files.createDirectories(folder())
-                                .resolve(packed.getName().replace(".gz", "")));
-            }
-        }
+        Samples.unpack("format-1-leases", folder());
 
         assertHolds(folder(), 40);
         try (DiskStore store = open(folder())) {
