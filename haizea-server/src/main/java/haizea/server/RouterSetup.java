@@ -91,7 +91,7 @@ final class RouterSetup {
                 new SubmissionRoutes(submissions, leases, inspector, zone),
                 new LeaseRoutes(leases, inspector, zone),
                 new ChangeRoutes(leases, inspector, machines, config.get(ServerOptions.MAX_VMS), zone),
-                new ListRoutes(leases, enactor, zone),
+                new ListRoutes(leases, enactor, clock),
                 new AvailabilityRoutes(leases, zone),
                 new TimelineRoutes(leases, maintenance, clock),
                 new SiteRoutes(enactor, mode, clock),

@@ -28,11 +28,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -130,6 +132,27 @@ class StoreFormatsTest {
         assertThat(records.get(Usage.DAYS.key("2027-01-05/bob")).orElseThrow())
                 .extracting("date", "user", "vmSeconds")
                 .containsExactly("2027-01-05", "bob", 1L);
+    }
+
+    /** Leases 1 to 3 are in history tables, and 7 finished last. */
+    @ParameterizedTest
+    @CsvSource({
+        "finished=true&user=bob, 2 5", "'finished=true&state=Done,Rejected&newest=true', 3 2 1",
+                "finished=true&user=ann&state=Cancelled, 7 10",
+        "finished=true&series=6, 6 7 8", "finished=true&series=7, ''",
+                "finished_from=2027-01-05T20:22:14%2B01:00&finished_to=2027-01-05T20:22:15, 1 2",
+        "finished_to=2027-01-05T20:22:13, 3", "finished_from=2027-01-05&user=ann&limit=2&after=1, 3 7",
+                "finished_from=2027-01-06, ''"
+    })
+    void listsChooseByUserStateAndTime(String query, String ids) throws Exception {
+        Map<String, Object> sample = unpack("format-1-server");
+        try (TestServer server = start(sample)) {
+            assertThat(((List<?>) get(server, sample, "leases?" + query).get("leases"))
+                            .stream()
+                                    .map(lease -> ((Map<?, ?>) lease).get("id").toString())
+                                    .collect(Collectors.joining(" ")))
+                    .isEqualTo(ids);
+        }
     }
 
     @Test

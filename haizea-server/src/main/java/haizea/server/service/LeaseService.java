@@ -81,11 +81,12 @@ public final class LeaseService {
         });
     }
 
+    public Optional<SubmissionService.Series> findSeries(int id) {
+        return store.snapshot().records().get(SubmissionService.SERIES.key(id));
+    }
+
     public SubmissionService.Series series(int id) {
-        return store.snapshot()
-                .records()
-                .get(SubmissionService.SERIES.key(id))
-                .orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "there is no series " + id));
+        return findSeries(id).orElseThrow(() -> new Refusal(Refusal.Kind.NOT_FOUND, "there is no series " + id));
     }
 
     /** Cancels the occurrences that have not begun, and gives their ids. */
@@ -127,24 +128,16 @@ public final class LeaseService {
 
     /** As of one moment, in order of submission. */
     public Stream<Lease> unfinished() {
-        return unfinishedAfter(0);
-    }
-
-    public Stream<Lease> unfinishedAfter(int id) {
-        return store.snapshot().live().tailMap(id, false).values().stream().filter(lease -> lease.outcome() == null);
+        return store.snapshot().live().values().stream().filter(lease -> lease.outcome() == null);
     }
 
     /** It may read from the disk. */
-    public LeasePage page(LeaseQuery query, boolean withFinished, Predicate<Lease> wanted) {
-        return LeasePage.read(store, query, withFinished, wanted);
+    public LeaseListing page(LeaseQuery query, boolean withFinished, Predicate<Lease> wanted) {
+        return LeaseListing.read(store, query, withFinished, wanted);
     }
     /** Finished ones too, in order. It may read from the disk. */
     public Collection<Lease> between(int firstId, int lastId) {
         return store.select(LeaseQuery.ALL.withIds(firstId, lastId));
-    }
-
-    public int lastId() {
-        return store.snapshot().nextId() - 1;
     }
 
     private CompletableFuture<Integer> stop(Caller caller, int id, Predicate<Scheduler> change, String otherwise) {

@@ -39,14 +39,19 @@ public final class ListLeasesCommand implements Command {
                         .value(null, "state", "STATE,...", "Only in these states, such as Active,Queued or Done.")
                         .value(null, "type", "TYPE,...", "Only of these types: Best-effort, AR, Immediate, Deadline.")
                         .value(null, "host", "HOSTS", "Only those planned on these hosts.")
-                        .value(null, "series", "ID", "Only of this series.");
+                        .value(null, "series", "ID", "Only of this series.")
+                        .value(null, "finished-from", "TIME", "Only those that finished at this time or later.")
+                        .value(null, "finished-to", "TIME", "Only those that finished at this time or earlier.");
     }
 
     @Override
     public int run(CommandLine line, Console console) {
         Flags.refuseArguments(line);
         Connection server = new Connection(line, console);
-        Form form = new Form(line).copy("user", "state", "type", "host", "series");
+        Form form = new Form(line)
+                .copy("user", "state", "type", "host", "series")
+                .time("finished-from", "finished_from")
+                .time("finished-to", "finished_to");
         if (line.hasOption("all")
                 || line.getOptionValue("state", "").matches("(?i).*(done|cancelled|fail|rejected).*")) {
             form.put("finished", true);

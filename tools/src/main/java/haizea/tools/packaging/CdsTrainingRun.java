@@ -71,5 +71,8 @@ public final class CdsTrainingRun {
             clients.environment().put("HAIZEA_TOKEN", "rehearsal");
             clients.inheritIO().start().waitFor();
         }
+        // Only a second start reads leases from the store.
+        Server.start(Configuration.read(file, quiet::warn), null, quiet, nowhere, Clock.systemUTC())
+                .close();
     }
 }

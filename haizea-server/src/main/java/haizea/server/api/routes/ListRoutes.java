@@ -5,11 +5,10 @@ import static haizea.slottable.Interval.NEVER;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
-import haizea.core.lease.Stage;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.formats.json.JsonField;
 import haizea.formats.json.JsonFields;
-import haizea.formats.request.Extras;
+import haizea.formats.request.When;
 import haizea.server.api.Api;
 import haizea.server.api.ApiRequest;
 import haizea.server.api.Operation;
@@ -17,11 +16,13 @@ import haizea.server.api.answers.LeasePage;
 import haizea.server.api.answers.LeaseSummary;
 import haizea.server.api.answers.QueuePage;
 import haizea.server.engine.Enactor;
+import haizea.server.service.LeaseListing;
 import haizea.server.service.LeaseService;
+import haizea.server.service.SubmissionService;
+import haizea.server.store.LeaseQuery;
+import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,17 +30,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Many leases: the list and the queue. Long reads stay off the network's thread. */
 public final class ListRoutes implements Api.Routes {
-    /** A page ends after looking at so many, however few it has found. */
-    private static final int MOST_SCANNED = 20_000;
-
-    private static final int MOST_READ_AT_ONCE = 500;
-    private static final int MOST_READ = 2000;
 
     private static final JsonField<Boolean> FINISHED = JsonField.flag("finished", "With the finished ones.");
     private static final JsonField<Boolean> NEWEST = JsonField.flag("newest", "The highest id first.");
@@ -53,15 +47,21 @@ public final class ListRoutes implements Api.Routes {
     private static final JsonField<String> HOST = JsonField.text("host", "Only those planned on these hosts.");
     private static final JsonField<Integer> SERIES =
             JsonField.integer("series", "Only of this series.", 0, Integer.MAX_VALUE);
+    private static final JsonField<When> FINISHED_FROM =
+            JsonField.text("finished_from", "Only those that finished at this time or later.", When::nowOrTime);
+    private static final JsonField<When> FINISHED_TO =
+            JsonField.text("finished_to", "Only those that finished at this time or earlier.", When::nowOrTime);
 
     private final LeaseService leases;
     private final Enactor enactor;
+    private final Clock clock;
     private final ZoneId zone;
 
-    public ListRoutes(LeaseService leases, Enactor enactor, ZoneId zone) {
+    public ListRoutes(LeaseService leases, Enactor enactor, Clock clock) {
         this.leases = leases;
         this.enactor = enactor;
-        this.zone = zone;
+        this.clock = clock;
+        zone = clock.getZone();
     }
 
     @Override
@@ -80,7 +80,9 @@ public final class ListRoutes implements Api.Routes {
                         STATE,
                         TYPE,
                         HOST,
-                        SERIES),
+                        SERIES,
+                        FINISHED_FROM,
+                        FINISHED_TO),
                 request -> CompletableFuture.supplyAsync(() -> list(request)));
         api.add(
                 Operation.of(
@@ -94,60 +96,43 @@ public final class ListRoutes implements Api.Routes {
     }
 
     private LeasePage list(ApiRequest request) {
-        Predicate<Lease> wanted = filter(request.fields());
-        int limit = request.limit();
-        boolean withFinished = request.fields().isSet(FINISHED);
-        boolean newest = request.fields().isSet(NEWEST);
-        Span span = Span.after(request.after(), leases.lastId(), newest);
-        boolean readsById = withFinished || newest;
-        Iterator<Lease> source = (readsById
-                        ? read(span, Math.min(limit, MOST_READ_AT_ONCE))
-                        : leases.unfinishedAfter(request.after()))
-                .iterator();
-        List<LeaseSummary> found = new ArrayList<>();
-        int reached = request.after();
-        for (int scanned = 0; found.size() < limit && scanned < MOST_SCANNED && source.hasNext(); scanned++) {
-            Lease lease = source.next();
-            reached = lease.id();
-            if ((withFinished || lease.stage() != Stage.FINISHED) && wanted.test(lease)) {
-                found.add(LeaseSummary.of(lease, zone));
-            }
-        }
-        Integer next = source.hasNext() ? Integer.valueOf(reached) : readsById ? span.next : null;
-        return new LeasePage(found, next);
+        JsonFields fields = request.fields();
+        LeaseQuery query = query(fields).limitedTo(request.limit());
+        LeaseListing page = leases.page(
+                request.after() == 0 ? query : query.after(request.after()),
+                fields.isSet(FINISHED) || query.asksForATime(),
+                filter(fields));
+        return new LeasePage(
+                page.leases().stream()
+                        .map(lease -> LeaseSummary.of(lease, zone))
+                        .toList(),
+                page.next());
     }
 
-    /** The ids that one page may read from the disk, and where the next page goes on after them. */
-    private record Span(
-            int low, int high, boolean newest, @Nullable Integer next) {
-        static Span after(int after, int lastId, boolean newest) {
-            if (newest) {
-                int high = after == 0 ? lastId : Math.min(lastId, after - 1);
-                int low = Math.max(1, high - MOST_READ + 1);
-                return new Span(low, high, true, low > 1 ? Integer.valueOf(low) : null);
-            }
-            int high = (int) Math.min(lastId, (long) after + MOST_READ);
-            return new Span(Math.min(after, lastId) + 1, high, false, high < lastId ? Integer.valueOf(high) : null);
-        }
-    }
-
-    private Stream<Lease> read(Span span, int step) {
-        return IntStream.iterate(0, done -> done <= span.high - span.low, done -> done + step)
-                .boxed()
-                .flatMap(done -> span.newest
-                        ? leases.between(Math.max(span.low, span.high - done - step + 1), span.high - done).stream()
-                                .sorted(Comparator.comparingInt(Lease::id).reversed())
-                        : leases.between(span.low + done, Math.min(span.high, span.low + done + step - 1)).stream());
+    /** The conditions that the store has an index for. */
+    private LeaseQuery query(JsonFields fields) {
+        long now = clock.instant().getEpochSecond();
+        LeaseQuery query = LeaseQuery.ALL
+                .ofUser(fields.find(USER).orElse(null))
+                .inStates(fields.find(STATE).orElse(LeaseQuery.ALL.states()))
+                .finishedBetween(
+                        fields.instant(FINISHED_FROM, now, zone).orElse(Long.MIN_VALUE),
+                        fields.instant(FINISHED_TO, now, zone).orElse(Long.MAX_VALUE))
+                .newestFirst(fields.isSet(NEWEST));
+        return fields.find(SERIES)
+                .map(first -> query.withIds(
+                        first,
+                        first
+                                + leases.findSeries(first)
+                                        .map(SubmissionService.Series::count)
+                                        .orElse(0)
+                                - 1))
+                .orElse(query);
     }
 
     private Predicate<Lease> filter(JsonFields fields) {
         List<Predicate<Lease>> tests = new ArrayList<>();
-        fields.find(USER)
-                .ifPresent(user -> tests.add(lease -> lease.request().user().equals(user)));
-        fields.find(SERIES, String::valueOf)
-                .ifPresent(id ->
-                        tests.add(lease -> id.equals(lease.request().extras().get(Extras.SERIES))));
-        fields.find(STATE).ifPresent(states -> tests.add(lease -> states.contains(lease.state())));
+
         fields.find(TYPE).ifPresent(types -> tests.add(lease -> types.contains(lease.type())));
         fields.find(HOST, text -> HostSelection.parse(text, enactor.hosts()))
                 .map(hosts -> new Maintenance(0, hosts, Long.MIN_VALUE, NEVER, ""))

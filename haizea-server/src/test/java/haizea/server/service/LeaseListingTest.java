@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LeasePageTest {
+class LeaseListingTest {
     private final MemoryStore store = new MemoryStore();
 
     @ParameterizedTest
@@ -39,10 +39,10 @@ class LeasePageTest {
                 .toList();
         LeaseQuery query = LeaseQuery.ALL.newestFirst(newest).limitedTo(limit);
 
-        LeasePage page = LeasePage.read(store, query, withFinished, wanted);
+        LeaseListing page = LeaseListing.read(store, query, withFinished, wanted);
         List<Lease> found = new ArrayList<>(page.leases());
         while (page.next() != null) {
-            page = LeasePage.read(store, query.after(page.next()), withFinished, wanted);
+            page = LeaseListing.read(store, query.after(page.next()), withFinished, wanted);
             assertThat(page.leases()).hasSizeLessThanOrEqualTo(limit);
             found.addAll(page.leases());
         }
@@ -56,7 +56,7 @@ class LeasePageTest {
         Lease rare = Samples.finished(Samples.queued(9001, "rare"), Outcome.DONE, 9001);
         new StoreWriter(store).append(List.of(rare), new RecordChanges(), 9001, false);
 
-        assertThat(LeasePage.read(store, LeaseQuery.ALL.ofUser("rare").limitedTo(100), true, lease -> true))
-                .isEqualTo(new LeasePage(List.of(rare), null));
+        assertThat(LeaseListing.read(store, LeaseQuery.ALL.ofUser("rare").limitedTo(100), true, lease -> true))
+                .isEqualTo(new LeaseListing(List.of(rare), null));
     }
 }
