@@ -1,6 +1,5 @@
 package haizea.opennebula;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import haizea.config.options.Configuration;
@@ -8,7 +7,6 @@ import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.Stage;
 import haizea.enactment.spi.SchedulerPort;
-import haizea.formats.io.Sha256;
 import haizea.formats.log.LogLevel;
 import haizea.formats.records.RecordChanges;
 import haizea.formats.records.RecordType;
@@ -23,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Makes leases of waiting VMs. Which lease a VM got is stored with that lease, so it gets no second one, unless its
@@ -106,8 +105,7 @@ final class Intake {
         static Grant of(int lease, OneVm vm) {
             return new Grant(
                     lease,
-                    HexFormat.of()
-                            .formatHex(Sha256.of(vm.attributes().toString().getBytes(UTF_8)), 0, 8));
+                    HexFormat.of().formatHex(DigestUtils.sha256(vm.attributes().toString()), 0, 8));
         }
     }
     /** The maps are by VM. */

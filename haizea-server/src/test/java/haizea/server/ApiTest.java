@@ -294,6 +294,9 @@ class ApiTest {
                         "About to end",
                         "Done");
         assertThat(each(ok("GET usage?by=day", "").get("usage"), "vm_hours")).containsExactly(0.208);
+        assertThat(at(ok("GET usage?by=total", ""), "usage", 0, "resource_hours"))
+                .isEqualTo(Map.of("CPU", 20.833, "Memory", 213.333));
+
         assertThat(ok("GET availability?vms=4", "")).containsEntry("starts", List.of());
         ok("DELETE maintenance/1", "");
         assertThat(ok("GET availability?vms=4", "")).containsEntry("longest_seconds", null);
@@ -339,7 +342,7 @@ class ApiTest {
         assertThat(ok("GET hosts?limit=3", "")).containsEntry("next", 3);
         assertThat(refusal(400, "GET leases?usr=bob", "")).contains("did you mean 'user'");
         assertThat(send("GET /metrics", "").body())
-                .contains("haizea_queue_length 2\n", "haizea_events_total{type=\"rejected\"} 30\n");
+                .contains("haizea_queue_length 2.0\n", "haizea_events_total{type=\"rejected\"} 30.0\n");
     }
 
     @Test

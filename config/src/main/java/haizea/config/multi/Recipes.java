@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.ini.IniFile;
 import haizea.formats.io.InputFiles;
-import haizea.formats.io.Sha256;
 import haizea.formats.xml.FileAttributes;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The traces that are drawn for a sweep: one for each recipe and seed, which all policies then share. */
 public final class Recipes {
@@ -39,7 +38,7 @@ public final class Recipes {
     Drawn draw(Path recipe, Optional<String> seed) {
         byte[] text = InputFiles.wholeText(recipe, "recipe", 1 << 20).getBytes(UTF_8);
         String name = String.valueOf(recipe.getFileName()).replaceFirst("\\.\\w+$", "") + "-"
-                + HexFormat.of().formatHex(Sha256.of(text), 0, 4)
+                + DigestUtils.sha256Hex(text).substring(0, 8)
                 + seed.map(value -> "-seed" + value).orElse("");
         return drawn.computeIfAbsent(folder.resolve(name + ".lwf"), trace -> {
             generator.draw(recipe, seed.or(() -> repeatableSeed(recipe)), trace);

@@ -1,19 +1,19 @@
 package haizea.config.multi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import haizea.formats.io.InputFiles;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Place;
 import haizea.formats.text.Words;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** The part of the Mako language that Haizea's script templates use: a loop over the runs, and values. */
 public final class ScriptTemplate {
@@ -48,11 +48,8 @@ public final class ScriptTemplate {
     }
 
     public static ScriptTemplate builtIn(String name) {
-        try (InputStream in = ScriptTemplate.class.getResourceAsStream(name + ".template")) {
-            return new ScriptTemplate(name, new String(in.readAllBytes(), StandardCharsets.UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new ScriptTemplate(
+                name, Uncheck.get(() -> IOUtils.toString(ScriptTemplate.class.getResource(name + ".template"), UTF_8)));
     }
 
     public String render(List<Config> configs, Map<String, String> values) {

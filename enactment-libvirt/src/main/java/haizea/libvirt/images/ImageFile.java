@@ -1,8 +1,5 @@
 package haizea.libvirt.images;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import haizea.formats.io.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -11,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A base image on the server.
@@ -45,7 +43,7 @@ public record ImageFile(
         if (file.size() == 0) {
             throw new IOException("it is empty");
         }
-        byte[] digest = Sha256.of((id + "\n" + file.size() + "\n" + file.lastModifiedTime()).getBytes(UTF_8));
+        byte[] digest = DigestUtils.sha256(id + "\n" + file.size() + "\n" + file.lastModifiedTime());
         return new ImageFile(
                 id,
                 path,

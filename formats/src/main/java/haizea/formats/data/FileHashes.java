@@ -1,12 +1,13 @@
 package haizea.formats.data;
 
-import haizea.formats.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.codec.digest.MessageDigestAlgorithms;
 
 /** The SHA-256 of files. Runs that share this object read a file once, unless it is written again meanwhile. */
 public final class FileHashes {
@@ -19,7 +20,7 @@ public final class FileHashes {
             String edition = Files.getLastModifiedTime(file).toMillis() + " " + Files.size(file) + " " + file;
             String hash = known.get(edition);
             if (hash == null) {
-                hash = Sha256.ofFile(file);
+                hash = new DigestUtils(MessageDigestAlgorithms.SHA_256).digestAsHex(file);
                 known.put(edition, hash);
             }
             hashes.put(named.getKey(), hash);

@@ -1,9 +1,7 @@
 package haizea.server.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import haizea.formats.io.Sha256;
 import haizea.formats.io.WholeFile;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Words;
@@ -20,6 +18,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.function.IOConsumer;
 
 /** The file of tokens. It holds only their hashes: a token is 256 random bits, so a fast hash is safe. */
@@ -120,7 +119,7 @@ public final class TokenFile {
     }
 
     static String hash(String secret) {
-        return HexFormat.of().formatHex(Sha256.of(secret.getBytes(UTF_8)));
+        return DigestUtils.sha256Hex(secret);
     }
 
     private static String newSecret() {

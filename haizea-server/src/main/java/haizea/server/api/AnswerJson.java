@@ -19,6 +19,7 @@ import com.github.victools.jsonschema.generator.SchemaVersion;
 import com.github.victools.jsonschema.generator.impl.module.EnumModule;
 import com.github.victools.jsonschema.module.jackson.JacksonModule;
 import haizea.server.api.answers.Timestamp;
+import haizea.server.events.Event;
 import haizea.server.http.Reply;
 import java.util.Locale;
 import org.apache.commons.io.function.Uncheck;
@@ -60,6 +61,11 @@ final class AnswerJson {
                 .withNullableCheck(field -> !isOptional(field)
                         && !field.isFakeContainerItemScope()
                         && field.getRawMember().getAnnotatedType().isAnnotationPresent(Nullable.class));
+        config.forFields()
+                .withStringFormatResolver(field -> field.getDeclaringType().isInstanceOf(Event.class)
+                                && field.getName().equals("time")
+                        ? "date-time"
+                        : null);
         config.forTypesInGeneral()
                 .withCustomDefinitionProvider((type, context) -> type.isInstanceOf(Timestamp.class)
                         ? new CustomDefinition(

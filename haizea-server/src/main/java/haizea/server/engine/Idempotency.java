@@ -1,15 +1,14 @@
 package haizea.server.engine;
 
-import haizea.formats.io.Sha256;
 import haizea.formats.records.RecordKey;
 import haizea.formats.records.RecordType;
 import haizea.formats.text.InputException;
 import haizea.server.access.Caller;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +37,9 @@ public record Idempotency(String key, String digest) {
         if (key != null && !KEY.matcher(key).matches()) {
             throw new InputException("an Idempotency-Key has 1 to 128 visible ASCII characters");
         }
-        return key == null ? NONE : new Idempotency(key, HexFormat.of().formatHex(Sha256.of(request), 0, 16));
+        return key == null
+                ? NONE
+                : new Idempotency(key, DigestUtils.sha256Hex(request).substring(0, 32));
     }
 
     /** The ids from the first time, or else those that the submission gives now, which follow each other. */

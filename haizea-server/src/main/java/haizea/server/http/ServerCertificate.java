@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import haizea.config.ini.Option;
 import haizea.config.options.Configuration;
 import haizea.config.options.ServerOptions;
-import haizea.formats.io.Sha256;
 import haizea.formats.text.ExplainedException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -16,8 +15,8 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.util.HexFormat;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The certificate and key that new connections get. One thread may replace them while others read. */
 public final class ServerCertificate {
@@ -93,6 +92,6 @@ public final class ServerCertificate {
     }
 
     private static String digest(byte[] certificate, byte[] key) {
-        return HexFormat.of().formatHex(Sha256.of(certificate)) + HexFormat.of().formatHex(Sha256.of(key));
+        return DigestUtils.sha256Hex(certificate) + DigestUtils.sha256Hex(key);
     }
 }

@@ -2,14 +2,14 @@ package haizea.server.web;
 
 import haizea.server.http.Reply;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.net.URL;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** The web page's files, from the jar. They hold no data, so they need no token. */
@@ -54,16 +54,15 @@ public final class WebPage {
     }
 
     private static @Nullable Reply read(String resource, String extension) {
-        try (InputStream in = WebPage.class.getResourceAsStream(resource)) {
-            if (in == null) {
-                return null;
-            }
-            return Reply.of(HttpResponseStatus.OK.code(), TYPES.get(extension) + "; charset=utf-8", in.readAllBytes())
-                    .with("content-security-policy", POLICY)
-                    .with("x-content-type-options", "nosniff")
-                    .with("cache-control", "no-cache");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        URL file = WebPage.class.getResource(resource);
+        if (file == null) {
+            return null;
         }
+        return Reply.of(
+                        HttpResponseStatus.OK.code(),
+                        TYPES.get(extension) + "; charset=utf-8",
+                        Uncheck.get(() -> IOUtils.toByteArray(file)))
+                .with("content-security-policy", POLICY)
+                .with("cache-control", "no-cache");
     }
 }

@@ -19,15 +19,13 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
 
 /** Posts each event to the operator's URL, in order and at least once, on a thread of its own. */
 public final class Webhook implements AutoCloseable {
@@ -35,7 +33,6 @@ public final class Webhook implements AutoCloseable {
     private static final long LONGEST_PAUSE_SECONDS = 60;
     private static final int BATCH = 100;
     private static final int MOST_CHARACTERS = 10_000;
-    private static final String SIGNING = "HmacSHA256";
 
     /** Neither is ever logged. The key is empty if there is none. */
     public record Target(URI url, String key) {
@@ -141,13 +138,7 @@ public final class Webhook implements AutoCloseable {
     }
 
     private String sign(byte[] body) {
-        try {
-            Mac mac = Mac.getInstance(SIGNING);
-            mac.init(new SecretKeySpec(target.key.getBytes(UTF_8), SIGNING));
-            return HexFormat.of().formatHex(mac.doFinal(body));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every JDK has " + SIGNING, e);
-        }
+        return new HmacUtils(HmacAlgorithms.HMAC_SHA_256, target.key).hmacHex(body);
     }
 
     @Override

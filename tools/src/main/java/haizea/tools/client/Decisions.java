@@ -15,7 +15,7 @@ final class Decisions {
     }
 
     static String of(Answer lease) {
-        String price = lease.text("price").replaceFirst("\\.0$", "");
+        String price = lease.decimal("price");
         return Words.oneLine(sentence(lease) + (price.equals("0") ? "" : " The price is " + price + "."));
     }
 

@@ -81,10 +81,7 @@ public final class ShowLeaseCommand implements Command {
     }
 
     private static String nodeSet(Answer set) {
-        return set.text("vms") + " of "
-                + set.object("resources").fields().entrySet().stream()
-                        .map(amount -> amount.getKey() + ":" + amount.getValue())
-                        .collect(Collectors.joining(" "));
+        return set.text("vms") + " of " + set.object("resources").amounts();
     }
 
     static void printMachines(Answer lease, PrintWriter out) {

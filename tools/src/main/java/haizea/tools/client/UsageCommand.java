@@ -8,14 +8,13 @@ import haizea.tools.client.http.Answer;
 import haizea.tools.client.http.ClientFlags;
 import haizea.tools.client.http.Connection;
 import haizea.tools.client.http.Form;
-import java.math.BigDecimal;
 import org.apache.commons.cli.CommandLine;
 
 /** {@code haizea-usage}. */
 public final class UsageCommand implements Command {
     @Override
     public String purpose() {
-        return "Shows the VM-hours that leases have run, by user and period. Days are those of the server's zone.";
+        return "Shows the VM-hours and resource-hours that leases have used, by user and period. Days are those of the server's zone.";
     }
 
     @Override
@@ -33,12 +32,13 @@ public final class UsageCommand implements Command {
         Answer answer = new Connection(line, console)
                 .get("usage" + new Form(line).copy("from", "to", "by", "user").query());
         return answer.print(line, console, () -> {
-            Table table = new Table("Period", "User", "VM-hours");
+            Table table = new Table("Period", "User", "VM-hours", "Resource-hours");
             answer.objects("usage")
                     .forEach(row -> table.add(
                             row.text("period"),
                             row.text("user").isEmpty() ? "-" : row.text("user"),
-                            new BigDecimal(row.text("vm_hours")).toPlainString()));
+                            row.decimal("vm_hours"),
+                            row.object("resource_hours").amounts()));
             table.print(console.out());
         });
     }

@@ -3,11 +3,10 @@ package haizea.tools.export;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import haizea.formats.text.Values;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /** Writes rows. */
 public final class Csv {
@@ -39,10 +38,6 @@ public final class Csv {
     }
 
     public void flush() {
-        try {
-            writer.flush();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(writer::flush);
     }
 }

@@ -4,15 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import haizea.formats.io.Json;
-import haizea.formats.io.Sha256;
 import haizea.server.web.WebPage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.text.StringSubstitutor;
 
 /** Puts the page together in one file, from the report's own parts and those that it shares with the server's page. */
@@ -75,15 +74,11 @@ final class Page {
     }
 
     private static String hash(String script) {
-        return "'sha256-" + Base64.getEncoder().encodeToString(Sha256.of(script.getBytes(UTF_8))) + "'";
+        return "'sha256-" + Base64.getEncoder().encodeToString(DigestUtils.sha256(script)) + "'";
     }
 
     /** With the line ends that a browser hashes. */
     private static String resource(String name) {
-        try {
-            return IOUtils.resourceToString(name, UTF_8).replace("\r\n", "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> IOUtils.resourceToString(name, UTF_8)).replace("\r\n", "\n");
     }
 }

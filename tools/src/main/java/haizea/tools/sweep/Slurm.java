@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import haizea.config.multi.Quoting;
 import haizea.config.multi.SweepRun;
-import haizea.formats.io.Sha256;
 import haizea.formats.text.EnvironmentException;
 import haizea.formats.text.InputException;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -34,7 +34,7 @@ final class Slurm {
         } catch (IOException e) {
             throw EnvironmentException.cannot("make the folder", dataFolder, e);
         }
-        byte[] hash = Sha256.of(folder.toString().getBytes(UTF_8));
+        byte[] hash = DigestUtils.sha256(folder.toString());
         jobName = "haizea-sweep-" + HexFormat.of().formatHex(hash, 0, 6);
     }
 

@@ -73,7 +73,7 @@ public final class EventRoutes implements Api.Routes {
     }
 
     private byte[] part(AtomicLong seen) {
-        // Events from before a restart are gone, and are passed over.
+        // Events that are no longer kept are passed over.
         long newest = events.lastId();
         List<Event> next = events.after(seen.get(), MOST_IN_A_PART);
         seen.set(next.isEmpty() ? newest : next.get(next.size() - 1).id());

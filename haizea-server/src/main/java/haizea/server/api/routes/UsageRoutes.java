@@ -12,6 +12,7 @@ import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -41,7 +42,14 @@ public final class UsageRoutes implements Api.Routes {
 
         api.add(
                 Operation.of(
-                        "getUsage", "GET usage", "VM-hours by user and period.", UsageReport.class, FROM, TO, BY, USER),
+                        "getUsage",
+                        "GET usage",
+                        "VM-hours and resource-hours by user and period.",
+                        UsageReport.class,
+                        FROM,
+                        TO,
+                        BY,
+                        USER),
                 request -> CompletableFuture.supplyAsync(() -> report(request.fields())));
     }
 
@@ -75,8 +83,15 @@ public final class UsageRoutes implements Api.Routes {
     }
 
     private static UsageReport.UsageRow row(String period, String user, List<Usage.Day> days) {
-        return new UsageReport.UsageRow(period, user, hours((double)
-                days.stream().mapToLong(Usage.Day::vmSeconds).sum()));
+        Map<String, Double> resources = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        days.forEach(day ->
+                day.resourceSeconds().forEach((resource, seconds) -> resources.merge(resource, seconds, Double::sum)));
+        resources.replaceAll((resource, seconds) -> hours(seconds));
+        return new UsageReport.UsageRow(
+                period,
+                user,
+                hours((double) days.stream().mapToLong(Usage.Day::vmSeconds).sum()),
+                resources);
     }
 
     /** To three decimals. */

@@ -1,11 +1,9 @@
 package haizea.server.store.disk;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
-import haizea.formats.io.Sha256;
 import haizea.server.store.Cbor;
 import haizea.server.store.FinishedLeases;
 import haizea.server.store.FinishedLeases.Term;
@@ -23,6 +21,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A file of finished leases, with the ranges of their ids and of the times at which they finished. By number it holds:
@@ -83,7 +82,7 @@ record HistoryTable(String name, long checksum, int firstId, int lastId, long fi
 
     private static long numberOf(Term term) {
         String text = term.state().number() + (term.user() == null ? "" : " " + term.user());
-        return INDEX | (ByteBuffer.wrap(Sha256.of(text.getBytes(UTF_8))).getLong() & (INDEX - 1));
+        return INDEX | (ByteBuffer.wrap(DigestUtils.sha256(text)).getLong() & (INDEX - 1));
     }
 
     /** Tells without opening the file. */

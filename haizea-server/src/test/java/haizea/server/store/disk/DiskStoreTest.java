@@ -23,7 +23,6 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.core.reason.ReasonCode;
-import haizea.formats.io.Sha256;
 import haizea.formats.records.RecordChanges;
 import haizea.formats.records.RecordType;
 import haizea.server.store.LeaseQuery;
@@ -45,6 +44,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,7 +125,7 @@ class DiskStoreTest {
     private Map<String, String> files() throws IOException {
         Map<String, String> files = new TreeMap<>();
         for (File file : folder().toFile().listFiles()) {
-            files.put(file.getName(), Sha256.ofFile(file.toPath()));
+            files.put(file.getName(), DigestUtils.sha256Hex(Files.readAllBytes(file.toPath())));
         }
         return files;
     }

@@ -2,9 +2,11 @@ package haizea.tools.client.http;
 
 import haizea.config.Console;
 import haizea.formats.io.Json;
+import haizea.formats.text.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,16 @@ public record Answer(Map<String, ?> fields) {
 
     public long number(String name) {
         return fields.get(name) instanceof Number number ? number.longValue() : 0;
+    }
+
+    /** Without an exponent, and without decimals if it is whole. */
+    public String decimal(String name) {
+        return fields.get(name) instanceof Number number ? Values.plain(number.doubleValue()) : "";
+    }
+
+    /** Its own fields, such as {@code CPU:100 Memory:1024}. */
+    public String amounts() {
+        return fields.keySet().stream().map(name -> name + ":" + decimal(name)).collect(Collectors.joining(" "));
     }
 
     public boolean flag(String name) {
