@@ -61,7 +61,14 @@ class DayToDayIT {
             assertThat(site.run("show-lease", "-l", 1))
                     .contains("mine", "Changed: duration 01:00:00 to 00:30:00", "Moved to host 2");
             site.await(
-                    "there is usage", () -> site.run("usage", "--by", "total").contains("total"));
+                    "there is usage",
+                    () -> site.run("usage", "--by", "total").matches("(?s).*total .* CPU:[\\d.]+ Memory:[\\d.]+"));
+
+            assertThat(site.run("request-lease", "-t", "+9d", "-d", "3d", "--override-limits", "--json"))
+                    .contains("\"state\":\"Scheduled\"", "\"overridden_by\":\"\"");
+            assertThat(site.error("update-lease", "-l", 6, "-d", "4d")).contains("48 hours at most");
+            assertThat(site.run("update-lease", "-l", 6, "-d", "4d", "--override-limits"))
+                    .startsWith("Lease 6 is changed.");
         }
     }
 }
