@@ -124,4 +124,15 @@ class RpcTest {
         assertThat(server.lease(1).decision().hosts())
                 .isNotEqualTo(server.lease(4).decision().hosts());
     }
+
+    @Test
+    void aUserCannotSteerPricesWithTheSimulatorsExtra() throws IOException {
+        server.start("scheduling.policy-pricing: adaptive", "pricing.rate: 10");
+        String stingy = TestServer.xml(1, "", "01:00:00")
+                .replace("</lease>", "<extra><attr name='simul_userrate' value='0'/></extra></lease>");
+
+        assertThat(server.lease((Long) server.call("create_lease", stingy)).state())
+                .isEqualTo(LeaseState.ACTIVE);
+        assertThat(server.submit(1, "", "01:00:00").decision().price()).isEqualTo("10");
+    }
 }

@@ -137,11 +137,11 @@ public final class BatchGenetic implements TaskMapper {
         public double cost(int[] solution) {
             double[] finish = finishes(solution);
             double makespan = Arrays.stream(finish).max().orElseThrow();
-            double crowding = 0;
+            double nearMakespan = 0;
             for (double time : finish) {
-                crowding += Math.max(0, time / makespan - 0.97);
+                nearMakespan += Math.max(0, time / makespan - 0.97);
             }
-            return makespan + crowding / finish.length;
+            return makespan + nearMakespan / finish.length;
         }
 
         private double[] finishes(int[] hostOf) {

@@ -51,7 +51,7 @@ public final class GeneticBalancing implements PlacementModule {
         if (deviation <= settings.deviation) {
             return List.of();
         }
-        Outlook recent = new Outlook(vmsByHost, load, SiteLoad.Vm::load);
+        LoadEstimate recent = new LoadEstimate(vmsByHost, load, SiteLoad.Vm::load);
         BalancingProblem problem = recent.problem(0);
         double enough = problem.squaresNow()
                 - recent.byLoad.length * (deviation * deviation - settings.deviation * settings.deviation);
@@ -62,8 +62,8 @@ public final class GeneticBalancing implements PlacementModule {
             }
         }
         // A move pays only if the imbalance lasts, so a passing spike should count for little.
-        Outlook lasting =
-                new Outlook(vmsByHost, load, vm -> RECENT_WEIGHT * vm.load() + (1 - RECENT_WEIGHT) * vm.usualLoad());
+        LoadEstimate lasting = new LoadEstimate(
+                vmsByHost, load, vm -> RECENT_WEIGHT * vm.load() + (1 - RECENT_WEIGHT) * vm.usualLoad());
         List<Move> moves = new ArrayList<>();
         for (int group = 0; group < MOST_GROUPS; group++) {
             BalancingProblem part = lasting.problem(group).aiming(0, settings.moveCost * lasting.mean * lasting.mean);
@@ -75,7 +75,7 @@ public final class GeneticBalancing implements PlacementModule {
     }
 
     /** The hosts that are up, by one measure of their VMs. */
-    private final class Outlook {
+    private final class LoadEstimate {
         final int[] byLoad;
         final double mean;
         private final List<List<SiteLoad.Vm>> vmsByHost;
@@ -83,7 +83,7 @@ public final class GeneticBalancing implements PlacementModule {
         private final ToDoubleFunction<SiteLoad.Vm> measure;
         private final double[] excess;
 
-        Outlook(List<List<SiteLoad.Vm>> vmsByHost, SiteLoad load, ToDoubleFunction<SiteLoad.Vm> measure) {
+        LoadEstimate(List<List<SiteLoad.Vm>> vmsByHost, SiteLoad load, ToDoubleFunction<SiteLoad.Vm> measure) {
             this.vmsByHost = vmsByHost;
             this.load = load;
             this.measure = measure;

@@ -177,7 +177,7 @@ public final class Forecaster {
                     : next.start + next.longestSeconds - request.timing().duration() + 1;
         }
         long free = openings.isEmpty() ? NEVER : openings.get(0).start;
-        Opening sooner = free == from ? null : withPreemption(lease, from, () -> opening(lease, from, true));
+        Opening sooner = free == from ? null : opening(lease, from, true);
         if (sooner != null && sooner.start < free) {
             openings.add(0, sooner);
         }
@@ -200,14 +200,8 @@ public final class Forecaster {
     public long longestSeconds(LeaseRequest request) {
         Lease lease = newcomer(request);
         long from = Math.max(table.now(), request.timing().start());
-        return Math.min(
-                quotas.longestSeconds(lease),
-                requireNonNull(withPreemption(lease, from, () -> secondsOfRoom(lease, from))));
-    }
-
-    private long secondsOfRoom(Lease lease, long from) {
-        long limitsEnd = quotas.roomUntil(lease, from);
-        return Math.min(planner.longestSeconds(lease, from), limitsEnd == NEVER ? NEVER : limitsEnd - from);
+        long onHosts = requireNonNull(withPreemption(lease, from, () -> planner.longestSeconds(lease, from)));
+        return Math.min(onHosts, Math.min(quotas.longestSeconds(lease), quotas.secondsOfRoom(lease, from)));
     }
 
     /** Why no such request is taken, wherever it is put; empty if it would be. */
@@ -223,16 +217,29 @@ public final class Forecaster {
         return Lease.submitted(request.withId(-1), 0);
     }
 
+    /** The limits are asked with nobody preempted, since preemption makes room only on hosts. */
     private @Nullable Opening opening(Lease lease, long from, boolean preempts) {
-        Slot slot = planner.earliest(lease, from, NEVER, false);
-        while (slot != null && quotas.excess(lease, new Interval(slot.start(), slot.runEnd())) != null) {
-            slot = planner.earliest(
-                    lease, quotas.earliest(lease, slot.start(), slot.runEnd() - slot.start()), NEVER, false);
+        long start = quotas.earliest(lease, from, lease.remainingSeconds());
+        Opening found = preempts
+                ? withPreemption(lease, start, () -> onHosts(lease, start, true))
+                : onHosts(lease, start, false);
+        if (found == null) {
+            return null;
         }
+        long allowed = quotas.secondsOfRoom(lease, found.start);
+        return allowed < lease.remainingSeconds()
+                ? opening(lease, found.start, preempts)
+                : new Opening(found.start, Math.min(allowed, found.longestSeconds), preempts);
+    }
+
+    private @Nullable Opening onHosts(Lease lease, long from, boolean preempts) {
+        Slot slot = planner.earliest(lease, from, NEVER, false);
         return slot == null
                 ? null
                 : new Opening(
-                        slot.start(), Math.max(lease.remainingSeconds(), secondsOfRoom(lease, slot.start())), preempts);
+                        slot.start(),
+                        Math.max(lease.remainingSeconds(), planner.longestSeconds(lease, slot.start())),
+                        preempts);
     }
 
     private <T> @Nullable T withPreemption(Lease lease, long from, Supplier<@Nullable T> question) {

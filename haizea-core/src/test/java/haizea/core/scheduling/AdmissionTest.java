@@ -10,6 +10,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
 import haizea.core.placement.HostSelection;
 import haizea.core.policy.Admission;
+import haizea.core.testing.Lab;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

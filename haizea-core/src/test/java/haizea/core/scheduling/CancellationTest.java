@@ -3,6 +3,7 @@ package haizea.core.scheduling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.core.lease.LeaseState;
+import haizea.core.testing.Lab;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,62 +1,57 @@
 package haizea.core.scheduling;
 
-import static haizea.slottable.Interval.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
-import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
-import haizea.core.policy.FairShare;
-import haizea.core.policy.Limits;
-import haizea.core.policy.QueueOrder;
-import haizea.core.policy.Responsive;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.repair.MaintenancePlanner;
+import haizea.core.testing.Lab;
+import haizea.core.testing.LimitAudit;
+import haizea.core.testing.RandomLab;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ChangePropertyTest {
-    static IntStream seeds() {
-        return SchedulerPropertyTest.seeds();
-    }
 
     /** The slot table throws if a plan overbooks a host, or a window. */
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(RandomLab.SEEDS)
     void aRefusalChangesNothingAndPromisesHoldThroughAnyChange(int seed) {
         RandomLab driver = seed % 2 == 0 ? new RandomLab(seed) : new RandomLab(seed).withAnyModule();
         Lab lab = driver.lab;
         Random random = new Random(seed * 13L);
-        lab.order = site -> List.of(
-                        QueueOrder.FCFS,
-                        new FairShare(site, 1000),
-                        new Responsive(site, new QueueOrder.Trials(100, 20)))
-                .get(seed / 3 % 3);
-        lab.limits = seed % 3 > 0 ? Limits.NONE : user -> Lab.allowance("all", 6, NEVER);
+        driver.withAnyOrder();
+        if (seed % 3 > 0) {
+            driver.withAnyLimits();
+        }
         List<Maintenance> windows = new ArrayList<>();
         for (int round = 0; round < 80; round++) {
             driver.step();
             Scheduler scheduler = lab.scheduler();
             List<Lease> before = scheduler.unfinished();
             boolean mayDiffer = !before.isEmpty()
-                    && switch (random.nextInt(6)) {
+                    && switch (random.nextInt(7)) {
                         case 0, 1 ->
                             scheduler
                                     .change(
                                             before.get(random.nextInt(before.size()))
                                                     .id(),
-                                            request -> changed(request, random))
+                                            driver::changed)
                                     .isEmpty();
                         case 2 -> close(lab, random, round, windows);
+                        case 3 ->
+                            scheduler.submitAll(driver.series(), true).stream()
+                                    .allMatch(lease -> lease.outcome() == null);
+
                         default ->
                             ask(
                                     scheduler,
@@ -72,11 +67,7 @@ class ChangePropertyTest {
                                                 && window.hits(slot)
                                                 && slot.end() > slot.start()));
             }
-            int running = scheduler.unfinished().stream()
-                    .filter(lease -> lease.stage() == Stage.RUNNING)
-                    .mapToInt(lease -> lease.request().nodes().count())
-                    .sum();
-            assertThat(lab.limits == Limits.NONE || running <= 6).isTrue();
+            LimitAudit.check(lab);
         }
 
         for (Lease lease : lab.finish().leases.values()) {
@@ -88,29 +79,6 @@ class ChangePropertyTest {
                         .isLessThanOrEqualTo(lease.request().timing().duration());
             }
         }
-    }
-
-    private static LeaseRequest changed(LeaseRequest request, Random random) {
-        Timing was = request.timing();
-        return switch (random.nextInt(3)) {
-            case 0 -> request.with(was.lasting(1 + random.nextLong(2 * was.duration())), request.nodes());
-            case 1 ->
-                request.with(
-                        new Timing(
-                                was.type(),
-                                was.submit(),
-                                was.start()
-                                        + (was.type() == LeaseType.ADVANCE_RESERVATION ? random.nextInt(-200, 900) : 0),
-                                was.duration(),
-                                was.deadline() == NEVER ? NEVER : was.deadline() + random.nextInt(-900, 900)),
-                        request.nodes());
-            default ->
-                request.nodes().sets().size() > 1
-                        ? request
-                        : request.with(
-                                was,
-                                Nodes.of(1 + random.nextInt(5), request.nodes().get(0)));
-        };
     }
 
     private static boolean close(Lab lab, Random random, int id, List<Maintenance> windows) {
@@ -137,21 +105,20 @@ class ChangePropertyTest {
         forecaster.queue(0, 100);
         forecaster.preview(List.of(like.withId(1000), like.withId(1001)));
         LeaseRequest shape = LeaseRequest.of(
-                1000,
-                Timing.reservation(0, scheduler.now(), like.timing().duration()),
-                Nodes.of(1, like.nodes().get(0)),
-                false);
+                        1000,
+                        Timing.reservation(0, scheduler.now(), like.timing().duration()),
+                        Nodes.of(1, like.nodes().get(0)),
+                        false)
+                .ownedBy(like.user());
         for (Forecaster.Opening opening : forecaster.objection(shape).isPresent()
                 ? List.<Forecaster.Opening>of()
                 : forecaster.openings(shape, 3)) {
-            Lease tried = forecaster
-                    .preview(List.of(shape.with(
-                            Timing.reservation(0, opening.start(), like.timing().duration()), shape.nodes())))
-                    .get(0)
-                    .lease();
-            assertThat(tried.outcome() == null || tried.outcome().reason().contains("at once"))
-                    .as("%s: %s", opening, tried.outcome())
-                    .isTrue();
+            for (long seconds : new long[] {like.timing().duration(), Math.min(100_000, opening.longestSeconds())}) {
+                LeaseRequest offered = shape.with(Timing.reservation(0, opening.start(), seconds), shape.nodes());
+                assertThat(forecaster.preview(List.of(offered)).get(0).lease().outcome())
+                        .as("%s for %d s", opening, seconds)
+                        .isNull();
+            }
         }
         return false;
     }

@@ -5,39 +5,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import haizea.core.accounting.Phase;
 import haizea.core.accounting.Probe;
 import haizea.core.lease.Lease;
-import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LeaseType;
-import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
-import haizea.core.lease.Timing;
 import haizea.core.policy.Preemption;
 import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.search.SlotPlanner;
 import haizea.core.scheduling.settings.ImageSettings;
 import haizea.core.scheduling.settings.SchedulerSettings;
-import haizea.core.scheduling.state.ShapeQueue;
+import haizea.core.testing.Audit;
+import haizea.core.testing.Lab;
+import haizea.core.testing.RandomLab;
 import haizea.slottable.SlotTable;
 import java.util.BitSet;
 import java.util.EnumSet;
-import java.util.NavigableMap;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class SchedulerPropertyTest {
-    /** More seeds with {@code -Dseeds=N}. */
-    static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 250));
-    }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(RandomLab.SEEDS)
     void randomWorkloadsKeepEveryPromise(int seed) {
         RandomLab random = new RandomLab(seed);
 
@@ -46,7 +39,7 @@ class SchedulerPropertyTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(RandomLab.SEEDS)
     void withoutPreemptionNoReservationEverMovesLater(int seed) {
         RandomLab random = new RandomLab(seed);
         random.lab.preemption = Preemption.NONE;
@@ -64,7 +57,7 @@ class SchedulerPropertyTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(RandomLab.SEEDS)
     void noPlacementModuleBreaksAPromise(int seed) {
         RandomLab random = new RandomLab(seed).withAnyModule();
 
@@ -73,7 +66,7 @@ class SchedulerPropertyTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(RandomLab.SEEDS)
     void nothingRunsOnAFailedHostAndEveryLeaseGetsAnEnd(int seed) {
         RandomLab random = new RandomLab(seed).withAnyModule();
         Lab lab = random.lab;
@@ -100,9 +93,9 @@ class SchedulerPropertyTest {
                 .noneMatch(lease -> lease.state() == LeaseState.FAIL && lease.type() == LeaseType.BEST_EFFORT);
     }
 
-    /** Backfilling skips leases by lanes and gaps. A search that skips nothing must find nobody left to start. */
+    /** Backfilling skips leases by shapes and gaps. A search that skips nothing must find nobody left to start. */
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(RandomLab.SEEDS)
     void shortcutsLeaveNoLeaseWaitingThatCouldStart(int seed) {
         RandomLab random = new RandomLab(seed);
         random.lab.reservations = 1 + seed % 2;
@@ -141,30 +134,5 @@ class SchedulerPropertyTest {
                         new RandomLab(seed).withAnyModule().play(100).steps.forEach(step -> seen.add(step.phase())));
 
         assertThat(seen).containsExactly(Phase.values());
-    }
-
-    @Test
-    void aLaneFindsWhatAScanWould() {
-        Random random = new Random(1);
-        ShapeQueue shapeQueue = new ShapeQueue(null, 0);
-        NavigableMap<Long, Lease> plain = new TreeMap<>();
-        for (int i = 0; i < 5000; i++) {
-            long arrival = random.nextInt(200);
-            if (plain.containsKey(arrival)) {
-                shapeQueue.remove(plain.remove(arrival).arrival());
-            } else {
-                Timing timing = Timing.bestEffort(0, 1 + random.nextInt(100));
-                plain.put(arrival, Lease.submitted(LeaseRequest.of(i, timing, Nodes.of(1, Lab.VM), true), arrival));
-                shapeQueue.add(plain.get(arrival), arrival, timing.duration());
-            }
-            long after = random.nextInt(200);
-            long gap = random.nextInt(20);
-
-            assertThat(shapeQueue.firstAfter(after, gap))
-                    .isSameAs(plain.tailMap(after, false).values().stream()
-                            .filter(lease -> lease.remainingSeconds() <= gap)
-                            .findFirst()
-                            .orElse(null));
-        }
     }
 }

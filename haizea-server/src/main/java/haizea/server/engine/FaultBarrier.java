@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a fault in one order, lease or plug-in from ending the server. It rolls the scheduler back to the store, takes
  * the cause away, and goes on. A fault of the store, or one that none of those explains, is thrown.
  */
-final class FaultBarrier {
+public final class FaultBarrier {
     /** When more leases than this, and most of all, would have to go, the fault is not theirs. */
     private static final int MANY_LEASES = 10;
 
@@ -28,14 +28,14 @@ final class FaultBarrier {
     /** By role: the one lease that a plug-in has cost. At its next fault the plug-in goes instead. */
     private final Map<Class<?>, Integer> lostToPlugin = new HashMap<>();
 
-    FaultBarrier(DurableScheduler scheduler, SchedulerSetup setup, Reporting reporting) {
+    public FaultBarrier(DurableScheduler scheduler, SchedulerSetup setup, Reporting reporting) {
         this.scheduler = scheduler;
         this.setup = setup;
         this.reporting = reporting;
     }
 
     /** Does what is due. A fault that a new scheduler does not meet again costs nothing. */
-    void advanceTo(ClockReading clock) {
+    public void advanceTo(ClockReading clock) {
         Runnable advance = () -> scheduler.advanceTo(clock);
         RuntimeException first = faultOf(advance);
         if (first == null) {
@@ -56,7 +56,7 @@ final class FaultBarrier {
     }
 
     /** Answers each order. One that cannot be carried out costs the others nothing. */
-    void run(List<EngineCommand<?>> batch, ClockReading clock) {
+    public void run(List<EngineCommand<?>> batch, ClockReading clock) {
         if (batch.size() == 1 || attempt(() -> scheduler.run(batch), clock) != null) {
             for (EngineCommand<?> command : batch) {
                 if (!command.answer().isDone()) {

@@ -49,7 +49,7 @@ public final class HistoryEntries {
         } else if (isCutShort(before, after)) {
             all.add(new Happening("Cut short for maintenance", Event.Type.CHANGED));
         }
-        String override = override(before, after);
+        String override = after.stage() == Stage.FINISHED ? null : override(before, after);
         if (override != null) {
             all.add(new Happening(override, null, Run.GOES_ON));
         }

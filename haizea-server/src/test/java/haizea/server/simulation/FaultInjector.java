@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import lab.Flaky;
 import org.apache.commons.io.function.Uncheck;
 
 /** Brings faults about. Each seed has only some kinds, so that one does not hide what another would show. */
@@ -34,7 +35,8 @@ public final class FaultInjector {
         NEW_POLICIES,
         NEW_SITE,
         RESTORE,
-        HOST_SHUTDOWN
+        HOST_SHUTDOWN,
+        PLUGIN
     }
 
     public final List<Fault> kinds;
@@ -65,6 +67,8 @@ public final class FaultInjector {
         world.slowness = any -> world.time.millis() < lateUntil && random.nextInt(12) == 0 ? random.nextInt(60_000) : 0;
         world.hosts.trouble = (action, host, isDone) -> world.time.millis() < failingUntil && random.nextInt(4) == 0;
         world.onDeath = this::afterDeath;
+        world.pluginsMayFail = kinds.contains(Fault.PLUGIN);
+
         world.beforeCheckpoint = this::aimAtCheckpoint;
     }
 
@@ -128,6 +132,7 @@ public final class FaultInjector {
             case HOST_FAILURE -> failHost(host, seconds);
             case HOST_SHUTDOWN -> shutDown(host, seconds);
             case RESTORE -> restore();
+            case PLUGIN -> failPlugins(seconds);
 
             case FOREIGN_VMS -> {
                 host.foreign = World.VM;
@@ -149,6 +154,19 @@ public final class FaultInjector {
         if (isActive && kinds.contains(fault)) {
             strike(fault);
         }
+    }
+
+    /** From some call on, once or a few times. A plug-in that was turned off for it is back after a restart. */
+    private void failPlugins(int seconds) {
+        int[] callsLeft = {random.nextInt(30)};
+        int failures = 1 + random.nextInt(2) * random.nextInt(4);
+        Flaky.FAILS.set(() -> callsLeft[0]-- <= 0 && callsLeft[0] >= -failures);
+        lasting(seconds, () -> {
+            Flaky.FAILS.remove();
+            if (world.server != null && world.server.hasPluginOff()) {
+                world.server.stop();
+            }
+        });
     }
 
     private void endGuest(String name) {

@@ -70,7 +70,11 @@ class PlantedFaultTest {
         RUNS_ARE_CUT_SHORT(PromisesKept.class, "nobody was told"),
         HOSTS_ARE_ALWAYS_SLOW(PromisesKept.class, "lacked its VMs"),
         EVERY_RUN_IS_BELIEVED(PromisesKept.class, "never ran", FaultInjector.Fault.CLOCK_FORWARD),
-        LIMITS_ARE_IGNORED(WithinLimits.class, "VMs"),
+        VM_LIMITS_ARE_IGNORED(WithinLimits.class, "VMs"),
+        RESOURCE_LIMITS_ARE_IGNORED(WithinLimits.class, "Memory"),
+        HOURS_ARE_IGNORED(WithinLimits.class, "has booked"),
+        DURATIONS_ARE_IGNORED(WithinLimits.class, "too long"),
+        ADVANCES_ARE_IGNORED(WithinLimits.class, "too far ahead"),
         A_FULL_DISK_STAYS_FULL(Recovers.class, "a new lease does not run", FaultInjector.Fault.FULL_DISK),
         HOSTS_NEVER_COME_BACK(Recovers.class, "never finish");
 
@@ -135,8 +139,14 @@ class PlantedFaultTest {
                 world.enactors = beforeEachStep(scheduler -> scheduler.endEarly((int) (scheduler.now() % 20)));
             case HOSTS_ARE_ALWAYS_SLOW -> world.slowness = supervisor -> 6000;
             case EVERY_RUN_IS_BELIEVED -> world.enactors = faulty(Enactor.class, "cameUp", (arguments, real) -> true);
-            case LIMITS_ARE_IGNORED ->
+            case VM_LIMITS_ARE_IGNORED,
+                    RESOURCE_LIMITS_ARE_IGNORED,
+                    HOURS_ARE_IGNORED,
+                    DURATIONS_ARE_IGNORED,
+                    ADVANCES_ARE_IGNORED -> {
+                scenario.limits.pin();
                 world.config = Configuration.of(world.config.hasRealHosts() ? "[general]\nmode: libvirt" : "");
+            }
             case A_FULL_DISK_STAYS_FULL -> {
                 AtomicBoolean hasRoom = new AtomicBoolean(true);
                 scenario.stores = faulty(LeaseStore.class, "hasRoom", (arguments, real) -> {

@@ -24,14 +24,14 @@ final class Policies {
         lease-preparation: unmanaged unmanaged imagetransfer
         [scheduling]
         mapper: greedy greedy greedy greedy batch-genetic min-min max-min
-        policy-admission: accept-all accept-all accept-all accept-all accept-all accept-all accept-all no-ARs
-        policy-preemption: no-preemption ar-preempts-everything ar-preempts-be deadline
+        policy-admission: accept-all accept-all accept-all accept-all lab.Flaky lab.Flaky no-ARs
+        policy-preemption: no-preemption ar-preempts-everything ar-preempts-be deadline lab.Flaky
         policy-host-selection: greedy greedy no-policy genetic threshold hill-climbing \
-            least-loaded round-robin random shortest-queue reactive
-        policy-pricing: free constant random maximum adaptive
+            least-loaded round-robin random shortest-queue reactive lab.Flaky lab.Flaky
+        policy-pricing: free constant random maximum adaptive lab.Flaky
         backfilling: off aggressive intermediate conservative
         backfilling-reservations: 2 3
-        queue-order: fcfs fair-share responsive
+        queue-order: fcfs fair-share responsive lab.Flaky
         trial-run: 15
         least-run: 5
         deadline-planning: simple swap backfill backfill
@@ -69,11 +69,17 @@ final class Policies {
         [limits user ann]
         max-vms: unlimited 3
         may-preempt: yes no
+        max-resources: unlimited unlimited CPU:300
+        fair-share-weight: 1 4
+        [limits user cy]
+        max-site-share: unlimited unlimited 50%
+        max-resource-hours: unlimited unlimited CPU:15
         [limits group lab]
         members: ann,bob
         max-vms: unlimited unlimited 5
+        max-resources: unlimited unlimited Memory:1024
         max-vm-hours: unlimited 1
         max-duration: unlimited 70
-        max-advance: unlimited unlimited 1d
+        max-advance: unlimited unlimited 1d 40
         """;
 }

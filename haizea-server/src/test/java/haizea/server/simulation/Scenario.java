@@ -37,6 +37,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import lab.Flaky;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** All that one seed stands for: a site, its policies, its users and its faults, with the checkers that watch. */
@@ -47,6 +48,7 @@ final class Scenario {
     final FakeDisk disk;
     final Users users;
     final FaultInjector faults;
+    final WithinLimits limits = new WithinLimits(world);
 
     /** Stands between the server and its store, to plant a fault. */
     UnaryOperator<LeaseStore> stores = UnaryOperator.identity();
@@ -87,7 +89,7 @@ final class Scenario {
                 new NoOverbooking(world),
                 new NothingLost(world, users),
                 new PromisesKept(world, users, faults),
-                new WithinLimits(world, faults),
+                limits,
                 new VmsAccountedFor(world),
                 new NoWorkDeleted(world),
                 new TruthTold(world, users, faults),
@@ -132,6 +134,7 @@ final class Scenario {
             findings.put(e.getClass(), Set.of(ExceptionUtils.getStackTrace(e)));
         } finally {
             disk.release();
+            Flaky.FAILS.remove();
         }
         checkers.stream()
                 .filter(checker -> !checker.findings.isEmpty())

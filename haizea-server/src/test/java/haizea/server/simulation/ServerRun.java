@@ -17,6 +17,7 @@ import haizea.server.engine.CommandQueue;
 import haizea.server.engine.DurableScheduler;
 import haizea.server.engine.Enactor;
 import haizea.server.engine.EngineCommand;
+import haizea.server.engine.FaultBarrier;
 import haizea.server.engine.Reporting;
 import haizea.server.engine.SchedulerSetup;
 import haizea.server.engine.Transaction;
@@ -63,10 +64,14 @@ public final class ServerRun implements CommandQueue {
     private StoreWriter writer;
     private ServerPort port;
     private DurableScheduler scheduler;
+    private FaultBarrier barrier;
+    private final int logFrom;
 
     ServerRun(World world) {
         this.world = world;
         config = world.config;
+        logFrom = world.log.getBuffer().length();
+
         Log lines = new Log(
                 new PrintWriter(world.log), world.logLevel, second -> WallClockTimes.local(second, ZoneOffset.UTC));
         reporting = new Reporting(
@@ -189,9 +194,10 @@ public final class ServerRun implements CommandQueue {
     private void startEngine(Enactor hosts) {
         LeaseStore store = world.store;
         enactor = world.enactors.apply(hosts);
+        SchedulerSetup setup = new SchedulerSetup(config);
         scheduler = new DurableScheduler(
                 enactor,
-                new SchedulerSetup(config),
+                setup,
                 writer,
                 reporting,
                 new BatchBuilder(
@@ -199,6 +205,7 @@ public final class ServerRun implements CommandQueue {
                         new EventLog(store, ZoneOffset.UTC, false),
                         new Usage(store, ZoneOffset.UTC, SchedulingOptions.halfLifeSeconds(config)),
                         20));
+        barrier = new FaultBarrier(scheduler, setup, reporting);
         leases = new LeaseService(this, store, ZoneOffset.UTC);
         submissions = new SubmissionService(this, new SubmissionService.Bounds(1000, 1000), null);
         maintenance = new MaintenanceService(this, store, enactor);
@@ -208,9 +215,19 @@ public final class ServerRun implements CommandQueue {
         if (scheduler != null) {
             List<EngineCommand<?>> batch = List.copyOf(commands);
             commands.clear();
-            scheduler.advanceTo(new ClockReading(world.time.seconds(), world.time.millis()));
-            scheduler.run(batch);
+            ClockReading now = new ClockReading(world.time.seconds(), world.time.millis());
+            if (world.pluginsMayFail) {
+                barrier.advanceTo(now);
+                barrier.run(batch, now);
+            } else {
+                scheduler.advanceTo(now);
+                scheduler.run(batch);
+            }
         }
+    }
+
+    boolean hasPluginOff() {
+        return world.log.getBuffer().indexOf("is off until a restart", logFrom) >= 0;
     }
 
     @Override

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 
 /** Asks for everything that the services offer, and remembers each answer. */
 public final class Users {
-    private static final List<String> NAMES = List.of("ann", "bob", "cy");
+    private static final List<String> NAMES = List.of("ann", "Ann", "bob", "cy");
     private static final List<Capacity> SHAPES =
             List.of(World.VM, World.VM, World.VM, Capacity.of(50, 128), Capacity.of(100, 512), Capacity.of(200, 256));
 
@@ -100,7 +100,7 @@ public final class Users {
                             .filter(request -> request.ids.isEmpty() || random.nextInt(9) == 0)
                             .findFirst()
                             .ifPresent(this::send);
-                default -> send(add(draw()));
+                default -> send(add(NAMES.get(random.nextInt(NAMES.size())), draw()));
             }
         } catch (Refusal e) {
             story.accept("refused: " + e.getMessage());
@@ -117,22 +117,25 @@ public final class Users {
     }
     /** Of the least that any policy takes. */
     Request askForLittle() {
-        Request request = add(name -> new Submission(
-                LeaseSpec.builder()
-                        .nodes(Nodes.of(1, World.VM))
-                        .seconds(10)
-                        .name(name)
-                        .build(),
-                ZoneOffset.UTC,
-                null,
-                false));
+        Request request = add(
+                "dee",
+                name -> new Submission(
+                        LeaseSpec.builder()
+                                .nodes(Nodes.of(1, World.VM))
+                                .seconds(10)
+                                .name(name)
+                                .build(),
+                        ZoneOffset.UTC,
+                        null,
+                        false));
         send(request);
         return request;
     }
 
-    private Request add(Function<String, Submission> named) {
+    private Request add(String user, Function<String, Submission> named) {
         String name = "request " + requests.size();
-        requests.add(new Request(name, named.apply(name), new Caller(NAMES.get(random.nextInt(NAMES.size())), false)));
+        Submission submission = named.apply(name);
+        requests.add(new Request(name, submission, new Caller(user, submission.overridesLimits())));
         return requests.get(requests.size() - 1);
     }
 
@@ -160,7 +163,7 @@ public final class Users {
                     lease.nodes(new Nodes(sets)).build(),
                     ZoneOffset.UTC,
                     kind == 19 ? new Submission.Repeat("daily", 2, LocalDate.MAX, random.nextBoolean()) : null,
-                    false);
+                    random.nextInt(20) == 0);
         };
     }
 

@@ -57,6 +57,9 @@ public final class World {
     Supplier<String> passwords = () -> "secret";
 
     Runnable beforeCheckpoint = () -> {};
+    /** Otherwise there is no fault barrier, so that any exception ends the test. */
+    boolean pluginsMayFail;
+
     long tickMillis = 250;
 
     /** How long the next piece of work waits for its thread, and then takes to report. */

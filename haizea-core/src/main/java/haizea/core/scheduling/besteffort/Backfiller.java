@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes, in order, through the waiting leases that may fit now. It does not look at those that no gap suits. */
 final class Backfiller {
-    /** A lease that may fit now. Its lane, if it came from one, has no gap longer than {@code gapSeconds}. */
+    /** A lease that may fit now. Its shape queue, if it came from one, has no gap longer than {@code gapSeconds}. */
     private record Candidate(
             Lease lease, long rank, @Nullable ShapeQueue shapeQueue, long gapSeconds) implements Comparable<Candidate> {
         @Override
@@ -40,7 +40,7 @@ final class Backfiller {
         this.starter = starter;
     }
 
-    /** Tries the leases after a rank: those in the lanes, and some that are worth a try whatever their lanes say. */
+    /** Tries the leases after a rank: those in the shape queues, and some that are worth a try whatever those say. */
     void tryAfter(long rank, Collection<Lease> others) {
         List<ShapeQueue> all = shapeQueues.all();
         for (int i = 0; i < all.size(); i++) {

@@ -52,7 +52,7 @@ final class QueuePlanner {
                 planned = planHead(queue.first());
             }
             if (mostReservations > 0 && !queue.isEmpty()) {
-                backfiller.tryAfter(queue.rank(queue.first()), queue.suspended().awakeAt(table.now()));
+                backfiller.tryAfter(queue.rank(queue.first()), queue.suspended().readyAt(table.now()));
             }
         } while (waiters.review());
     }
@@ -79,7 +79,7 @@ final class QueuePlanner {
     private boolean startNow(Lease lease) {
         boolean started = waiters.parkIfOverLimit(lease) || plan(lease, table.now());
         if (!started && lease.isSuspended()) {
-            queue.suspended().sleep(queue.rank(lease), planner.obstacleAtHome(lease));
+            queue.suspended().block(queue.rank(lease), planner.obstacleAtHome(lease));
         }
         return started;
     }

@@ -140,7 +140,7 @@ final class SlotImprover implements LeaseListener {
     }
 
     private @Nullable Lease after(long rank) {
-        Lease running = cutShort.awakeAfter(rank);
+        Lease running = cutShort.readyAfter(rank);
         Map.Entry<Long, Lease> waiting = isBehind ? null : reserved.higherEntry(rank);
         return waiting == null || (running != null && order.rank(running) < waiting.getKey())
                 ? running
@@ -168,7 +168,7 @@ final class SlotImprover implements LeaseListener {
         Slot slot = lease.slot();
         Obstacle obstacle = table.hosts().obstacle(slot.placement(), new Interval(slot.end(), slot.end() + 1));
         if (obstacle != null) {
-            cutShort.sleep(order.rank(lease), new Obstacle(obstacle.host(), NEVER));
+            cutShort.block(order.rank(lease), new Obstacle(obstacle.host(), NEVER));
             return;
         }
         Slot longer = trials != null && trials.isOnTrial(lease) ? null : planner.extended(lease);

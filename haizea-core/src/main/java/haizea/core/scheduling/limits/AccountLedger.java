@@ -91,7 +91,10 @@ final class AccountLedger {
     @Nullable
     Reason excess(@Nullable LeaseRequest had, LeaseRequest request) {
         for (Limit limit : atOnce) {
-            if (limit.in(request.nodes()) > Math.max(limit.most, had == null ? 0 : limit.in(had.nodes()))) {
+            boolean wantsMore = had == null
+                    || request.timing().duration() > had.timing().duration()
+                    || limit.in(request.nodes()) > limit.in(had.nodes());
+            if (wantsMore && limit.in(request.nodes()) > limit.most) {
                 return atOnce(limit);
             }
         }

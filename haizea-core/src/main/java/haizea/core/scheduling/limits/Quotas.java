@@ -206,12 +206,13 @@ public final class Quotas implements Constraint {
         return requireNonNull(besideOthers(lease, true, () -> firstRoom(lease, from, seconds)));
     }
 
-    /** Until when the limits have room for a new lease, or never. */
-    public long roomUntil(Lease lease, long from) {
-        return bindingAccountsOf(lease).stream()
+    /** For how long from then the limits have room for a new lease, or never. */
+    public long secondsOfRoom(Lease lease, long from) {
+        long end = bindingAccountsOf(lease).stream()
                 .mapToLong(ledger -> ledger.roomUntil(lease.request().nodes(), from))
                 .min()
                 .orElse(NEVER);
+        return end == NEVER ? NEVER : end - from;
     }
 
     /** How long a new lease of these VMs may be whenever it runs, or never. */

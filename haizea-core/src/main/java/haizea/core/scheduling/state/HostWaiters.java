@@ -17,58 +17,58 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leases that wait for room on their own hosts, in some order. One that found a host in its way sleeps until that host
+ * Leases that wait for room on their own hosts, in some order. One that found a host in its way is not tried again until that host
  * is due to have room, or something on it is released, so that the same search does not fail again at every event.
  */
 public final class HostWaiters implements SlotTable.ReleaseListener {
-    private record Sleep(long key, Lease lease, Obstacle obstacle) implements Comparable<Sleep> {
+    private record Block(long key, Lease lease, Obstacle obstacle) implements Comparable<Block> {
         @Override
-        public int compareTo(Sleep other) {
+        public int compareTo(Block other) {
             return obstacle.until() != other.obstacle.until()
                     ? Long.compare(obstacle.until(), other.obstacle.until())
                     : Long.compare(key, other.key);
         }
     }
 
-    private final NavigableMap<Long, Lease> awake = new TreeMap<>();
-    private final Map<Long, Sleep> asleep = new HashMap<>();
-    private final NavigableMap<Integer, NavigableSet<Sleep>> byHost = new TreeMap<>();
-    private final NavigableSet<Sleep> byTime = new TreeSet<>();
+    private final NavigableMap<Long, Lease> ready = new TreeMap<>();
+    private final Map<Long, Block> blocked = new HashMap<>();
+    private final NavigableMap<Integer, NavigableSet<Block>> byHost = new TreeMap<>();
+    private final NavigableSet<Block> byTime = new TreeSet<>();
 
-    /** Adds a lease, awake, in the place of any with the same key. */
+    /** Adds a lease, ready, in the place of any with the same key. */
     public void put(long key, Lease lease) {
-        forgetSleep(key);
-        awake.put(key, lease);
+        forgetBlock(key);
+        ready.put(key, lease);
     }
 
     public void remove(long key) {
-        forgetSleep(key);
-        awake.remove(key);
+        forgetBlock(key);
+        ready.remove(key);
     }
 
-    /** With no obstacle, the lease stays awake. */
-    public void sleep(long key, @Nullable Obstacle obstacle) {
-        Lease lease = obstacle == null ? null : awake.remove(key);
+    /** With no obstacle, the lease stays ready. */
+    public void block(long key, @Nullable Obstacle obstacle) {
+        Lease lease = obstacle == null ? null : ready.remove(key);
         if (obstacle != null && lease != null) {
-            Sleep sleep = new Sleep(key, lease, obstacle);
-            asleep.put(key, sleep);
-            byHost.computeIfAbsent(obstacle.host(), host -> new TreeSet<>()).add(sleep);
+            Block block = new Block(key, lease, obstacle);
+            blocked.put(key, block);
+            byHost.computeIfAbsent(obstacle.host(), host -> new TreeSet<>()).add(block);
             if (obstacle.until() != NEVER) {
-                byTime.add(sleep);
+                byTime.add(block);
             }
         }
     }
 
-    public Collection<Lease> awakeAt(long now) {
+    public Collection<Lease> readyAt(long now) {
         while (!byTime.isEmpty() && byTime.first().obstacle.until() <= now) {
-            wake(byTime.first());
+            unblock(byTime.first());
         }
-        return awake.values();
+        return ready.values();
     }
 
     @Nullable
-    public Lease awakeAfter(long key) {
-        Map.Entry<Long, Lease> next = awake.higherEntry(key);
+    public Lease readyAfter(long key) {
+        Map.Entry<Long, Lease> next = ready.higherEntry(key);
         return next == null ? null : next.getValue();
     }
 
@@ -76,22 +76,22 @@ public final class HostWaiters implements SlotTable.ReleaseListener {
     public void released(int firstHost, int endHost) {
         Integer host = byHost.isEmpty() ? null : byHost.ceilingKey(firstHost);
         if (host != null && host < endHost) {
-            List<Sleep> woken = new ArrayList<>();
-            byHost.subMap(host, endHost).values().forEach(woken::addAll);
-            woken.forEach(this::wake);
+            List<Block> unblocked = new ArrayList<>();
+            byHost.subMap(host, endHost).values().forEach(unblocked::addAll);
+            unblocked.forEach(this::unblock);
         }
     }
 
-    private void wake(Sleep sleep) {
-        put(sleep.key, sleep.lease);
+    private void unblock(Block block) {
+        put(block.key, block.lease);
     }
 
-    private void forgetSleep(long key) {
-        Sleep sleep = asleep.isEmpty() ? null : asleep.remove(key);
-        if (sleep != null) {
-            byTime.remove(sleep);
+    private void forgetBlock(long key) {
+        Block block = blocked.isEmpty() ? null : blocked.remove(key);
+        if (block != null) {
+            byTime.remove(block);
             byHost.computeIfPresent(
-                    sleep.obstacle.host(), (host, others) -> others.remove(sleep) && others.isEmpty() ? null : others);
+                    block.obstacle.host(), (host, others) -> others.remove(block) && others.isEmpty() ? null : others);
         }
     }
 }

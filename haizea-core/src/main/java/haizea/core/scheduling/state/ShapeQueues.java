@@ -29,7 +29,7 @@ public final class ShapeQueues {
 
     private final Gangs gangs;
     private final SlotPlanner planner;
-    private final Map<Key, ShapeQueue> laneOf = new HashMap<>();
+    private final Map<Key, ShapeQueue> byKey = new HashMap<>();
     private final List<ShapeQueue> shapeQueues = new ArrayList<>();
 
     public ShapeQueues(Gangs gangs, SlotPlanner planner) {
@@ -41,10 +41,10 @@ public final class ShapeQueues {
     public void add(Lease lease, long rank) {
         if (planner.mayGoAnywhere(lease)) {
             Key key = keyOf(lease);
-            ShapeQueue shapeQueue = laneOf.get(key);
+            ShapeQueue shapeQueue = byKey.get(key);
             if (shapeQueue == null) {
                 shapeQueue = new ShapeQueue(gangs.of(lease.request()), key.leadSeconds);
-                laneOf.put(key, shapeQueue);
+                byKey.put(key, shapeQueue);
                 shapeQueues.add(shapeQueue);
             }
             shapeQueue.add(lease, rank, planner.leastWindow(lease, shapeQueue.gang));
@@ -54,10 +54,10 @@ public final class ShapeQueues {
     public void remove(Lease lease, long rank) {
         if (planner.mayGoAnywhere(lease)) {
             Key key = keyOf(lease);
-            ShapeQueue shapeQueue = requireNonNull(laneOf.get(key));
+            ShapeQueue shapeQueue = requireNonNull(byKey.get(key));
             shapeQueue.remove(rank);
             if (shapeQueue.isEmpty()) {
-                laneOf.remove(key);
+                byKey.remove(key);
                 shapeQueues.remove(shapeQueues.lastIndexOf(shapeQueue));
             }
         }

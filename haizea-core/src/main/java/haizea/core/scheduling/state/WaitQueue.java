@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The leases that wait without a reservation, in the queue's order, and in lanes for backfilling. */
+/** The leases that wait without a reservation, in the queue's order, and by shape for backfilling. */
 public final class WaitQueue {
     private record Parked(Lease lease, Reason reason) {}
 

@@ -2,6 +2,8 @@ package haizea.server.simulation.fakes;
 
 import haizea.core.lease.Capacity;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.NodeSet;
+import haizea.core.lease.Nodes;
 import haizea.core.scheduling.hosts.HostCondition;
 import haizea.enactment.spi.DiskCopy;
 import haizea.enactment.spi.Disks;
@@ -337,4 +339,10 @@ public final class FakeHypervisor implements Hypervisor {
 
     @Override
     public void close() {}
+
+    public Nodes capacities() {
+        return new Nodes(hosts.values().stream()
+                .map(host -> new NodeSet(1, host.capacity))
+                .toList());
+    }
 }

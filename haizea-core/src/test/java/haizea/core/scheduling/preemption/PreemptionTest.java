@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.preemption;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +9,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.core.testing.Lab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,22 +1,15 @@
-package haizea.core.scheduling;
+package haizea.core.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import haizea.core.accounting.Phase;
-import haizea.core.accounting.Step;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseState;
 import haizea.core.lease.LoadLimit;
 import haizea.core.lease.Nodes;
-import haizea.core.lease.Outcome;
 import haizea.core.lease.Site;
 import haizea.core.lease.Timing;
-import haizea.core.placement.Baselines;
-import haizea.core.placement.PlacementModule;
-import haizea.core.placement.SiteLoad;
-import haizea.core.placement.Threshold;
-import haizea.core.reason.ReasonCode;
+import haizea.core.testing.Lab;
 import haizea.slottable.Vacancy;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,48 +130,5 @@ class PlacementTest {
         }
 
         assertThat(loads).containsExactly(100.0, 0.0, 15.0, 30.0, 60.0);
-    }
-
-    @Test
-    void aFailureRequeuesMovesOrAtLastFails() {
-        lab.hosts = Nodes.of(2, Lab.VM);
-        lab.bestEffort(1, 1000);
-        lab.reserve(1, 5000, 100);
-        lab.reserve(2, 6000, 100);
-        lab.reserve(2, 8000, 100);
-
-        lab.at(100).scheduler().reportHost(0, false);
-        lab.at(100).at(7000).scheduler().reportHost(0, true);
-
-        assertThat(lab.story(1)).containsExactly("lost 0-100", "run 100-1100");
-        assertThat(lab.steps).contains(new Step(2, Phase.RUN, 0, 1, 1, 1, 5000, 5100));
-        assertThat(lab.leases.get(3).outcome())
-                .isEqualTo(Outcome.failed(
-                        ReasonCode.HOST_FAILED.because("its host failed, and no other had room for it in time")));
-        assertThat(lab.story(4)).containsExactly("run 8000-8100");
-    }
-
-    @Test
-    void aRunningReservationStartsAgainElsewhereAndKeepsItsEnd() {
-        lab.reserve(1, 0, 1000);
-
-        lab.at(400).scheduler().reportHost(0, false);
-
-        assertThat(lab.at(400).story(1)).containsExactly("lost 0-400", "run 400-1000");
-    }
-
-    @Test
-    void aLeaseThatNeverOutlastsItsHostFailsInTheEnd() {
-        lab.hosts = Nodes.of(1, Lab.VM);
-        lab.bestEffort(1, 100);
-
-        for (long time = 10; lab.state(1) != LeaseState.FAIL && time < 50_000; time += 10) {
-            lab.at(time).scheduler().reportHost(0, false);
-            lab.scheduler().reportHost(0, true);
-            lab.at(time);
-        }
-
-        assertThat(lab.leases.get(1).outcome())
-                .isEqualTo(Outcome.failed(ReasonCode.HOST_FAILED.because("its hosts failed under it 1000 times")));
     }
 }

@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.repair;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,17 +8,16 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
+import haizea.core.scheduling.Scheduler;
+import haizea.core.testing.Lab;
+import haizea.core.testing.RandomLab;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RecoveryPropertyTest {
-    static IntStream seeds() {
-        return SchedulerPropertyTest.seeds();
-    }
 
     private static RandomLab busy(int seed) {
         RandomLab random = new RandomLab(seed);
@@ -29,7 +28,7 @@ class RecoveryPropertyTest {
     }
 
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(RandomLab.SEEDS)
     void aRestartAtOnceChangesNothing(int seed) {
         Lab lab = busy(seed).lab;
         Scheduler restarted = new Scheduler(
@@ -46,7 +45,7 @@ class RecoveryPropertyTest {
 
     /** The slot table would throw on an overbooking, so it is enough that every lease gets to an end. */
     @ParameterizedTest
-    @MethodSource("seeds")
+    @MethodSource(RandomLab.SEEDS)
     void afterAnyOutageOrChangeOfSiteEveryLeaseEndsOrIsReported(int seed) {
         Lab lab = busy(seed).lab;
         boolean sameSite = seed % 2 == 0;

@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.testing;
 
 import static haizea.slottable.Interval.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,19 +13,25 @@ import haizea.core.lease.Capacity;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseState;
+import haizea.core.lease.LeaseType;
 import haizea.core.lease.LoadLimit;
 import haizea.core.lease.Nodes;
+import haizea.core.lease.Outcome;
 import haizea.core.lease.Site;
+import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.core.placement.HostSelection;
 import haizea.core.placement.PlacementModule;
 import haizea.core.placement.TaskMapper;
 import haizea.core.policy.Admission;
+import haizea.core.policy.AdmissionPolicy;
 import haizea.core.policy.Limits;
 import haizea.core.policy.Policies;
 import haizea.core.policy.Preemption;
+import haizea.core.policy.PreemptionPolicy;
 import haizea.core.policy.PricingPolicy;
 import haizea.core.policy.QueueOrder;
+import haizea.core.scheduling.Scheduler;
 import haizea.core.scheduling.settings.ImageSettings;
 import haizea.core.scheduling.settings.OverheadRates;
 import haizea.core.scheduling.settings.PlacementSettings;
@@ -33,41 +39,43 @@ import haizea.core.scheduling.settings.SchedulerSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A site for tests: set its fields, then drive it. Records what happened through the real accounting. */
-final class Lab implements Ledger {
-    static final Capacity VM = Capacity.of(100, 1024);
+public final class Lab implements Ledger {
+    public static final Capacity VM = Capacity.of(100, 1024);
 
-    Nodes hosts = Nodes.of(4, VM);
-    int reservations = 1;
-    SchedulerSettings.Suspension suspension = SchedulerSettings.Suspension.ALL;
-    SchedulerSettings.Migration migration = SchedulerSettings.Migration.YES;
-    OptionalLong forcedThreshold = OptionalLong.empty();
-    boolean oneDisk;
-    long commandSeconds;
-    long shutdownSeconds;
-    long marginSeconds;
-    SchedulerSettings.DeadlinePlanning planning = SchedulerSettings.DeadlinePlanning.BACKFILL;
-    ImageSettings images = ImageSettings.UNMANAGED;
-    PricingPolicy pricing = PricingPolicy.constant(0);
-    OptionalLong fixedDiskSeconds = OptionalLong.empty();
-    Admission admission = Admission.ACCEPT_ALL;
-    Preemption preemption = Preemption.RESERVATIONS_PREEMPT;
-    PlacementModule hostSelection = HostSelection.GREEDY;
-    TaskMapper mapper;
-    Function<Site, QueueOrder> order = site -> QueueOrder.FCFS;
-    Limits limits = Limits.NONE;
-    LoadLimit limit;
+    public Nodes hosts = Nodes.of(4, VM);
+    public int reservations = 1;
+    public SchedulerSettings.Suspension suspension = SchedulerSettings.Suspension.ALL;
+    public SchedulerSettings.Migration migration = SchedulerSettings.Migration.YES;
+    public OptionalLong forcedThreshold = OptionalLong.empty();
+    public boolean oneDisk;
+    public long commandSeconds;
+    public long shutdownSeconds;
+    public long marginSeconds;
+    public SchedulerSettings.DeadlinePlanning planning = SchedulerSettings.DeadlinePlanning.BACKFILL;
+    public ImageSettings images = ImageSettings.UNMANAGED;
+    public PricingPolicy pricing = PricingPolicy.constant(0);
+    public OptionalLong fixedDiskSeconds = OptionalLong.empty();
+    public AdmissionPolicy admission = Admission.ACCEPT_ALL;
+    public PreemptionPolicy preemption = Preemption.RESERVATIONS_PREEMPT;
+    public PlacementModule hostSelection = HostSelection.GREEDY;
+    public TaskMapper mapper;
+    public Function<Site, QueueOrder> order = site -> QueueOrder.FCFS;
+    public Limits limits = Limits.NONE;
+    public LoadLimit limit;
 
-    final List<Step> steps = new ArrayList<>();
-    final Map<Integer, Lease> leases = new TreeMap<>();
-    final List<Probe> watchers = new ArrayList<>();
+    public final List<Step> steps = new ArrayList<>();
+    public final Map<Integer, Lease> leases = new TreeMap<>();
+    public final List<Probe> watchers = new ArrayList<>();
     private Scheduler scheduler;
 
-    static Limits.Allowance allowance(String account, long vms, long vmHours) {
+    public static Limits.Allowance allowance(String account, long vms, long vmHours) {
         return new Limits.Allowance(
                 NEVER,
                 NEVER,
@@ -77,7 +85,7 @@ final class Lab implements Ledger {
                         account, new Limits.Bounds(vms, Map.of()), 1, new Limits.Bounds(vmHours, Map.of()))));
     }
 
-    SchedulerSettings settings() {
+    public SchedulerSettings settings() {
         OverheadRates.DiskRate disk = new OverheadRates.DiskRate(32, fixedDiskSeconds);
         return new SchedulerSettings(
                 reservations,
@@ -91,9 +99,9 @@ final class Lab implements Ledger {
                 new Policies(admission, preemption, pricing, order.apply(new Site(hosts)), limits));
     }
 
-    Scheduler scheduler() {
+    public Scheduler scheduler() {
         if (scheduler == null) {
-            Site site = limit == null ? new Site(hosts) : new Site(hosts).limitedTo(limit);
+            Site site = site();
             watchers.add(new Accounting(this, List.of(ProbeKind.SCHEDULE), site, settings(), 0));
             Observers observers = new Observers(watchers);
             scheduler = new Scheduler(site, settings(), 0, (before, after, now) -> {
@@ -104,65 +112,108 @@ final class Lab implements Ledger {
         return scheduler;
     }
 
-    Lab at(long time) {
+    public Lab at(long time) {
         scheduler().advanceTo(time);
         scheduler().settle();
         return this;
     }
 
-    Lease submit(Timing timing, Nodes vms, boolean preemptible) {
+    public Lease submit(Timing timing, Nodes vms, boolean preemptible) {
         return submit(LeaseRequest.of(0, timing, vms, preemptible));
     }
 
-    Lease submit(LeaseRequest request) {
+    public Lease submit(LeaseRequest request) {
         int id = leases.size() + 1;
         scheduler().submit(request.withId(id));
         scheduler().settle();
         return leases.get(id);
     }
 
-    Lease bestEffort(int vms, long seconds) {
+    public Lease submit(String user, Timing timing, int vms) {
+        return submit(request(user, timing, Nodes.of(vms, VM)));
+    }
+
+    public static LeaseRequest request(String user, Timing timing, Nodes vms) {
+        return LeaseRequest.of(0, timing, vms, timing.type() == LeaseType.BEST_EFFORT)
+                .ownedBy(user);
+    }
+
+    /** Returns why not, if it is refused. */
+    public Optional<String> change(int id, UnaryOperator<LeaseRequest> change) {
+        Optional<String> refusal = scheduler().change(id, change).map(Outcome::reason);
+        scheduler().settle();
+        return refusal;
+    }
+
+    public static UnaryOperator<LeaseRequest> lasting(long seconds) {
+        return request -> request.with(request.timing().lasting(seconds), request.nodes());
+    }
+
+    public static UnaryOperator<LeaseRequest> sized(int vms) {
+        return request ->
+                request.with(request.timing(), Nodes.of(vms, request.nodes().get(0)));
+    }
+
+    /** As a server does after a fault, a new scheduler takes over these leases. Steps are no longer recorded. */
+    public void restart(Map<Integer, Lease> stored, long storedAt, long now) {
+        Map<Integer, Lease> copy = new TreeMap<>(stored);
+        leases.clear();
+        leases.putAll(copy);
+        scheduler = new Scheduler(site(), settings(), now, (before, after, time) -> leases.put(after.id(), after));
+        scheduler.restore(
+                copy.values().stream()
+                        .filter(lease -> lease.stage() != Stage.FINISHED)
+                        .toList(),
+                storedAt);
+        scheduler.settle();
+    }
+
+    private Site site() {
+        return limit == null ? new Site(hosts) : new Site(hosts).limitedTo(limit);
+    }
+
+    public Lease bestEffort(int vms, long seconds) {
         return submit(Timing.bestEffort(scheduler().now(), seconds), Nodes.of(vms, VM), true);
     }
 
-    Lease reserve(int vms, long start, long seconds) {
+    public Lease reserve(int vms, long start, long seconds) {
         return submit(Timing.reservation(scheduler().now(), start, seconds), Nodes.of(vms, VM), false);
     }
 
-    Lease byDeadline(int vms, long start, long seconds, long deadline) {
+    public Lease byDeadline(int vms, long start, long seconds, long deadline) {
         return submit(Timing.byDeadline(scheduler().now(), start, seconds, deadline), Nodes.of(vms, VM), true);
     }
 
-    void endEarly(int id) {
+    public void endEarly(int id) {
         assertThat(scheduler().endEarly(id)).isTrue();
         scheduler().settle();
     }
 
-    void cancel(int id) {
+    public void cancel(int id) {
         assertThat(scheduler().cancel(id)).isTrue();
         scheduler().settle();
     }
 
-    Lab finish() {
+    public Lab finish() {
         while (scheduler().nextEvent() != NEVER) {
             at(scheduler().nextEvent());
         }
         return this;
     }
 
-    LeaseState state(int id) {
+    public LeaseState state(int id) {
         return leases.get(id).state();
     }
 
     /** Each lease's first start, in order of id. */
-    List<Long> starts() {
+    public List<Long> starts() {
         return finish().leases.values().stream()
                 .map(lease -> lease.progress().firstStart())
                 .toList();
     }
 
     /** Such as {@code run 0-1768}, without saying which VMs. */
-    List<String> story(int id) {
+    public List<String> story(int id) {
         return finish().steps.stream()
                 .filter(step -> step.lease() == id)
                 .map(step -> step.phase().label() + " " + step.start() + "-" + step.end())

@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.repair;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +10,7 @@ import haizea.core.lease.LeaseType;
 import haizea.core.lease.Nodes;
 import haizea.core.scheduling.hosts.HostCondition;
 import haizea.core.scheduling.hosts.HostRules;
+import haizea.core.testing.Lab;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;

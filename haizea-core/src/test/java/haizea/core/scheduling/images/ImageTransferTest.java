@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.images;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +11,7 @@ import haizea.core.lease.Timing;
 import haizea.core.scheduling.hosts.Maintenance;
 import haizea.core.scheduling.repair.MaintenancePlanner;
 import haizea.core.scheduling.settings.ImageSettings;
+import haizea.core.testing.Lab;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

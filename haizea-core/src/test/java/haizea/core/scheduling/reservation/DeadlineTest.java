@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.reservation;
 
 import static haizea.slottable.Interval.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +10,8 @@ import haizea.core.lease.Outcome;
 import haizea.core.lease.Timing;
 import haizea.core.policy.Preemption;
 import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.core.testing.Lab;
+import haizea.core.testing.RandomLab;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -1,9 +1,10 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.reservation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.core.lease.Lease;
 import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.core.testing.Lab;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.testing;
 
 import static haizea.slottable.Interval.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Checks a finished lab's recorded steps against physics and promises, VM by VM. */
-final class Audit {
+public final class Audit {
     private record Act(Phase phase, int host, long start, long end) {}
 
     private record Stay(int host, long start, long end, Capacity vm) {}
@@ -35,12 +35,12 @@ final class Audit {
     private final Set<Integer> endedEarly;
     private final List<Stay> stays = new ArrayList<>();
 
-    Audit(Lab lab, Set<Integer> endedEarly) {
+    public Audit(Lab lab, Set<Integer> endedEarly) {
         this.lab = lab;
         this.endedEarly = endedEarly;
     }
 
-    void check() {
+    public void check() {
         for (Lease lease : lab.leases.values()) {
             assertThat(lease.stage()).as("lease %d", lease.id()).isEqualTo(Stage.FINISHED);
             List<Capacity> vms = each(lease.request().nodes());

@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.limits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +11,7 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Timing;
 import haizea.core.policy.AdaptivePricing;
 import haizea.core.policy.PricingPolicy;
+import haizea.core.testing.Lab;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,5 +90,48 @@ class PricingTest {
         }
 
         assertThat(rates).containsExactly(1.0, 1.5, 2.25, 1.875, 1.40625, 1.875);
+    }
+
+    @Test
+    void aDryRunHasThePriceAndTeachesThePolicyNothing() {
+        lab.pricing = new AdaptivePricing(9);
+        lab.bestEffort(2, 7200);
+        LeaseRequest request = LeaseRequest.of(2, Timing.reservation(0, 1000, 1800), Nodes.of(4, Lab.VM), false)
+                .with(null, Map.of(Price.USER_RATE, "50"));
+
+        assertThat(lab.scheduler()
+                        .forecast()
+                        .preview(List.of(request))
+                        .get(0)
+                        .lease()
+                        .price())
+                .isEqualTo(lab.submit(request).price())
+                .isEqualTo(price("9", "18.32", "0.32"));
+    }
+
+    @Test
+    void changesDoNotDriftAndCannotRoundAPriceAway() {
+        lab.pricing = PricingPolicy.constant(0.1);
+        assertThat(lab.bestEffort(1, 1).price()).isEqualTo(price("0.1", "0", "0"));
+
+        IntStream.range(2, 100).forEach(seconds -> lab.change(1, Lab.lasting(7L * seconds)));
+        lab.change(1, Lab.lasting(3 * 3600));
+
+        assertThat(lab.leases.get(1).price()).isEqualTo(price("0.1", "0.3", "0"));
+    }
+
+    @Test
+    void aChangeThatAsksForMorePaysTheHigherRateAndForThoseItSuspends() {
+        lab.pricing = request -> request.timing().duration() > 1000 ? 9 : 1;
+        lab.reserve(2, 0, 900);
+        lab.bestEffort(4, 7200);
+        lab.at(10).change(1, Lab.lasting(1800));
+        assertThat(lab.leases.get(1).price()).isEqualTo(price("9", "9", "0"));
+        lab.change(1, Lab.lasting(900));
+        assertThat(lab.leases.get(1).price()).isEqualTo(price("9", "4.5", "0"));
+
+        lab.at(1000).reserve(1, 20_000, 1800);
+        lab.change(3, request -> request.with(Timing.reservation(0, 2000, 1800), request.nodes()));
+        assertThat(lab.leases.get(3).price()).isEqualTo(price("9", "5.14", "0.64"));
     }
 }

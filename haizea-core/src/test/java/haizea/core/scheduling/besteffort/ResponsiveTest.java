@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.besteffort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +13,9 @@ import haizea.core.policy.Preemption;
 import haizea.core.policy.QueueOrder;
 import haizea.core.policy.Responsive;
 import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.core.testing.Audit;
+import haizea.core.testing.Lab;
+import haizea.core.testing.RandomLab;
 import haizea.slottable.Interval;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -79,7 +82,7 @@ class ResponsiveTest {
     }
 
     @ParameterizedTest
-    @MethodSource("haizea.core.scheduling.SchedulerPropertyTest#seeds")
+    @MethodSource(RandomLab.SEEDS)
     void trialRunsBreakNoPromise(int seed) {
         RandomLab random = seed % 2 == 0 ? new RandomLab(seed) : new RandomLab(seed).withAnyModule();
         random.lab.order = site -> new Responsive(site, new QueueOrder.Trials(1 + seed % 200, seed % 7 * 10L));
@@ -88,7 +91,7 @@ class ResponsiveTest {
     }
 
     @ParameterizedTest
-    @MethodSource("haizea.core.scheduling.SchedulerPropertyTest#seeds")
+    @MethodSource(RandomLab.SEEDS)
     void trialRunsThrowNoWorkAway(int seed) {
         RandomLab random = new RandomLab(seed);
         random.lab.preemption = Preemption.NONE;

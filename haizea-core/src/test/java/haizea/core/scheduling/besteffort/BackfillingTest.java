@@ -1,4 +1,4 @@
-package haizea.core.scheduling;
+package haizea.core.scheduling.besteffort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +8,7 @@ import haizea.core.lease.Nodes;
 import haizea.core.lease.Stage;
 import haizea.core.lease.Timing;
 import haizea.core.scheduling.settings.SchedulerSettings;
+import haizea.core.testing.Lab;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
