@@ -1,5 +1,8 @@
 package haizea.server;
 
+import haizea.server.store.Snapshot;
+import haizea.server.access.StoredTokens;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -94,7 +97,7 @@ class StoreFormatsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"format-1-server"})
+    @ValueSource(strings = {"format-1-server", "format-2-server"})
     void theServerAnswersAsTheOneThatWroteTheStore(String name) throws Exception {
         Map<String, Object> sample = unpack(name);
         Map<?, ?> answers = (Map<?, ?>) sample.get("answers");
@@ -112,7 +115,7 @@ class StoreFormatsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"format-1-server"})
+    @ValueSource(strings = {"format-1-server", "format-2-server"})
     void whatNoAnswerShowsIsThereToo(String name) throws IOException {
         List<?> events = (List<?>) unpack(name).get("events");
         DiskStore.open(store(), Samples.SITE, 1 << 20, problem -> {}).close();
@@ -156,6 +159,18 @@ class StoreFormatsTest {
     }
 
     @Test
+void theSecondFormatHasEventsTokensAndTheLaterFields() throws Exception {
+    Map<String, Object> sample = unpack("format-2-server");
+    Snapshot stored = Backup.read(store());
+
+    assertThat(stored.records().all(StoredTokens.TOKENS).values()).extracting(StoredTokens.Token::user).containsExactlyInAnyOrder("admin", "ops", "ann");
+    assertThat(stored.records().all(Usage.DAYS).get("2027-01-05/bob").resourceSeconds()).isEqualTo(Map.of("CPU", 100.0, "Memory", 1024.0));
+    assertThat(stored.live().get(14).request().overriddenBy()).isEqualTo("ops");
+    try (TestServer server = start(sample)) {
+        assertHolds(get(server, sample, "events").get("events"), sample.get("events"), "events");
+    }
+}
+@Test
     void eventsOutliveARestart() throws Exception {
         Map<String, Object> sample = unpack("format-1-server");
         Object before;

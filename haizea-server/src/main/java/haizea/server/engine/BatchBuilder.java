@@ -97,21 +97,19 @@ public final class BatchBuilder {
             if (warningFor(lease, runs).filter(still -> still.time <= now).isPresent()) {
                 page.leases.put(lease.id(), lease.with(lease.history().plus(now, ABOUT_TO_END)));
                 events.add(
-                        page.events,
-                        page.records,
-                        Event.Type.ABOUT_TO_END,
+                        page.events, Event.Type.ABOUT_TO_END,
                         lease,
                         "It ends in " + (lease.slot().runEnd() - now) + " s",
                         now);
             }
         }
-        events.dropOldest(page.events, page.records);
+        events.store(page.events, page.records);
         return page;
     }
 
     private Lease tell(Page page, Lease lease, HistoryEntries.Happening happening, long time) {
         if (happening.event() != null) {
-            events.add(page.events, page.records, happening.event(), lease, happening.text(), time);
+            events.add(page.events, happening.event(), lease, happening.text(), time);
         }
         return lease.with(lease.history().plus(time, happening.text()));
     }

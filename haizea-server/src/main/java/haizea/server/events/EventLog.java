@@ -21,51 +21,51 @@ import java.util.stream.Stream;
 /** Numbers events, and stores the latest with the changes that they tell of. Those for a webhook are also kept until it has had them. */
 public final class EventLog {
     public static final int MOST_KEPT = 10_000;
-    public static final RecordType<Long, Event> EVENTS = RecordType.byNumber("event", Event.class);
+    /** By the id of the last event in each. */
+public static final RecordType<Long, Group> GROUPS = RecordType.byNumber("events", Group.class);
     public static final RecordType<Long, Event> OUTBOX = RecordType.byNumber("outbox", Event.class);
     public static final RecordKey<Counter> LAST_ID = RecordKey.single("last-event", Counter.class);
 
-    private final LeaseStore store;
+    /** The events of one batch. They share a record, which costs a busy server less than one for each. */
+public record Group(List<Event> events) {}
+
+private final LeaseStore store;
     private final ZoneId zone;
-    private final List<RecordType<Long, Event>> destinations;
+    private final boolean hasWebhook;
     private final Set<Runnable> waiting = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> counts = new TreeMap<>();
 
     public EventLog(LeaseStore store, ZoneId zone, boolean hasWebhook) {
         this.store = store;
         this.zone = zone;
-        destinations = hasWebhook ? List.of(EVENTS, OUTBOX) : List.of(EVENTS);
+        this.hasWebhook = hasWebhook;
         Stream.of(Event.Type.values()).forEach(type -> counts.put(type.label, 0L));
     }
 
-    /** Adds to a batch that is yet to be stored. */
-    public void add(List<Event> events, RecordChanges records, Event.Type type, Lease lease, String text, long time) {
-        Event event = new Event(
-                Counter.of(records.get(LAST_ID, stored())) + 1,
+    /** Adds to the events of a batch that is yet to be stored. */
+public void add(List<Event> events, Event.Type type, Lease lease, String text, long time) {
+events.add(new Event((events.isEmpty() ? lastId() : events.get(events.size() - 1).id()) + 1,
                 WallClockTimes.withOffset(time, zone),
                 type.label,
                 lease.id(),
                 lease.request().user(),
                 lease.state().label(),
-                text);
-        events.add(event);
-        records.put(LAST_ID, new Counter(event.id()));
-        destinations.forEach(destination -> records.put(destination.key(event.id()), event));
-    }
+                text)); }
 
-    /** Makes room for all the events of a batch. A webhook that stays away loses its oldest too. */
-    public void dropOldest(List<Event> added, RecordChanges records) {
-        for (RecordType<Long, Event> destination : destinations) {
-            int excess = Math.max(0, stored().count(destination) + added.size() - MOST_KEPT);
-            Stream.concat(
-                            stored().firstKeys(destination, excess).stream(),
-                            added.stream().map(Event::id))
-                    .limit(excess)
-                    .forEach(id -> records.remove(destination.key(id)));
-        }
-    }
+/** Puts all the events of a batch among its records, and drops the oldest. A webhook that stays away loses those too. */
+public void store(List<Event> added, RecordChanges records) {
+if (added.isEmpty()) { return; }
+List<Event> kept = added.subList(Math.max(0, added.size() - MOST_KEPT), added.size());
+long last = kept.get(kept.size() - 1).id();
+records.put(LAST_ID, new Counter(last)).put(GROUPS.key(last), new Group(kept));
+stored().firstKeys(GROUPS, added.size() + 1).stream().filter(id -> id <= last - MOST_KEPT).forEach(id -> records.remove(GROUPS.key(id)));
+if (hasWebhook) {
+kept.forEach(event -> records.put(OUTBOX.key(event.id()), event));
+int excess = Math.max(0, backlog() + kept.size() - MOST_KEPT);
+stored().firstKeys(OUTBOX, excess).forEach(id -> records.remove(OUTBOX.key(id)));
+} }
 
-    /** Once they are stored. */
+/** Once they are stored. */
     public void publish(List<Event> events) {
         if (events.isEmpty()) {
             return;
@@ -91,7 +91,9 @@ public final class EventLog {
 
     /** Of those that are still kept. */
     public List<Event> after(long id, int limit) {
-        return stored().after(EVENTS, id, limit);
+        RecordSet stored = stored();
+long seen = Math.max(id, Counter.of(stored.get(LAST_ID)) - MOST_KEPT);
+return stored.after(GROUPS, Math.max(0, seen), limit).stream().flatMap(group -> group.events.stream()).filter(event -> event.id() > seen).limit(limit).toList();
     }
 
     /** Completes when there is an event after that one, or the time is up. */

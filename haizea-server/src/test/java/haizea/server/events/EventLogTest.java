@@ -1,5 +1,7 @@
 package haizea.server.events;
 
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.formats.records.RecordChanges;
@@ -23,9 +25,9 @@ class EventLogTest {
         List<Event> events = new ArrayList<>();
         RecordChanges records = new RecordChanges();
         for (int i = 0; i < count; i++) {
-            log.add(events, records, Event.Type.ACCEPTED, Samples.queued(1, "ann"), "Accepted", 0);
+            log.add(events, Event.Type.ACCEPTED, Samples.queued(1, "ann"), "Accepted", 0);
         }
-        log.dropOldest(events, records);
+        log.store(events, records);
         writer.append(List.of(), records, 0, false);
     }
 
@@ -41,4 +43,12 @@ class EventLogTest {
                 .isEqualTo(LongStream.rangeClosed(last - 9999, last).boxed().toList());
         assertThat(log.backlog()).isEqualTo(10_000);
     }
+
+@Test
+void oldEventsLeaveTheStoreAndAPageMayBeginInsideABatch() throws IOException {
+for (int batch = 0; batch < 150; batch++) { tell(100); }
+
+assertThat(store.snapshot().records().count(EventLog.GROUPS)).isEqualTo(100);
+assertThat(log.after(14_898, 4)).extracting(Event::id).containsExactly(14_899L, 14_900L, 14_901L, 14_902L);
+}
 }
