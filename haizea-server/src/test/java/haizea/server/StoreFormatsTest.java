@@ -1,8 +1,5 @@
 package haizea.server;
 
-import haizea.server.store.Snapshot;
-import haizea.server.access.StoredTokens;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +9,7 @@ import haizea.core.lease.LeaseState;
 import haizea.enactment.model.Stored;
 import haizea.formats.io.Json;
 import haizea.formats.records.Counter;
+import haizea.server.access.StoredTokens;
 import haizea.server.engine.Idempotency;
 import haizea.server.engine.MaintenanceWindows;
 import haizea.server.events.EventLog;
@@ -19,6 +17,7 @@ import haizea.server.hosts.ServerPort;
 import haizea.server.store.LeaseQuery;
 import haizea.server.store.RecordSet;
 import haizea.server.store.Samples;
+import haizea.server.store.Snapshot;
 import haizea.server.store.disk.Backup;
 import haizea.server.store.disk.DiskStore;
 import haizea.server.usage.Usage;
@@ -159,18 +158,22 @@ class StoreFormatsTest {
     }
 
     @Test
-void theSecondFormatHasEventsTokensAndTheLaterFields() throws Exception {
-    Map<String, Object> sample = unpack("format-2-server");
-    Snapshot stored = Backup.read(store());
+    void theSecondFormatHasEventsTokensAndTheLaterFields() throws Exception {
+        Map<String, Object> sample = unpack("format-2-server");
+        Snapshot stored = Backup.read(store());
 
-    assertThat(stored.records().all(StoredTokens.TOKENS).values()).extracting(StoredTokens.Token::user).containsExactlyInAnyOrder("admin", "ops", "ann");
-    assertThat(stored.records().all(Usage.DAYS).get("2027-01-05/bob").resourceSeconds()).isEqualTo(Map.of("CPU", 100.0, "Memory", 1024.0));
-    assertThat(stored.live().get(14).request().overriddenBy()).isEqualTo("ops");
-    try (TestServer server = start(sample)) {
-        assertHolds(get(server, sample, "events").get("events"), sample.get("events"), "events");
+        assertThat(stored.records().all(StoredTokens.TOKENS).values())
+                .extracting(StoredTokens.Token::user)
+                .containsExactlyInAnyOrder("admin", "ops", "ann");
+        assertThat(stored.records().all(Usage.DAYS).get("2027-01-05/bob").resourceSeconds())
+                .isEqualTo(Map.of("CPU", 100.0, "Memory", 1024.0));
+        assertThat(stored.live().get(14).request().overriddenBy()).isEqualTo("ops");
+        try (TestServer server = start(sample)) {
+            assertHolds(get(server, sample, "events").get("events"), sample.get("events"), "events");
+        }
     }
-}
-@Test
+
+    @Test
     void eventsOutliveARestart() throws Exception {
         Map<String, Object> sample = unpack("format-1-server");
         Object before;

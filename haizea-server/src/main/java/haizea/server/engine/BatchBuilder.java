@@ -97,7 +97,8 @@ public final class BatchBuilder {
             if (warningFor(lease, runs).filter(still -> still.time <= now).isPresent()) {
                 page.leases.put(lease.id(), lease.with(lease.history().plus(now, ABOUT_TO_END)));
                 events.add(
-                        page.events, Event.Type.ABOUT_TO_END,
+                        page.events,
+                        Event.Type.ABOUT_TO_END,
                         lease,
                         "It ends in " + (lease.slot().runEnd() - now) + " s",
                         now);

@@ -22,14 +22,15 @@ import java.util.stream.Stream;
 public final class EventLog {
     public static final int MOST_KEPT = 10_000;
     /** By the id of the last event in each. */
-public static final RecordType<Long, Group> GROUPS = RecordType.byNumber("events", Group.class);
+    public static final RecordType<Long, Group> GROUPS = RecordType.byNumber("events", Group.class);
+
     public static final RecordType<Long, Event> OUTBOX = RecordType.byNumber("outbox", Event.class);
     public static final RecordKey<Counter> LAST_ID = RecordKey.single("last-event", Counter.class);
 
     /** The events of one batch. They share a record, which costs a busy server less than one for each. */
-public record Group(List<Event> events) {}
+    public record Group(List<Event> events) {}
 
-private final LeaseStore store;
+    private final LeaseStore store;
     private final ZoneId zone;
     private final boolean hasWebhook;
     private final Set<Runnable> waiting = ConcurrentHashMap.newKeySet();
@@ -43,29 +44,36 @@ private final LeaseStore store;
     }
 
     /** Adds to the events of a batch that is yet to be stored. */
-public void add(List<Event> events, Event.Type type, Lease lease, String text, long time) {
-events.add(new Event((events.isEmpty() ? lastId() : events.get(events.size() - 1).id()) + 1,
+    public void add(List<Event> events, Event.Type type, Lease lease, String text, long time) {
+        events.add(new Event(
+                (events.isEmpty() ? lastId() : events.get(events.size() - 1).id()) + 1,
                 WallClockTimes.withOffset(time, zone),
                 type.label,
                 lease.id(),
                 lease.request().user(),
                 lease.state().label(),
-                text)); }
+                text));
+    }
 
-/** Puts all the events of a batch among its records, and drops the oldest. A webhook that stays away loses those too. */
-public void store(List<Event> added, RecordChanges records) {
-if (added.isEmpty()) { return; }
-List<Event> kept = added.subList(Math.max(0, added.size() - MOST_KEPT), added.size());
-long last = kept.get(kept.size() - 1).id();
-records.put(LAST_ID, new Counter(last)).put(GROUPS.key(last), new Group(kept));
-stored().firstKeys(GROUPS, added.size() + 1).stream().filter(id -> id <= last - MOST_KEPT).forEach(id -> records.remove(GROUPS.key(id)));
-if (hasWebhook) {
-kept.forEach(event -> records.put(OUTBOX.key(event.id()), event));
-int excess = Math.max(0, backlog() + kept.size() - MOST_KEPT);
-stored().firstKeys(OUTBOX, excess).forEach(id -> records.remove(OUTBOX.key(id)));
-} }
+    /** Puts all the events of a batch among its records, and drops the oldest. A webhook that stays away loses those too. */
+    public void store(List<Event> added, RecordChanges records) {
+        if (added.isEmpty()) {
+            return;
+        }
+        List<Event> kept = added.subList(Math.max(0, added.size() - MOST_KEPT), added.size());
+        long last = kept.get(kept.size() - 1).id();
+        records.put(LAST_ID, new Counter(last)).put(GROUPS.key(last), new Group(kept));
+        stored().firstKeys(GROUPS, added.size() + 1).stream()
+                .filter(id -> id <= last - MOST_KEPT)
+                .forEach(id -> records.remove(GROUPS.key(id)));
+        if (hasWebhook) {
+            kept.forEach(event -> records.put(OUTBOX.key(event.id()), event));
+            int excess = Math.max(0, backlog() + kept.size() - MOST_KEPT);
+            stored().firstKeys(OUTBOX, excess).forEach(id -> records.remove(OUTBOX.key(id)));
+        }
+    }
 
-/** Once they are stored. */
+    /** Once they are stored. */
     public void publish(List<Event> events) {
         if (events.isEmpty()) {
             return;
@@ -92,8 +100,12 @@ stored().firstKeys(OUTBOX, excess).forEach(id -> records.remove(OUTBOX.key(id)))
     /** Of those that are still kept. */
     public List<Event> after(long id, int limit) {
         RecordSet stored = stored();
-long seen = Math.max(id, Counter.of(stored.get(LAST_ID)) - MOST_KEPT);
-return stored.after(GROUPS, Math.max(0, seen), limit).stream().flatMap(group -> group.events.stream()).filter(event -> event.id() > seen).limit(limit).toList();
+        long seen = Math.max(id, Counter.of(stored.get(LAST_ID)) - MOST_KEPT);
+        return stored.after(GROUPS, Math.max(0, seen), limit).stream()
+                .flatMap(group -> group.events.stream())
+                .filter(event -> event.id() > seen)
+                .limit(limit)
+                .toList();
     }
 
     /** Completes when there is an event after that one, or the time is up. */

@@ -1,7 +1,5 @@
 package haizea.server.events;
 
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.formats.records.RecordChanges;
@@ -13,6 +11,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -44,11 +43,13 @@ class EventLogTest {
         assertThat(log.backlog()).isEqualTo(10_000);
     }
 
-@Test
-void oldEventsLeaveTheStoreAndAPageMayBeginInsideABatch() throws IOException {
-for (int batch = 0; batch < 150; batch++) { tell(100); }
+    @Test
+    void oldEventsLeaveTheStoreAndAPageMayBeginInsideABatch() throws IOException {
+        for (int batch = 0; batch < 150; batch++) {
+            tell(100);
+        }
 
-assertThat(store.snapshot().records().count(EventLog.GROUPS)).isEqualTo(100);
-assertThat(log.after(14_898, 4)).extracting(Event::id).containsExactly(14_899L, 14_900L, 14_901L, 14_902L);
-}
+        assertThat(store.snapshot().records().count(EventLog.GROUPS)).isEqualTo(100);
+        assertThat(log.after(14_898, 4)).extracting(Event::id).containsExactly(14_899L, 14_900L, 14_901L, 14_902L);
+    }
 }

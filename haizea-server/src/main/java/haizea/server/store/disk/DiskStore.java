@@ -177,8 +177,9 @@ public final class DiskStore implements LeaseStore {
         snapshot = snapshot.with(batch);
         log.add(batch);
         // A checkpoint costs what is live, so the journal may grow as large before the next is worth it.
-        long live = leaseBytesWritten / leasesWritten * snapshot.live().size() + bytesWritten / entriesWritten * snapshot.records().size();
-long worthwhile = Math.max(journalBytes, live / 2);
+        long live = leaseBytesWritten / leasesWritten * snapshot.live().size()
+                + bytesWritten / entriesWritten * snapshot.records().size();
+        long worthwhile = Math.max(journalBytes, live / 2);
         if (journal.length() > worthwhile && !lastWriteFailed && !checkpoints.isBusy()) {
             beginCheckpoint();
         }
