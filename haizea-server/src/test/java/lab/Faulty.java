@@ -56,6 +56,16 @@ public final class Faulty {
         }
     }
 
+    /** Leaves its thread interrupted, and asks for too much memory for a lease of three VMs. */
+    public static final class Careless implements AdmissionPolicy {
+        @Override
+        public Optional<String> objection(LeaseRequest request) {
+            Thread.currentThread().interrupt();
+            return request.nodes().count() == 3
+                    ? Optional.of("" + new long[Integer.MAX_VALUE].length)
+                    : Optional.empty();
+        }
+    }
     /** Fails when a lease enters a stage. */
     public static final class OnStage implements QueueOrder {
         private final Stage stage;

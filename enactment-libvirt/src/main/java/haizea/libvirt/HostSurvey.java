@@ -1,5 +1,6 @@
 package haizea.libvirt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import haizea.config.ini.Subnet;
@@ -13,6 +14,7 @@ import haizea.enactment.spi.Hypervisor;
 import haizea.enactment.spi.Survey;
 import haizea.enactment.spi.VmObservation;
 import haizea.formats.io.Xml;
+import haizea.libvirt.connection.HostFolder;
 import haizea.libvirt.connection.Names;
 import haizea.libvirt.connection.Pool;
 import haizea.libvirt.connection.Session;
@@ -48,6 +50,7 @@ final class HostSurvey implements Hypervisor.Source {
     /** A domain can leave the list a moment before the event that says why. */
     private static final long EVENT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+    private static final String STOPPED_GUESTS = "libvirt-guests";
     private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(15);
     private static final long LOAD_NANOS = TimeUnit.SECONDS.toNanos(5);
 
@@ -167,6 +170,9 @@ final class HostSurvey implements Hypervisor.Source {
         });
         poweredOff.retainAll(leased);
         link.shutdowns.keepOnly(leased::contains);
+        poweredOff.stream()
+                .filter(link.shutdowns::isInDoubt)
+                .forEach(name -> link.shutdowns.settle(name, wasStoppedByHost(session, name)));
         poweredOff.forEach(name -> ours.add(VmObservation.of(name, name(), link.shutdowns.statusOf(name), "")));
         Survey.Host report = report(session, foreign.stream().reduce(Capacity.NOTHING, Capacity::plus));
         List<DiskCopy> disks = disks();
@@ -179,6 +185,19 @@ final class HostSurvey implements Hypervisor.Source {
         return new Survey(List.of(report), ours, disks, lastLease);
     }
 
+    /** libvirt-guests lists the domains that it shuts down. If that cannot be read, a guest had better boot again. */
+    private static boolean wasStoppedByHost(Session session, String name) {
+        try {
+            return HostFolder.read(
+                    session,
+                    "/var/lib/libvirt",
+                    folder -> folder.knows(STOPPED_GUESTS)
+                            && new String(folder.download(STOPPED_GUESTS).readAllBytes(), UTF_8)
+                                    .contains(Names.uuid(name).toString()));
+        } catch (LibvirtException | IOException e) {
+            return true;
+        }
+    }
     /** Null if the pool cannot be read, which the host's report explains. */
     private @Nullable List<DiskCopy> disks() {
         try {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.options.Configuration;
 import haizea.config.options.LimitOptions;
+import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
 import haizea.core.policy.Limits;
 import haizea.formats.text.ConfigurationException;
@@ -59,6 +60,8 @@ final class Reloader implements AutoCloseable {
             }
             Configuration config = Configuration.read(atStart.file(), warning -> log.accept("warning: " + warning));
             Limits limits = LimitOptions.limits(config);
+            requireSameKindOfServer(config);
+
             ServerCertificate.Loaded pair = certificate == null ? null : ServerCertificate.load(config);
             useLimits.apply(limits).join();
             if (certificate != null && pair != null) {
@@ -70,6 +73,16 @@ final class Reloader implements AutoCloseable {
         } catch (ExplainedException | CompletionException e) {
             Throwable problem = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
             log.accept("Nothing was reloaded, and the old settings stay: " + problem.getMessage());
+        }
+    }
+
+    /** A file that was emptied, or is half written, has no mistake in it and would lift every limit. */
+    private void requireSameKindOfServer(Configuration config) {
+        if (config.get(Options.MODE) != atStart.get(Options.MODE)) {
+            throw config.problem(Options.MODE, "mode is not what this server was started with");
+        }
+        if (!config.hasRealHosts()) {
+            ServerSetup.site(config, warning -> {});
         }
     }
 

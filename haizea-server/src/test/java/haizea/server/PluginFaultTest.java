@@ -125,4 +125,11 @@ class PluginFaultTest {
                 .contains("a plug-in of the server has failed");
         assertThat(state(1)).isEqualTo(LeaseState.ACTIVE);
     }
+
+    @Test
+    void neitherAnInterruptNorAHugeAllocationInAPluginEndsTheServer() throws IOException {
+        server.start("scheduling.policy-admission: lab.Faulty$Careless").submit(1, "now", "01:00:00");
+        assertThatThrownBy(() -> server.submit(3, "now", "01:00:00")).hasMessageContaining("nothing was changed");
+        assertThat(server.submit(1, "now", "01:00:00").state()).isEqualTo(LeaseState.ACTIVE);
+    }
 }

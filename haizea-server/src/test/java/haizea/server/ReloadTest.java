@@ -76,4 +76,13 @@ class ReloadTest {
         assertThat(submit("ann", 2, "now").state()).isEqualTo(LeaseState.REJECTED);
         assertThat(server.log.toString()).contains("a restart is needed for scheduling.backfilling\n");
     }
+
+    @Test
+    void anEmptiedFileLeavesTheOldLimits() throws IOException {
+        reloadWith("[limits]\nmax-vms: 1");
+        Files.writeString(file, "");
+        server.reload();
+        assertThat(server.log.toString()).contains("the old settings stay");
+        assertThat(submit("ann", 2, "now").state()).isEqualTo(LeaseState.REJECTED);
+    }
 }

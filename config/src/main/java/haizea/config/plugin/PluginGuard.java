@@ -80,13 +80,16 @@ final class PluginGuard implements InvocationHandler {
     }
 
     private @Nullable Object call(Method method, Object[] arguments) throws IllegalAccessException {
+        boolean wasInterrupted = Thread.currentThread().isInterrupted();
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {
-            if (e.getTargetException() instanceof OutOfMemoryError error) {
-                throw error;
-            }
             throw plugin.failure(method.getName(), e.getTargetException());
+        } finally {
+            // An interrupt that the plug-in has left set would close the store's files at the next write.
+            if (!wasInterrupted) {
+                Thread.interrupted();
+            }
         }
     }
 

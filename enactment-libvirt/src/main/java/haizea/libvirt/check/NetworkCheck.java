@@ -19,6 +19,17 @@ import org.libvirt.LibvirtException;
 final class NetworkCheck {
     private NetworkCheck() {}
 
+    /** libvirt's networks are each host's own, as they come. */
+    static Optional<Finding> ofSite(int hosts, NetworkSettings settings) {
+        return hosts > 1
+                        && settings.kind() == NetworkSettings.Kind.NETWORK
+                        && settings.source().equals("default")
+                ? Optional.of(Finding.warning(
+                        "each host has a default network of its own, so a lease's VMs on different hosts cannot reach each other",
+                        "give the hosts a bridge, and set network, addresses and gateway"))
+                : Optional.empty();
+    }
+
     static Finding ofVms(HostLink link, Session session, NetworkSettings settings) {
         String name = link.host.name() + ": ";
         String source = settings.source();

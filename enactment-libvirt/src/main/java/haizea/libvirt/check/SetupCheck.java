@@ -75,6 +75,8 @@ public final class SetupCheck {
                                 TimeUnit.SECONDS))
                 .toList()
                 .forEach(answer -> findings.addAll(answer.join()));
+        NetworkCheck.ofSite(links.size(), xml.network()).ifPresent(findings::add);
+
         Map<String, String> identities = new HashMap<>();
         for (HostLink link : links) {
             link.identity()

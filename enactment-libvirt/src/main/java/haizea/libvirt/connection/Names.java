@@ -1,8 +1,11 @@
 package haizea.libvirt.connection;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import haizea.core.lease.LeaseRequest;
 import haizea.libvirt.images.ImageFile;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -36,6 +39,10 @@ public record Names(String site) {
 
     public static String setAside(String vm, int number) {
         return vm + "-aside" + number;
+    }
+
+    public static UUID uuid(String vm) {
+        return UUID.nameUUIDFromBytes(vm.getBytes(UTF_8));
     }
 
     public static String disk(String vm) {

@@ -1,7 +1,5 @@
 package haizea.libvirt.domain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import haizea.config.options.Configuration;
 import haizea.config.options.LibvirtOptions;
 import haizea.core.lease.Capacity;
@@ -9,6 +7,7 @@ import haizea.enactment.spi.Guest;
 import haizea.formats.io.InputFiles;
 import haizea.formats.io.Xml;
 import haizea.formats.text.ConfigurationException;
+import haizea.libvirt.connection.Names;
 import haizea.libvirt.host.Machine;
 import haizea.libvirt.images.ImageFile;
 import haizea.libvirt.network.NetworkCard;
@@ -80,7 +79,7 @@ public final class DomainXml {
             throws IOException {
         // The name has only letters, digits and dashes.
         Element domain = Xml.parse(template.replace("${name}", guest.name()));
-        UUID uuid = UUID.nameUUIDFromBytes(guest.name().getBytes(UTF_8));
+        UUID uuid = Names.uuid(guest.name());
         domain.setAttribute("type", machine.domainType());
         Xml.replace(domain, "name").setTextContent(guest.name());
         Xml.replace(domain, "uuid").setTextContent(uuid.toString());

@@ -2,6 +2,7 @@ package haizea.libvirt.host;
 
 import haizea.enactment.spi.VmObservation;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tells whether a guest powered off by choice, or because its host is shutting down. libvirt reports both alike, but
- * QEMU also reports each press of the power button, and each signal that ends it. Thread-safe.
+ * QEMU also reports each press of the power button, and each signal that ends it. A request through the guest agent
+ * leaves no such trace, so then the host is asked. Thread-safe.
  */
 public final class Shutdowns {
     /** The events of QEMU's monitor that {@link #heard} needs. */
@@ -39,6 +41,7 @@ public final class Shutdowns {
         boolean isGuestOff;
 
         boolean isHalted;
+        boolean isInDoubt;
     }
 
     private final LongSupplier nanos;
@@ -73,9 +76,7 @@ public final class Shutdowns {
         if (run.isHalted) {
             lastHalt = run.poweredOff;
         }
-        if (isWithin(POWER_OFF, lastHalt)) {
-            blameTheHost();
-        }
+        run.isInDoubt = run.hasAgent && !run.isHalted && !isWithin(LONGEST_SHUTDOWN, run.pressedByUs);
     }
 
     /** The domain has started anew, or has left in another way. */
@@ -85,29 +86,28 @@ public final class Shutdowns {
 
     /** The daemon was away, as it is while its host reboots. */
     synchronized void reconnected() {
-        blameTheHost();
+        List.copyOf(runs.keySet()).forEach(domain -> settle(domain, true));
         runs.values().removeIf(run -> run.poweredOff == null);
         lastHalt = null;
     }
 
-    private void blameTheHost() {
-        runs.values().stream().filter(this::isInDoubt).forEach(run -> run.isHalted = true);
+    /** Whether it has powered off, and only its host can tell why. */
+    public synchronized boolean isInDoubt(String domain) {
+        return run(domain).isInDoubt;
     }
 
-    /** A request through the guest agent leaves no trace, so only time tells whether the host follows. */
-    private boolean isInDoubt(Run run) {
-        return run.hasAgent
-                && !run.isHalted
-                && isWithin(LONGEST_SHUTDOWN, run.poweredOff)
-                && !isWithin(LONGEST_SHUTDOWN, run.pressedByUs);
+    public synchronized void settle(String domain, boolean wasByHost) {
+        Run run = run(domain);
+        if (run.isInDoubt && wasByHost) {
+            run.isHalted = true;
+            lastHalt = nanos.getAsLong();
+        }
+        run.isInDoubt = false;
     }
 
     /** For a domain that has powered off. */
     public synchronized VmObservation.Status statusOf(String domain) {
-        Run run = run(domain);
-        return run.isHalted
-                ? VmObservation.Status.HALTED
-                : isInDoubt(run) ? VmObservation.Status.JUST_STOPPED : VmObservation.Status.POWERED_OFF;
+        return run(domain).isHalted ? VmObservation.Status.HALTED : VmObservation.Status.POWERED_OFF;
     }
 
     /** Forgets the domains that have powered off, but for these. */

@@ -37,14 +37,15 @@ class ShutdownsTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void aGuestWithAnAgentIsInDoubtUntilItsHostGoesDownOrStaysUp(boolean hostReboots) {
+    void aGuestWithAnAgentIsInDoubtUntilItsHostAnswersOrGoesDown(boolean hostReboots) {
         shutdowns.heard("vm", "VSERPORT_CHANGE", "{\"open\":true,\"id\":\"channel0\"}");
-        assertThat(powerOff("vm")).isEqualTo(VmObservation.Status.JUST_STOPPED);
-        seconds += 60;
+        powerOff("vm");
+        assertThat(shutdowns.isInDoubt("vm")).isTrue();
+        seconds += 3600;
         if (hostReboots) {
             shutdowns.reconnected();
         }
-        seconds += 300;
+        shutdowns.settle("vm", false);
         assertThat(shutdowns.statusOf("vm"))
                 .isEqualTo(hostReboots ? VmObservation.Status.HALTED : VmObservation.Status.POWERED_OFF);
     }

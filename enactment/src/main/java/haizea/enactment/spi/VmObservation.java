@@ -28,8 +28,7 @@ public record VmObservation(
         POWERED_OFF,
         /** Its host has shut it down, as a host does before it powers off. */
         HALTED,
-        /** It has left its host, and it is too early to tell which of the last two happened. */
-        JUST_STOPPED,
+
         /** Its owner has deleted it. */
         DELETED
     }
@@ -41,7 +40,7 @@ public record VmObservation(
     public boolean holdsHost() {
         return switch (status) {
             case RUNNING, PAUSED, BUSY, BROKEN -> true;
-            case POWERED_OFF, HALTED, JUST_STOPPED, DELETED -> false;
+            case POWERED_OFF, HALTED, DELETED -> false;
         };
     }
 }

@@ -68,7 +68,7 @@ public final class Reconciler {
         // A host that it has left since may still report an earlier power-off.
         List<VmObservation> lastWords =
                 all.stream().filter(seen -> seen.host().equals(vm.host)).toList();
-        if (!restoration.awaitedHosts().isEmpty() || isInDoubt(vm, lastWords)) {
+        if (!restoration.awaitedHosts().isEmpty()) {
             return false;
         }
         if (vm.mayBeUp()) {
@@ -98,14 +98,6 @@ public final class Reconciler {
 
     private static boolean any(List<VmObservation> observations, VmObservation.Status status) {
         return observations.stream().anyMatch(observation -> observation.status() == status);
-    }
-
-    /** Whether the guest or its host has stopped it matters only while it should run. */
-    private static boolean isInDoubt(Vm vm, List<VmObservation> lastWords) {
-        return any(lastWords, VmObservation.Status.JUST_STOPPED)
-                && vm.phase == Vm.Phase.UP
-                && vm.goal() == Goal.RUNNING
-                && !vm.wantsReboot;
     }
 
     private void absent(Vm vm, List<VmObservation> lastWords) {
@@ -141,8 +133,7 @@ public final class Reconciler {
             letGo(vm, "was taken off its host by its owner");
         } else if (any(lastWords, VmObservation.Status.HALTED)) {
             failureHandler.interrupted(vm, vm + " was shut down by its host, " + vm.host);
-        } else if (any(lastWords, VmObservation.Status.JUST_STOPPED)) {
-            failureHandler.interrupted(vm, vm + " has powered off on " + vm.host);
+
         } else if (vm.isUnwatched) {
             failureHandler.interrupted(vm, vm + " stopped while this server could not see " + vm.host);
         } else {

@@ -229,13 +229,15 @@ final class StartGate {
         if (isUp || leaseVms.consultations > 0) {
             return;
         }
+        // A VM that has gone down since it resumed has nothing to resume from.
+        boolean keepsMemory = leaseVms.members().stream().noneMatch(vm -> vm.isInterrupted);
         boolean isLate = isLate(lease);
         boolean isBestEffort = lease.type() == LeaseType.BEST_EFFORT;
         if (isBestEffort ? isLate || hasWaited(leaseVms, 1) : isLate && lease.type() == LeaseType.DEADLINE) {
             log.incidentOnce(leaseVms, reason + (isBestEffort ? "; it is queued again" : "; it is planned again"));
             leaseVms.waitingSince = NEVER;
             failureHandler.consult(
-                    leaseVms, scheduler -> scheduler.correct().planAgain(leaseVms.id, avoided, true, reason));
+                    leaseVms, scheduler -> scheduler.correct().planAgain(leaseVms.id, avoided, keepsMemory, reason));
         } else if (isLate && leaseVms.vms.stream().noneMatch(vm -> vm.hasRun)) {
             failureHandler.fail(leaseVms, reason);
         } else if (!isBestEffort && clock.millis() >= leaseVms.tryElsewhereAt) {
@@ -244,7 +246,7 @@ final class StartGate {
             // Other hosts are no help against one that only has its disk.
             if (leaseVms.members().stream().anyMatch(vm -> hosts.contains(starter.plannedHost(vm)))) {
                 failureHandler.consult(
-                        leaseVms, scheduler -> scheduler.correct().tryElsewhere(leaseVms.id, avoided));
+                        leaseVms, scheduler -> scheduler.correct().tryElsewhere(leaseVms.id, avoided, keepsMemory));
             }
         }
     }

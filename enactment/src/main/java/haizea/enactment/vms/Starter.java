@@ -102,7 +102,6 @@ final class Starter {
         vm.phase = Vm.Phase.STARTING;
         vm.host = host;
         vm.isUnwatched = false;
-        vm.isInterrupted = false;
         vm.askedToStay = false;
         vm.wantsLiveMove = false;
         actions.begin(kind, host, vm, () -> hypervisor.start(guest, host), (failure, millis) -> {

@@ -271,7 +271,14 @@ public final class VmController {
             return;
         }
         leaseVms.toldReasons.clear();
-        if (port.awaitsConfirmation(leaseVms.id)) {
+        boolean isNewRun = port.awaitsConfirmation(leaseVms.id);
+        for (Vm vm : leaseVms.members()) {
+            if (vm.isInterrupted && !isNewRun) {
+                log.incident(leaseVms, vm + " has booted again, on " + vm.host);
+            }
+            vm.isInterrupted = false;
+        }
+        if (isNewRun) {
             leaseVms.isBeingConfirmed = true;
             var unused = port.confirmRun(leaseVms.lease())
                     .whenComplete(

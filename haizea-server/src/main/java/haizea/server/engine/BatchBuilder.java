@@ -77,7 +77,7 @@ public final class BatchBuilder {
         for (Enactor.Change change : changes) {
             Lease earlier = latest(page, change.after().id());
             Lease lease = change.after().with(earlier == null ? History.NONE : earlier.history());
-            for (HistoryEntries.Happening happening : HistoryEntries.of(change.before(), change.after())) {
+            for (HistoryEntries.Happening happening : HistoryEntries.of(change.before(), lease)) {
                 if (!hosts.confirmsRuns(lease) || runs.admit(happening, change.before())) {
                     lease = tell(page, lease, happening, change.time());
                 }

@@ -2,6 +2,7 @@ package haizea.server.events;
 
 import static java.util.Objects.requireNonNull;
 
+import haizea.core.lease.History;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
 import haizea.core.lease.LeaseType;
@@ -74,9 +75,14 @@ public final class HistoryEntries {
                 : "Limits overridden by " + (has.isEmpty() ? "an admin" : has);
     }
 
-    static Happening started(Lease lease) {
+    /** Only a first start can be late. */
+    static Happening started(Lease lease, History history) {
+        boolean isAgain =
+                history.entries().stream().anyMatch(entry -> entry.text().startsWith("Started "));
         return new Happening(
-                (lease.isSuspended() ? "Resumed on " : "Started on ") + hosts(lease) + lateness(lease),
+                (lease.isSuspended() ? "Resumed on " : isAgain ? "Started again on " : "Started on ")
+                        + hosts(lease)
+                        + (isAgain ? "" : lateness(lease)),
                 Event.Type.STARTED,
                 Run.BEGINS);
     }
@@ -95,7 +101,7 @@ public final class HistoryEntries {
 
     private static @Nullable Happening entered(Lease before, Lease lease) {
         return switch (lease.stage()) {
-            case RUNNING -> started(lease);
+            case RUNNING -> started(lease, lease.history());
             case SUSPENDING -> new Happening("Suspended, to make room", Event.Type.PREEMPTED, Run.IS_INTERRUPTED);
             case STOPPING ->
                 lease.slot().ending() == Slot.Ending.RESTART

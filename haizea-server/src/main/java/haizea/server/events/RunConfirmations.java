@@ -73,7 +73,7 @@ public final class RunConfirmations {
         }
         records.remove(UNCONFIRMED.key(lease.id()));
         return was.get().isStart
-                ? Optional.of(HistoryEntries.started(seen))
+                ? Optional.of(HistoryEntries.started(seen, lease.history()))
                 : Optional.of(HistoryEntries.moved(lease))
                         .filter(any -> !was.get().movedFrom.equals(HistoryEntries.hosts(lease)));
     }

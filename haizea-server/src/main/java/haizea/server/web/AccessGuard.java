@@ -65,15 +65,15 @@ public final class AccessGuard {
 
     /**
      * By default nginx adds no header of its own. Before 1.29.7 it sends HTTP/1.0 with {@code Connection: close}, which
-     * Python 2's XML-RPC client does not. Later it sends no Connection header, as curl does, so only its account tells.
+     * Python 2's XML-RPC client does not. With HTTP/1.1 it looks like any client, so only its account tells.
      */
     private static boolean cameThroughProxy(HttpRequest request, LocalPeer peer) {
         if (request.headers().names().stream().anyMatch(PROXY_HEADER.asMatchPredicate())) {
             return true;
         }
-        return request.headers().contains(HttpHeaderNames.CONNECTION)
-                ? request.protocolVersion().equals(HttpVersion.HTTP_1_0)
-                : peer.mayBeAService();
+        return (request.headers().contains(HttpHeaderNames.CONNECTION)
+                        && request.protocolVersion().equals(HttpVersion.HTTP_1_0))
+                || peer.mayBeAService();
     }
 
     private static void refuse(Optional<String> objection) throws Router.Rejection {

@@ -50,7 +50,10 @@ public final class Monitoring {
 
     /** Well if the engine answers, and would take a lease. */
     CompletableFuture<Reply> health() {
-        return engine.ask(EngineCommand.Kind.NEW_WORK, transaction -> true)
+        return engine.ask(EngineCommand.Kind.NEW_WORK, transaction -> {
+                    transaction.requireUnusedIds();
+                    return true;
+                })
                 .orTimeout(HEALTH_SECONDS, TimeUnit.SECONDS)
                 .handle((well, failure) -> failure == null
                         ? Reply.of(HttpURLConnection.HTTP_OK, "text/plain", "ok\n".getBytes(UTF_8))

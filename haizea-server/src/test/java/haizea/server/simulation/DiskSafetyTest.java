@@ -199,6 +199,24 @@ class DiskSafetyTest {
                 .filteredOn(line -> line.startsWith("VM 1 was shut down by its host"))
                 .hasSize(4);
         assertThat(history(1)).filteredOn(line -> line.startsWith("Started")).hasSizeBetween(1, 5);
+        assertThat(history(1))
+                .filteredOn(line -> line.matches("Started again.*|VM 1 has booted again.*"))
+                .hasSize(4);
+    }
+
+    @Test
+    void aVmThatHadResumedBeforeItsHostShutDownIsNotSaidToResumeAgain() {
+        site(1);
+        world.bestEffort(1, 5000);
+        world.reserve(1, 30, 20);
+        runFor(100);
+        world.hosts.shutDownGuests(host("a"));
+        runFor(100);
+        host("a").isShuttingDown = false;
+        runFor(20);
+        assertThat(history(1))
+                .filteredOn(line -> line.matches("(Started|Resumed).*"))
+                .containsExactly("Started on host 1", "Resumed on host 1", "Started again on host 1");
     }
 
     @Test

@@ -86,11 +86,21 @@ class RecoveryIT {
         host.powerOff();
         server.awaitLog("Host " + host.name + " is unreachable");
         host.powerOn();
+        host.run("/usr/lib/libvirt/libvirt-guests.sh start");
 
         assertBoots(1, 2);
         assertThat(server.run("show-lease", "-l", 1))
                 .contains("VM 1 was shut down by its host, " + host.name)
                 .doesNotContain("Done");
+        // A host asks a guest that has an agent through that, and not by its power button.
+        SITE.guest(1, 1).run("qemu-ga -d");
+        server.await(
+                "the agent answers",
+                () -> host.attempt("virsh", "domtime", server.vm(1, 1, "name")).succeeded());
+        host.stopGuests();
+        assertBoots(1, 3);
+        host.run("/usr/lib/libvirt/libvirt-guests.sh start");
+        SITE.guest(1, 1).run("qemu-ga -d");
         SITE.guest(1, 1).attempt("poweroff -f");
         server.awaitState(1, "Done");
     }

@@ -82,9 +82,9 @@ class ReverseProxyIT {
         return new String(launch(token, name, arguments).getInputStream().readAllBytes(), UTF_8);
     }
 
-    /** With the defaults of nginx before 1.29.7, and with those from then on. */
+    /** With the defaults of nginx before 1.29.7, with those from then on, and as people set it up for streams. */
     @ParameterizedTest
-    @CsvSource({"1.0, close", "1.1, ''"})
+    @CsvSource({"1.0, close", "1.1, ''", "1.1, close", "1.1, upgrade"})
     void aServerWithoutTokensLetsNobodyInThroughTheProxy(String version, String connection) throws Exception {
         assumeTrue(
                 version.equals("1.0") || System.getProperty("user.name").equals("root"),

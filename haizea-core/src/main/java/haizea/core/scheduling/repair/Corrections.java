@@ -75,18 +75,18 @@ public final class Corrections {
     }
 
     /** As {@link #planAgain}, for a promise whose VMs still wait for these hosts, but only if others have room. */
-    public boolean tryElsewhere(int id, BitSet avoided) {
+    public boolean tryElsewhere(int id, BitSet avoided, boolean keepsMemory) {
         Lease lease = book.find(id);
         if (lease == null || lease.stage() != Stage.RUNNING) {
             return false;
         }
-        Lease lifted = Lifecycle.step(offItsHosts(lease, true));
+        Lease lifted = Lifecycle.step(offItsHosts(lease, keepsMemory));
         boolean fits;
         try (Draft trial = book.draft()) {
             trial.replace(lease, lifted);
             fits = hosts.without(avoided, () -> relocator.planRest(trial, lifted, lease.slot()) != null);
         }
-        return fits && planAgain(id, avoided, true, "its hosts were not ready");
+        return fits && planAgain(id, avoided, keepsMemory, "its hosts were not ready");
     }
 
     /** A running VM is on this host, whatever was planned. The plan follows it if there is room. */

@@ -139,9 +139,9 @@ class RealHostsTest {
         lab.reserve(1, 10, 20);
         BitSet own = only(hostsOf(1)[0]);
 
-        assertThat(lab.at(20).scheduler().correct().tryElsewhere(1, own)).isFalse();
+        assertThat(lab.at(20).scheduler().correct().tryElsewhere(1, own, true)).isFalse();
         assertThat(lab.state(1)).isEqualTo(LeaseState.ACTIVE);
-        assertThat(lab.at(40).scheduler().correct().tryElsewhere(1, own)).isTrue();
+        assertThat(lab.at(40).scheduler().correct().tryElsewhere(1, own, true)).isTrue();
         assertThat(own.get(hostsOf(1)[0])).isFalse();
     }
 

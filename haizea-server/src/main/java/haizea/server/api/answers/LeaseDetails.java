@@ -99,8 +99,9 @@ public record LeaseDetails(
 
     private static List<HistoryEntry> history(Lease lease, LeaseView view, ZoneId zone) {
         return Stream.concat(
-                        lease.history().entries().stream(),
-                        view.incidents().stream().map(incident -> new History.Entry(incident.time(), incident.text())))
+                        // Within one second, what happened on the hosts is the cause.
+                        view.incidents().stream().map(incident -> new History.Entry(incident.time(), incident.text())),
+                        lease.history().entries().stream())
                 .sorted(Comparator.comparingLong(History.Entry::time))
                 .map(entry -> new HistoryEntry(Timestamp.of(entry.time(), zone), entry.text()))
                 .toList();
