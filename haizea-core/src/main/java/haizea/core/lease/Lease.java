@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A request with all that was decided about it.
  *
  * @param arrival its place among all submissions, which is the order of the queue
- * @param queueTime the time as of which fair share has queued it, or {@link Interval#NEVER}. It depends on the past, so it is kept
+ * @param queueTime the time as of which fair share has queued it, or {@link Interval#NEVER}
  * @param plan the current slot, if any, and those to come
  * @param delivery of the image for its last or next boot, where images are transferred
  * @param outcome set when it has finished, or is being stopped for good

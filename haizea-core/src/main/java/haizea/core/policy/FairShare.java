@@ -8,9 +8,9 @@ import haizea.core.lease.Site;
 import haizea.core.lease.Stage;
 import haizea.core.usage.Consumption;
 import haizea.core.usage.RecentUse;
-import haizea.core.usage.ResourceSeconds;
 import haizea.slottable.Interval;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -20,17 +20,29 @@ import java.util.Map;
  */
 public final class FairShare implements QueueOrder {
     private static final class Share {
+        /** Amounts times seconds, in the order of the site's resources. */
+        final double[] toCome;
+
         RecentUse past = RecentUse.NONE;
-        ResourceSeconds toCome = ResourceSeconds.NONE;
         int leases;
+
+        Share(int resources) {
+            toCome = new double[resources];
+        }
     }
 
     private final Nodes hosts;
+    private final List<String> resources;
+
     private final long halfLifeSeconds;
     private final Map<String, Share> shares = new HashMap<>();
 
     public FairShare(Site site, long halfLifeSeconds) {
         hosts = site.hosts();
+        resources = site.resources().stream()
+                .filter(resource -> site.hosts().total(resource) > 0)
+                .toList();
+
         this.halfLifeSeconds = halfLifeSeconds;
     }
 
@@ -47,13 +59,13 @@ public final class FairShare implements QueueOrder {
      */
     public Lease place(Lease counted, Lease lease, double weight, long time) {
         Share share = shareOf(lease.request().user());
-        ResourceSeconds past = share.past.at(time, halfLifeSeconds);
+        double remembered = share.past.weightAt(time, halfLifeSeconds);
         double delay = 0;
-        for (Map.Entry<String, Double> total : hosts.totals().entrySet()) {
-            String resource = total.getKey();
-            double own = counted.request().nodes().total(resource) * (double) secondsToCome(counted);
-            double use = past.amount(resource) + Math.max(0, share.toCome.amount(resource) - own);
-            delay = total.getValue() == 0 ? delay : Math.max(delay, use / total.getValue() / weight);
+        for (int kind = 0; kind < resources.size(); kind++) {
+            String resource = resources.get(kind);
+            double use = remembered * share.past.use().amount(resource)
+                    + Math.max(0, share.toCome[kind] - toCome(counted, resource));
+            delay = Math.max(delay, use / hosts.total(resource) / weight);
         }
         long place = time + (long) Math.min(delay, (double) Interval.HORIZON);
         return lease.queuedAsOf(lease.queueTime() == NEVER ? place : Math.max(lease.queueTime(), place));
@@ -67,12 +79,11 @@ public final class FairShare implements QueueOrder {
         if (had != has || !before.request().nodes().equals(after.request().nodes())) {
             Share share = shareOf(after.request().user());
             share.leases += Long.signum(has) - Long.signum(had);
-            // Starting again from nothing keeps rounding from adding up.
-            share.toCome = share.leases == 0
-                    ? ResourceSeconds.NONE
-                    : share.toCome
-                            .plus(ResourceSeconds.of(before.request().nodes(), -had))
-                            .plus(ResourceSeconds.of(after.request().nodes(), has));
+            for (int kind = 0; kind < resources.size(); kind++) {
+                double change = toCome(after, resources.get(kind)) - toCome(before, resources.get(kind));
+                // Starting again from nothing keeps rounding from adding up.
+                share.toCome[kind] = share.leases == 0 ? 0 : share.toCome[kind] + change;
+            }
         }
     }
 
@@ -90,6 +101,9 @@ public final class FairShare implements QueueOrder {
         shareOf(user).past = past;
     }
 
+    private double toCome(Lease lease, String resource) {
+        return lease.request().nodes().total(resource) * (double) secondsToCome(lease);
+    }
     /** A lease without an end counts for no more than a half-life. */
     private long secondsToCome(Lease lease) {
         return lease.stage() == Stage.SUBMITTED || lease.stage() == Stage.FINISHED
@@ -98,6 +112,6 @@ public final class FairShare implements QueueOrder {
     }
 
     private Share shareOf(String user) {
-        return shares.computeIfAbsent(Limits.keyOf(user), unknown -> new Share());
+        return shares.computeIfAbsent(Limits.keyOf(user), unknown -> new Share(resources.size()));
     }
 }

@@ -5,12 +5,13 @@ public record RecentUse(long asOf, ResourceSeconds use) {
     public static final RecentUse NONE = new RecentUse(0, ResourceSeconds.NONE);
 
     public RecentUse plus(ResourceSeconds more, long time, long halfLifeSeconds) {
-        long latest = Math.max(asOf, time);
-        return new RecentUse(
-                latest, at(latest, halfLifeSeconds).plus(new RecentUse(time, more).at(latest, halfLifeSeconds)));
+        return time < asOf
+                ? new RecentUse(time, more).plus(use, asOf, halfLifeSeconds)
+                : new RecentUse(time, more.plus(use.amounts(), weightAt(time, halfLifeSeconds)));
     }
 
-    public ResourceSeconds at(long time, long halfLifeSeconds) {
-        return time <= asOf ? use : use.times(StrictMath.pow(0.5, (double) (time - asOf) / (double) halfLifeSeconds));
+    /** The part of it that is still remembered then. */
+    public double weightAt(long time, long halfLifeSeconds) {
+        return time <= asOf ? 1 : StrictMath.pow(0.5, (double) (time - asOf) / (double) halfLifeSeconds);
     }
 }

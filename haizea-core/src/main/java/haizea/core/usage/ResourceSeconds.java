@@ -30,11 +30,7 @@ public record ResourceSeconds(Map<String, Double> amounts) {
         return plus(other.amounts, 1);
     }
 
-    public ResourceSeconds times(double factor) {
-        return NONE.plus(amounts, factor);
-    }
-
-    private ResourceSeconds plus(Map<String, Double> more, double factor) {
+    ResourceSeconds plus(Map<String, Double> more, double factor) {
         Map<String, Double> sum = new HashMap<>(amounts);
         more.forEach((resource, amount) -> sum.merge(resource, amount * factor, Double::sum));
         return new ResourceSeconds(sum);

@@ -29,8 +29,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Uses room that came free early: best-effort reservations move earlier, and runs that were cut short go on. They go in
- * the given order. With thousands of reservations, moving all at every early end would take time quadratic in the queue, so
+ * Uses room that came free early: best-effort reservations move earlier, and runs that were cut short go on, in the
+ * given order. With thousands of reservations, moving all at every early end would take time quadratic in the queue, so
  * the search has a budget. Those that it does not reach keep their reservations, and still start as soon as they fit.
  */
 final class SlotImprover implements LeaseListener {

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -69,6 +70,12 @@ public final class Quotas implements Constraint {
 
     private @Nullable Lease swap(List<AccountLedger> accounts, int id, @Nullable Lease lease) {
         Lease previous = lease == null ? counted.remove(id) : counted.put(id, lease);
+        if (previous != null
+                && lease != null
+                && previous.request().equals(lease.request())
+                && Objects.equals(booking(previous), booking(lease))) {
+            return previous;
+        }
         if (previous != null) {
             add(accounts, previous, -1);
         }

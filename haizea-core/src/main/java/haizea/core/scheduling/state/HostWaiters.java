@@ -17,8 +17,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leases that wait for room on their own hosts, in some order. One that found a host in its way is not tried again until that host
- * is due to have room, or something on it is released, so that the same search does not fail again at every event.
+ * Leases that wait for room on their own hosts, in some order. One that a host has blocked is not tried again until
+ * that host is due to have room, or something on it is released, so that the same search does not fail at every event.
  */
 public final class HostWaiters implements SlotTable.ReleaseListener {
     private record Block(long key, Lease lease, Obstacle obstacle) implements Comparable<Block> {

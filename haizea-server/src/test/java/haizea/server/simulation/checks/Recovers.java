@@ -30,7 +30,7 @@ public final class Recovers extends Checker {
                 last.size() == 1 && world.lease(last.get(0)).state() == LeaseState.DONE,
                 () -> "a new lease does not run");
         require(!world.log.toString().contains("after an internal error"), () -> "a defect has ended a lease");
-        require(!world.log.toString().contains("\tat haizea."), () -> "a defect is in the log");
+        require(!world.log.toString().contains("at haizea."), () -> "a defect is in the log");
         users.defects.forEach(defect -> findings.add(ExceptionUtils.getStackTrace(defect)));
     }
 }
