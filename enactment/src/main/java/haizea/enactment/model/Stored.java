@@ -20,7 +20,9 @@ public final class Stored {
 
     private Stored() {}
 
-    /** In a backup, and in a store that came from one, until each host has been surveyed. No names stand for all hosts. */
+    /**
+     * In a backup, and in a store that came from one, until each host has been surveyed. No names stand for all hosts.
+     */
     public record Restored(List<String> unheard) {
         public static final Restored NONE_HEARD = new Restored(List.of());
     }

@@ -88,7 +88,10 @@ public final class Authenticator {
         return true;
     }
 
-    /** One write is under way at a time, so that each begins from what is stored. The next request repeats one that failed. */
+    /**
+     * One write is under way at a time, so that each begins from what is stored. The next request repeats one that
+     * failed.
+     */
     private void storeTokens() {
         if (isStored || isStoring) {
             return;

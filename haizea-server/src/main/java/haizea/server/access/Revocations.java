@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hashes of revoked tokens, so that no old copy of the token file brings one back. {@code haizea-token} must be able
- * to write them whether or not a server runs, so they are in files: one beside the token file and one in the store's
- * folder, either of which may be lost. A server copies them into its store.
+ * The hashes of revoked tokens, so that no old copy of the token file brings one back. {@code haizea-token} must be
+ * able to write them whether or not a server runs, so they are in files: one beside the token file and one in the
+ * store's folder, either of which may be lost. A server copies them into its store.
  */
 public final class Revocations {
     private static final String SIGNATURE = "haizea-revoked-tokens 1";

@@ -18,7 +18,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Numbers events, and stores the latest with the changes that they tell of. Those for a webhook are also kept until it has had them. */
+/**
+ * Numbers events, and stores the latest with the changes that they tell of. Those for a webhook are also kept until it
+ * has had them.
+ */
 public final class EventLog {
     public static final int MOST_KEPT = 10_000;
     /** By the id of the last event in each. */
@@ -55,7 +58,10 @@ public final class EventLog {
                 text));
     }
 
-    /** Puts all the events of a batch among its records, and drops the oldest. A webhook that stays away loses those too. */
+    /**
+     * Puts all the events of a batch among its records, and drops the oldest. A webhook that stays away loses those
+     * too.
+     */
     public void store(List<Event> added, RecordChanges records) {
         if (added.isEmpty()) {
             return;

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** For a store that one process has to itself: checks the order of batches, and keeps the latest for readers that follow. */
+/**
+ * For a store that one process has to itself: checks the order of batches, and keeps the latest for readers that
+ * follow.
+ */
 public final class BatchLog {
     /** Leases and records, in all batches but the latest. */
     private static final int MOST_CHANGES_KEPT = 10_000;

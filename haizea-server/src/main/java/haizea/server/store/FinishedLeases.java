@@ -15,7 +15,10 @@ import org.pcollections.TreePMap;
 public record FinishedLeases(TreePMap<Integer, Lease> byId, PMap<Term, TreePMap<Integer, Lease>> byTerm) {
     public static final FinishedLeases NONE = new FinishedLeases(TreePMap.empty(), HashTreePMap.empty());
 
-    /** What an index is looked up by. Each lease is under its user's term, and under that for anybody, whose user is null. */
+    /**
+     * What an index is looked up by. Each lease is under its user's term, and under that for anybody, whose user is
+     * null.
+     */
     public record Term(@Nullable String user, LeaseState state) {
         private static List<Term> of(Lease lease) {
             return List.of(

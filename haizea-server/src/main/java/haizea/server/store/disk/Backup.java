@@ -41,7 +41,8 @@ public final class Backup {
     }
 
     /**
-     * Makes the folder {@code target} in the current format, whole and verified or not at all, and returns what it held before the supplement.
+     * Makes the folder {@code target} in the current format, whole and verified or not at all, and returns what it held
+     * before the supplement.
      *
      * @param lastEpoch the copy's writers get later ones than this
      */

@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** A version of the store. Its files have names of their own, so that two versions can lie in one folder during a migration. */
+/**
+ * A version of the store. Its files have names of their own, so that two versions can lie in one folder during a
+ * migration.
+ */
 enum Format {
     FIRST(1, ""),
     CURRENT(2, ".v2");

@@ -27,7 +27,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** From format 1 to format 2, with a fault at each call that changes the disk. The samples are the released server's. */
+/**
+ * From format 1 to format 2, with a fault at each call that changes the disk. The samples are the released server's.
+ */
 class MigrationTest {
     private static final String SAMPLE = "format-1-server";
     private static final Map<String, byte[]> FILES = Uncheck.apply(Samples::files, SAMPLE);
