@@ -34,6 +34,17 @@ class RecoveryIT {
                 .isEqualTo("thesis\n" + boots);
     }
 
+    /** In the guest of lease 1. Returns its host. */
+    private static Host startAgent() throws Exception {
+        SITE.guest(1, 1).run("qemu-ga -d");
+        Host host = SITE.hostOf(1, 1);
+        SITE.server.await(
+                "the agent answers",
+                () -> host.attempt("virsh", "domtime", SITE.server.vm(1, 1, "name"))
+                        .succeeded());
+        return host;
+    }
+
     private static void work(int lease) throws Exception {
         SITE.guest(lease, 1).run("echo thesis >/root/work; sync");
     }
@@ -93,14 +104,13 @@ class RecoveryIT {
                 .contains("VM 1 was shut down by its host, " + host.name)
                 .doesNotContain("Done");
         // A host asks a guest that has an agent through that, and not by its power button.
-        SITE.guest(1, 1).run("qemu-ga -d");
+        Host second = startAgent();
+        second.stopGuests();
         server.await(
-                "the agent answers",
-                () -> host.attempt("virsh", "domtime", server.vm(1, 1, "name")).succeeded());
-        host.stopGuests();
+                "the second shutdown is told", () -> server.log().split("was shut down by its host", -1).length == 3);
         assertBoots(1, 3);
-        host.run("/usr/lib/libvirt/libvirt-guests.sh start");
-        SITE.guest(1, 1).run("qemu-ga -d");
+        second.run("/usr/lib/libvirt/libvirt-guests.sh start");
+        startAgent();
         SITE.guest(1, 1).attempt("poweroff -f");
         server.awaitState(1, "Done");
     }
