@@ -114,9 +114,18 @@ final class AccountLedger {
     /** Why these VMs, which are not booked, cannot be added for the window; or null. */
     @Nullable
     Reason excess(Nodes nodes, Interval window) {
+        Limit exceeded = exceededBy(nodes, window);
+        return exceeded == null ? null : atOnce(exceeded);
+    }
+
+    boolean hasRoom(Nodes nodes, Interval window) {
+        return exceededBy(nodes, window) == null;
+    }
+
+    private @Nullable Limit exceededBy(Nodes nodes, Interval window) {
         for (int i = 0; i < atOnce.size(); i++) {
             if (profiles.get(i).firstAbove(atOnce.get(i).leftToOthersBy(nodes), window) < window.end()) {
-                return atOnce(atOnce.get(i));
+                return atOnce.get(i);
             }
         }
         return null;

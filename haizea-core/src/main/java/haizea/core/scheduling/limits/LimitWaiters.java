@@ -66,7 +66,13 @@ public final class LimitWaiters implements LeaseListener {
             return false;
         }
         SortedMap<Long, Lease> due = new TreeMap<>();
-        mayHaveRoom.forEach(ledger -> due.putAll(ledger.waiters));
+        for (AccountLedger ledger : mayHaveRoom) {
+            ledger.waiters.forEach((rank, lease) -> {
+                if (ledger.hasRoom(lease.request().nodes(), quotas.ifStartedNow(lease))) {
+                    due.put(rank, lease);
+                }
+            });
+        }
         newlyQueued.values().forEach(lease -> due.put(queue.rank(lease), lease));
         mayHaveRoom.clear();
         newlyQueued.clear();
