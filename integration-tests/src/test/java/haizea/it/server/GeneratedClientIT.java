@@ -53,7 +53,7 @@ class GeneratedClientIT {
     @Test
     void aGeneratedClientCompilesAndRunsTheManualsExample() throws Exception {
         CodegenConfigurator settings = new CodegenConfigurator()
-                .setGeneratorName("java")
+                .setGeneratorName("java").setGlobalProperties(Map.of("apiDocs", "false", "apiTests", "false", "modelDocs", "false", "modelTests", "false"))
                 .setInputSpec(document.toString())
                 .setOutputDir(folder.resolve("client").toString());
         for (String property : StringUtils.substringBetween(manual, "--additional-properties ", "\n")
