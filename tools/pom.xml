@@ -85,7 +85,7 @@
               <archive>
                 <manifestEntries>
                   <Main-Class>haizea.tools.Main</Main-Class>
-                  <Class-Path>lib/config.jar lib/enactment.jar lib/haizea-core.jar lib/slot-table.jar lib/formats.jar lib/aalto-xml.jar lib/stax2-api.jar lib/commons-cli.jar lib/commons-io.jar lib/commons-text.jar lib/commons-lang3.jar lib/jakarta.xml.bind-api.jar lib/jackson-core.jar lib/jackson-jr-objects.jar</Class-Path>
+                  <Class-Path>lib/config.jar lib/haizea-core.jar lib/slot-table.jar lib/formats.jar lib/aalto-xml.jar lib/stax2-api.jar lib/commons-cli.jar lib/commons-io.jar lib/commons-text.jar lib/commons-lang3.jar lib/jakarta.xml.bind-api.jar lib/jackson-core.jar lib/jackson-jr-objects.jar</Class-Path>
                 </manifestEntries>
               </archive>
             </configuration>

@@ -47,7 +47,7 @@ final class RouterSetup {
     private final @Nullable MachineService machines;
     private final SubmissionService submissions;
 
-    /** @param supervisor null if the hosts are simulated */
+    /** The supervisor is null if the hosts are simulated. */
     RouterSetup(
             Configuration config,
             Clock clock,

@@ -3,8 +3,8 @@ package haizea.formats.io;
 import com.fasterxml.jackson.jr.ob.JSON;
 import haizea.formats.text.InputException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
-import org.apache.commons.io.function.Uncheck;
 
 /** JSON for maps, lists, plain values and public records. */
 public final class Json {
@@ -13,7 +13,11 @@ public final class Json {
     private Json() {}
 
     public static String write(Object value) {
-        return Uncheck.get(() -> CODEC.asString(value));
+        try {
+            return CODEC.asString(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** For text from elsewhere. */

@@ -18,8 +18,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lease as a user describes it, in any syntax. {@link Builder} has the defaults, and {@link #toRequest} adds what only
- * the scheduler's driver knows.
+ * A lease as a user describes it, in any syntax. {@link Builder} has the defaults, and {@link #toRequest} adds the
+ * id and the time of arrival.
  *
  * @param user empty if it names none
  * @param sshKeys for all its VMs

@@ -13,6 +13,7 @@ import haizea.core.lease.Timing;
 import haizea.formats.io.Json;
 import haizea.formats.json.JsonFields;
 import haizea.formats.json.LeaseJson;
+import haizea.formats.json.LeaseJsonWriter;
 import haizea.formats.template.HaizeaAttribute;
 import haizea.formats.template.TemplateFile;
 import haizea.formats.text.InputException;
@@ -132,8 +133,8 @@ class LeaseSpecTest {
                     .as("this test must set " + component)
                     .isNotEqualTo(component.getAccessor().invoke(least));
         }
-        assertThat(json(Json.write(LeaseJson.write(full)))).isEqualTo(full);
-        assertThat(json(Json.write(LeaseJson.write(least)))).isEqualTo(least);
+        assertThat(json(Json.write(LeaseJsonWriter.write(full)))).isEqualTo(full);
+        assertThat(json(Json.write(LeaseJsonWriter.write(least)))).isEqualTo(least);
     }
 
     @Test
@@ -142,7 +143,7 @@ class LeaseSpecTest {
                 .read(XML, LeaseXml.class)
                 .toSpec(When::time);
 
-        assertThat(json(Json.write(LeaseJson.write(sent))).toRequest(7, NOON - 60))
+        assertThat(json(Json.write(LeaseJsonWriter.write(sent))).toRequest(7, NOON - 60))
                 .isEqualTo(EXPECTED);
     }
 

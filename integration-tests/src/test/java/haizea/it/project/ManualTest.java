@@ -62,7 +62,7 @@ class ManualTest {
     void everyCommandHasALauncherAndALineInTheOverview() throws IOException {
         assertThat(matches(
                         "case \"(haizea.*)\" ->",
-                        Files.readString(Path.of("src/main/java/haizea/tools/Commands.java"))))
+                        Files.readString(ROOT.resolve("tools/src/main/java/haizea/tools/Commands.java"))))
                 .containsExactlyInAnyOrderElementsOf(COMMANDS.keySet());
         String overview = Files.readString(ROOT.resolve("docs/commands.md")).split("\n## ", 2)[0];
         assertThat(matches("`(haizea[a-z0-9-]*)`", overview)).containsExactlyInAnyOrderElementsOf(COMMANDS.keySet());

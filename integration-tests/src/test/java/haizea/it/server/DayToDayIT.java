@@ -28,7 +28,7 @@ class DayToDayIT {
 
             assertThat(site.run("find-slot", "-n", 2, "-d", "1h"))
                     .contains("There is no room at")
-                    .containsPattern(Pattern.quote(end) + " +unlimited");
+                    .containsPattern(Pattern.quote(end) + " +2:00:00:00");
             assertThat(site.run("request-lease", "-n", 2, "-d", "1h", "--dry-run"))
                     .endsWith("It would start at " + end + ", by an estimate.");
             assertThat(site.run("maintenance", "--hosts", 1, "--reason", "fan"))

@@ -17,6 +17,7 @@ import java.io.StringWriter;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
@@ -53,7 +54,9 @@ class GeneratedClientIT {
     @Test
     void aGeneratedClientCompilesAndRunsTheManualsExample() throws Exception {
         CodegenConfigurator settings = new CodegenConfigurator()
-                .setGeneratorName("java").setGlobalProperties(Map.of("apiDocs", "false", "apiTests", "false", "modelDocs", "false", "modelTests", "false"))
+                .setGeneratorName("java")
+                .setGlobalProperties(
+                        Map.of("apiDocs", "false", "apiTests", "false", "modelDocs", "false", "modelTests", "false"))
                 .setInputSpec(document.toString())
                 .setOutputDir(folder.resolve("client").toString());
         for (String property : StringUtils.substringBetween(manual, "--additional-properties ", "\n")

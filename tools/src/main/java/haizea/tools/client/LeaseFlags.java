@@ -3,7 +3,6 @@ package haizea.tools.client;
 import haizea.core.lease.Capacity;
 import haizea.core.lease.Nodes;
 import haizea.formats.request.LeaseSpec;
-import haizea.formats.request.LeaseSpec.Builder;
 import haizea.formats.request.When;
 import haizea.formats.text.InputException;
 import haizea.formats.text.Values;
@@ -25,7 +24,7 @@ final class LeaseFlags {
             String name,
             @Nullable String placeholder,
             String help,
-            BiFunction<Builder, String, Builder> setter) {}
+            BiFunction<LeaseSpec.Builder, String, LeaseSpec.Builder> setter) {}
 
     private static final List<Entry> ALL = List.of(
             new Entry(
@@ -76,14 +75,15 @@ final class LeaseFlags {
                     "MB",
                     "For each VM. Default: " + LeaseSpec.DEFAULT_MEGABYTES + ".",
                     (lease, text) -> lease.memory(Values.whole(text, 1, Capacity.MAX_AMOUNT))),
-            new Entry(null, "name", "NAME", "What to call the lease.", Builder::name),
+            new Entry(null, "name", "NAME", "What to call the lease.", LeaseSpec.Builder::name),
             new Entry(
                     null,
                     "res",
                     "NAME:N,...",
                     "More for each VM, such as GPU:1 or Disk:20000.",
                     (lease, text) -> lease.resources(resources(text))),
-            new Entry("i", "vmimage", "NAME", "The disk image. Default: none, or the site's.", Builder::image),
+            new Entry(
+                    "i", "vmimage", "NAME", "The disk image. Default: none, or the site's.", LeaseSpec.Builder::image),
             new Entry(
                     "z",
                     "vmimagesize",
@@ -131,7 +131,7 @@ final class LeaseFlags {
         if (line.hasOption("preemptible") && line.hasOption("non-preemptible")) {
             throw new InputException("give --preemptible or --non-preemptible, not both");
         }
-        Builder lease = LeaseSpec.builder().zone(zone);
+        LeaseSpec.Builder lease = LeaseSpec.builder().zone(zone);
         for (Entry flag : ALL) {
             if (line.hasOption(flag.name)) {
                 Flags.read(line, flag.name, "", text -> flag.setter.apply(lease, text));

@@ -3,7 +3,7 @@ package haizea.tools.client;
 import haizea.config.Console;
 import haizea.core.lease.LeaseState;
 import haizea.formats.io.InputFiles;
-import haizea.formats.json.LeaseJson;
+import haizea.formats.json.LeaseJsonWriter;
 import haizea.formats.request.LeaseSpec;
 import haizea.formats.request.When;
 import haizea.formats.template.TemplateFile;
@@ -77,7 +77,7 @@ public final class RequestLeaseCommand implements Command {
 
         LeaseSpec asked = line.hasOption("file") ? fromFile(line, zone, console) : LeaseFlags.read(line, zone);
         Form form = new Form(line).copy("dry-run", "repeat", "count", "until", "skip-conflicts", "override-limits");
-        LeaseJson.write(asked).forEach(form::put);
+        form.body().putAll(LeaseJsonWriter.write(asked));
         if (line.hasOption("zone") || line.hasOption("repeat")) {
             form.put("zone", zone.getId());
         }

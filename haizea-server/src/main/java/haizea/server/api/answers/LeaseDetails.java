@@ -60,7 +60,7 @@ public record LeaseDetails(
 
     public record HistoryEntry(Timestamp time, String text) {}
 
-    /** @param queued null unless the lease is in the queue */
+    /** {@code queued} is null unless the lease is in the queue. */
     public static LeaseDetails of(
             Lease lease,
             @Nullable Waiting queued,
