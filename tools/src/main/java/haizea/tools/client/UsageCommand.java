@@ -15,7 +15,7 @@ public final class UsageCommand implements Command {
     @Override
     public String purpose() {
         return "Shows the VM-hours and resource-hours that leases have used, by user and period."
- + " Days are those of the server's zone.";
+                + " Days are those of the server's zone.";
     }
 
     @Override
