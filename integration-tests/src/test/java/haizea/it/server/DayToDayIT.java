@@ -65,7 +65,7 @@ class DayToDayIT {
                     () -> site.run("usage", "--by", "total").matches("(?s).*total .* CPU:[\\d.]+ Memory:[\\d.]+"));
 
             assertThat(site.run("request-lease", "-t", "+9d", "-d", "3d", "--override-limits", "--json"))
-                    .contains("\"state\":\"Scheduled\"", "\"overridden_by\":\"\"");
+                    .contains("\"state\":\"Ready\"", "\"overridden_by\":\"\"");
             assertThat(site.error("update-lease", "-l", 6, "-d", "4d")).contains("48 hours at most");
             assertThat(site.run("update-lease", "-l", 6, "-d", "4d", "--override-limits"))
                     .startsWith("Lease 6 is changed.");
