@@ -39,6 +39,7 @@ import haizea.server.store.MemoryStore;
 import haizea.server.store.StoreException;
 import haizea.server.store.StoreWriter;
 import haizea.server.store.disk.DiskStore;
+import haizea.server.store.encoding.Encoder;
 import haizea.server.usage.Usage;
 import haizea.server.web.AccessGuard;
 import haizea.server.webhook.Webhook;
@@ -240,6 +241,7 @@ public final class Server implements AutoCloseable {
     }
 
     private LeaseStore openStore() {
+        var unused = CompletableFuture.runAsync(Encoder::warmUp);
         Path folder = ServerSetup.storeFolder(config).orElse(null);
         if (folder == null) {
             return new MemoryStore();

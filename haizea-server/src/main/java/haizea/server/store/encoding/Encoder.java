@@ -2,10 +2,12 @@ package haizea.server.store.encoding;
 
 import static haizea.slottable.Interval.NEVER;
 
+import haizea.core.lease.Capacity;
 import haizea.core.lease.Delivery;
 import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseRequest;
+import haizea.core.lease.Nodes;
 import haizea.core.lease.Outcome;
 import haizea.core.lease.Price;
 import haizea.core.lease.Progress;
@@ -13,13 +15,22 @@ import haizea.core.lease.Slot;
 import haizea.core.lease.Timing;
 import haizea.server.store.Batch;
 import haizea.server.store.Cbor;
+import haizea.server.store.StoredRecord;
 import haizea.slottable.Placement;
 import haizea.slottable.Run;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes format 2. */
 public final class Encoder {
     private Encoder() {}
+
+    /** The library studies each class at its first use, which the first request would otherwise wait for. */
+    public static void warmUp() {
+        Lease lease =
+                Lease.submitted(LeaseRequest.of(1, Timing.bestEffort(0, 1), Nodes.of(1, Capacity.of(1, 1)), true), 0);
+        batch(new Batch(0, 0, 0, List.of(lease), List.of(new StoredRecord("", "", new byte[0]))));
+    }
 
     public static byte[] batch(Batch batch) {
         return Cbor.write(new StoredBatch(
