@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import haizea.config.Console;
 import haizea.config.options.Configuration;
 import haizea.config.options.EventOptions;
+import haizea.config.options.LimitOptions;
 import haizea.config.options.Options;
 import haizea.config.options.SchedulingOptions;
 import haizea.config.options.ServerOptions;
@@ -145,6 +146,8 @@ public final class Server implements AutoCloseable {
         Engine engine = new Engine(reporting, clock, monotonicMillis);
         AccessGuard guard = AccessSetup.guard(config, endpoint, store, engine, console);
         Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, writer);
+        LimitOptions.warnOfUnknownResources(config, enactor.site(), console::warn);
+
         Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
         EventLog events = new EventLog(store, clock.getZone(), webhook.isPresent());
         Usage usage = new Usage(store, clock.getZone(), SchedulingOptions.halfLifeSeconds(config));

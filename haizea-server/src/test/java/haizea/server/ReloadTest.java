@@ -85,4 +85,12 @@ class ReloadTest {
         assertThat(server.log.toString()).contains("the old settings stay");
         assertThat(submit("ann", 2, "now").state()).isEqualTo(LeaseState.REJECTED);
     }
+
+    @Test
+    void aLimitOnAResourceThatNoHostHasIsNamedAtTheStart() throws IOException {
+        server.start("limits.max-resources: Memroy:4096 cpu:100 GPU:2");
+        assertThat(server.log.toString())
+                .containsPattern("server.conf:\\d+: max-resources limits 'Memroy', which no host has")
+                .doesNotContain("'cpu'", "'GPU'");
+    }
 }

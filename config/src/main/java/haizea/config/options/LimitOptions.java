@@ -6,16 +6,19 @@ import haizea.config.ini.Option;
 import haizea.config.ini.Section;
 import haizea.config.ini.Type;
 import haizea.core.lease.Capacity;
+import haizea.core.lease.Site;
 import haizea.core.policy.Limits;
 import haizea.formats.text.Times;
 import haizea.formats.text.Values;
 import haizea.formats.text.WallClockTimes;
+import haizea.formats.text.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -126,6 +129,24 @@ public final class LimitOptions {
         return user -> known.computeIfAbsent(
                 Limits.keyOf(user),
                 name -> new UserLimits(config, name, groupsOf.getOrDefault(name, List.of())).allowance());
+    }
+
+    /** A misspelt resource would be no limit at all. GPU is let pass, since the samples limit it on any site. */
+    public static void warnOfUnknownResources(Configuration config, Site site, Consumer<String> warnings) {
+        Stream.of(RESOURCES, RESOURCE_HOURS)
+                .flatMap(option -> Stream.concat(
+                        Stream.of(option), config.subsections().stream().map(option::in)))
+                .filter(config::isGiven)
+                .forEach(option -> config.get(option).named().keySet().stream()
+                        .filter(name -> !name.equalsIgnoreCase("GPU")
+                                && !Site.isAmpleUnlessStated(name)
+                                && site.resources().stream().noneMatch(name::equalsIgnoreCase))
+                        .forEach(name -> warnings.accept(String.valueOf(config.problem(
+                                        option,
+                                        option.name() + " limits " + Words.quote(name)
+                                                + ", which no host has; the hosts have "
+                                                + String.join(", ", site.resources()))
+                                .getMessage()))));
     }
 
     private static void refuseOutsideAGroup(Configuration config, Option<?> option) {
