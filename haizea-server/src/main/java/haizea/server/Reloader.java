@@ -6,6 +6,7 @@ import haizea.config.options.Configuration;
 import haizea.config.options.LimitOptions;
 import haizea.config.options.Options;
 import haizea.config.options.ServerOptions;
+import haizea.core.lease.Site;
 import haizea.core.policy.Limits;
 import haizea.formats.text.ConfigurationException;
 import haizea.formats.text.ExplainedException;
@@ -29,6 +30,8 @@ final class Reloader implements AutoCloseable {
     private static final long CERTIFICATE_POLL_SECONDS = 2;
 
     private final Configuration atStart;
+    private final Site site;
+
     private final @Nullable ServerCertificate certificate;
     private final Function<Limits, CompletableFuture<?>> useLimits;
     private final Consumer<String> log;
@@ -38,10 +41,13 @@ final class Reloader implements AutoCloseable {
 
     Reloader(
             Configuration atStart,
+            Site site,
             @Nullable ServerCertificate certificate,
             Function<Limits, CompletableFuture<?>> useLimits,
             Consumer<String> log) {
         this.atStart = atStart;
+        this.site = site;
+
         this.certificate = certificate;
         this.useLimits = useLimits;
         this.log = log;
@@ -61,7 +67,7 @@ final class Reloader implements AutoCloseable {
             Configuration config = Configuration.read(atStart.file(), warning -> log.accept("warning: " + warning));
             Limits limits = LimitOptions.limits(config);
             requireSameKindOfServer(config);
-
+            LimitOptions.warnOfUnknownResources(config, site, warning -> log.accept("warning: " + warning));
             ServerCertificate.Loaded pair = certificate == null ? null : ServerCertificate.load(config);
             useLimits.apply(limits).join();
             if (certificate != null && pair != null) {

@@ -146,7 +146,8 @@ public final class Server implements AutoCloseable {
         Engine engine = new Engine(reporting, clock, monotonicMillis);
         AccessGuard guard = AccessSetup.guard(config, endpoint, store, engine, console);
         Enactor enactor = hypervisor == null ? simulatedHosts(store) : realHosts(hypervisor, engine, writer);
-        LimitOptions.warnOfUnknownResources(config, enactor.site(), console::warn);
+        Site siteAtStart = enactor.site();
+        LimitOptions.warnOfUnknownResources(config, siteAtStart, console::warn);
 
         Optional<Webhook.Target> webhook = ServerSetup.webhook(config);
         EventLog events = new EventLog(store, clock.getZone(), webhook.isPresent());
@@ -168,7 +169,7 @@ public final class Server implements AutoCloseable {
                 new BatchBuilder(store, events, usage, config.get(EventOptions.END_NOTICE)));
         webhook.ifPresent(target -> parts.push(
                 new Webhook(target, store, engine, events, problem -> reporting.problem(now(), problem)).start()));
-        startReloader(endpoint, engine, setup);
+        startReloader(endpoint, engine, setup, siteAtStart);
         long failed = before.stream()
                 .filter(id -> !store.snapshot().live().containsKey(id))
                 .filter(id -> service.lease(id).state() == LeaseState.FAIL)
@@ -186,14 +187,14 @@ public final class Server implements AutoCloseable {
                         + Words.count(store.snapshot().live().size(), "unfinished lease"));
     }
 
-    private void startReloader(Endpoint endpoint, Engine engine, SchedulerSetup setup) {
+    private void startReloader(Endpoint endpoint, Engine engine, SchedulerSetup setup, Site siteAtStart) {
         // Limits are not stored, so a full disk must not keep them out.
         Function<Limits, CompletableFuture<?>> useLimits =
                 limits -> engine.ask(EngineCommand.Kind.QUESTION, transaction -> {
                     setup.replaceLimits(limits, transaction.scheduler());
                     return true;
                 });
-        reloader = new Reloader(config, endpoint.tls(), useLimits, text -> reporting.problem(now(), text));
+        reloader = new Reloader(config, siteAtStart, endpoint.tls(), useLimits, text -> reporting.problem(now(), text));
         parts.push(reloader);
     }
 

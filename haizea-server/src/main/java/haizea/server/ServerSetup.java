@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import haizea.config.options.Configuration;
 import haizea.config.options.EventOptions;
+import haizea.config.options.LimitOptions;
 import haizea.config.options.Options;
 import haizea.config.options.PlacementOptions;
 import haizea.config.options.SchedulingOptions;
@@ -47,6 +48,10 @@ public final class ServerSetup {
         Site site = config.hasRealHosts() ? NO_HOSTS : site(config, warnings);
         SchedulingOptions.settings(config, site);
         SchedulingOptions.probes(config);
+        if (!config.hasRealHosts()) {
+            LimitOptions.warnOfUnknownResources(config, site, warnings);
+        }
+
         webhook(config);
         Endpoint endpoint = Endpoint.of(config);
         findings.add(Finding.ok("configuration " + config.file() + ", for "

@@ -4,11 +4,15 @@ import static haizea.slottable.Interval.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import haizea.core.lease.Capacity;
+import haizea.core.lease.DiskImage;
 import haizea.core.lease.Lease;
 import haizea.core.lease.Nodes;
 import haizea.core.lease.Timing;
+import haizea.core.scheduling.settings.ImageSettings;
 import haizea.core.testing.Lab;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -114,5 +118,18 @@ class FairShareTest {
         assertThat(lab.scheduler().queue()).extracting(Lease::id).containsExactly(3, 4, 2);
         lab.restart(lab.leases, 0, 0);
         assertThat(lab.scheduler().queue()).extracting(Lease::id).containsExactly(3, 4, 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, Integer.MAX_VALUE})
+    void aSharedImageTransferDoesNotLetABacklogKeepItsPlaces(int reservations) {
+        lab.reservations = reservations;
+        lab.images = new ImageSettings(true, true, true, OptionalLong.empty(), 0);
+        for (String user : List.of("heavy", "heavy", "heavy", "heavy", "light")) {
+            lab.at(user.equals("light") ? 10 : 0)
+                    .submit(Lab.request(user, Timing.bestEffort(lab.scheduler().now(), 1000), Nodes.of(4, Lab.VM))
+                            .with(new DiskImage("a", 1250), Map.of()));
+        }
+        assertThat(lab.starts()).containsExactly(100L, 2100L, 3100L, 4100L, 1100L);
     }
 }

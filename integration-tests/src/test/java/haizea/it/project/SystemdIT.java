@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.jna.Function;
 import com.sun.jna.NativeLong;
+import haizea.it.support.Project;
 import haizea.it.support.RunningSite;
 import haizea.it.support.Terminal;
 import java.nio.ByteBuffer;
@@ -67,7 +68,7 @@ class SystemdIT {
 
     @Test
     void theUnitWaitsForAMessageThatOnlyAWorkingServerSends() throws Exception {
-        assertThat(Files.readAllLines(Path.of("src/dist/systemd/haizea.service")))
+        assertThat(Files.readAllLines(Project.ROOT.resolve("tools/src/dist/systemd/haizea.service")))
                 .contains("Type=notify");
         site.start();
         site.await("it is ready", () -> message().equals("READY=1"));

@@ -69,6 +69,7 @@ class DayToDayIT {
             assertThat(site.error("update-lease", "-l", 6, "-d", "4d")).contains("48 hours at most");
             assertThat(site.run("update-lease", "-l", 6, "-d", "4d", "--override-limits"))
                     .startsWith("Lease 6 is changed.");
+            assertThat(site.run("update-lease", "-l", 6, "--override-limits")).startsWith("Lease 6 is changed.");
         }
     }
 }

@@ -13,7 +13,7 @@ import org.apache.commons.cli.CommandLine;
 public final class UpdateLeaseCommand implements Command {
     @Override
     public String synopsis() {
-        return "-l ID (-d TIME | -t WHEN | -n N | --deadline WHEN | --end) [OPTION...]";
+        return "-l ID (-d TIME | -t WHEN | -n N | --deadline WHEN | --override-limits | --end) [OPTION...]";
     }
 
     @Override

@@ -2,7 +2,6 @@ package haizea.core.scheduling.besteffort;
 
 import haizea.core.lease.Lease;
 import haizea.core.lease.LeaseListener;
-import haizea.core.lease.LeaseState;
 import haizea.core.scheduling.search.SiteModel;
 import haizea.core.scheduling.search.SlotPlanner;
 import haizea.core.scheduling.state.LeaseBook;
@@ -33,17 +32,12 @@ final class RankedReservations implements LeaseListener {
 
     @Override
     public void leaseChanged(Lease before, Lease after, long now) {
-        if (mayGiveWay(before)) {
+        if (LeaseBook.holdsFutureReservation(before)) {
             reserved.remove(book.queue().rank(before));
         }
-        if (mayGiveWay(after)) {
+        if (LeaseBook.holdsFutureReservation(after)) {
             reserved.put(book.queue().rank(after), after);
         }
-    }
-
-    /** An image that is on its way ties a lease to its hosts. */
-    private static boolean mayGiveWay(Lease lease) {
-        return LeaseBook.holdsFutureReservation(lease) && lease.state() != LeaseState.PREPARING;
     }
 
     /** Queues again the leases that the head of the queue outranks, unless it can run to its end from now anyway. */

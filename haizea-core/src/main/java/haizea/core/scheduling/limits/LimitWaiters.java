@@ -40,6 +40,7 @@ public final class LimitWaiters implements LeaseListener {
         if (accounts.isEmpty()) {
             return;
         }
+        quotas.committed(after);
         newlyQueued.remove(after.id());
         giveUpTurn(after);
         if (after.stage() == Stage.QUEUED) {

@@ -14,6 +14,7 @@ import haizea.core.scheduling.hosts.Overheads;
 import haizea.core.scheduling.state.Draft;
 import haizea.slottable.Placement;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.OptionalDouble;
 
@@ -62,8 +63,25 @@ public final class Pricer {
         BigDecimal rate = request.isWithin(before.request())
                 ? had.rate()
                 : had.rate().max(BigDecimal.valueOf(policy.rate(request)));
-        return changed.with(Price.of(
-                request, rate, had.surcharge().add(Price.cost(vmSecondsLostTo(changed, draft, mark), rate))));
+        Price plain =
+                Price.of(request, rate, had.surcharge().add(Price.cost(vmSecondsLostTo(changed, draft, mark), rate)));
+        return changed.with(
+                new Price(rate, plain.total().add(forEarlierSizes(before, changed, rate)), plain.surcharge()));
+    }
+
+    /** The time that a lease has run is paid for by the VMs that it had then. This is the difference that makes. */
+    private static BigDecimal forEarlierSizes(Lease before, Lease changed, BigDecimal rate) {
+        Price had = before.price();
+        BigDecimal earlier = had.total()
+                .subtract(
+                        Price.of(before.request(), had.rate(), had.surcharge()).total());
+        long dropped =
+                before.request().nodes().count() - changed.request().nodes().count();
+        return Price.cost(BigDecimal.valueOf(dropped * changed.progress().ranSeconds()), rate)
+                .add(
+                        had.rate().signum() == 0
+                                ? earlier
+                                : earlier.multiply(rate).divide(had.rate(), MathContext.DECIMAL64));
     }
 
     /** Tells the policy how a simulated user took an offer that was really made. */

@@ -48,6 +48,8 @@ public final class Quotas implements Constraint {
     private final Map<String, AccountLedger> ledgers = new HashMap<>();
     private final Map<String, List<AccountLedger>> ledgersOfUser = new HashMap<>();
     private final Map<Integer, Lease> counted = new HashMap<>();
+    /** For each lease that the open draft has changed: how it is counted outside that draft. */
+    private final Map<Integer, Lease> outsideDraft = new HashMap<>();
 
     public Quotas(Policies policies, Site site, SlotTable table, Overheads overheads) {
         limits = policies.limits();
@@ -65,7 +67,19 @@ public final class Quotas implements Constraint {
         }
         boolean isLive = lease.stage() != Stage.SUBMITTED && lease.stage() != Stage.FINISHED;
         Lease previous = swap(accounts, lease.id(), isLive ? lease : null);
-        return () -> swap(accounts, lease.id(), previous);
+        boolean isFirst = outsideDraft.putIfAbsent(
+                        lease.id(), previous != null ? previous : Lease.submitted(lease.request(), lease.arrival()))
+                == null;
+        return () -> {
+            swap(accounts, lease.id(), previous);
+            if (isFirst) {
+                outsideDraft.remove(lease.id());
+            }
+        };
+    }
+
+    void committed(Lease lease) {
+        outsideDraft.remove(lease.id());
     }
 
     private @Nullable Lease swap(List<AccountLedger> accounts, int id, @Nullable Lease lease) {
@@ -101,6 +115,7 @@ public final class Quotas implements Constraint {
         ledgersOfUser.clear();
         counted.clear();
         leases.forEach(this::count);
+        outsideDraft.clear();
     }
 
     /** When the lease counts toward what may be had at once. A deadline lease may be moved anywhere in its window. */
@@ -137,11 +152,50 @@ public final class Quotas implements Constraint {
             boolean isRescued = before.plan().isEmpty() && after.type() != LeaseType.BEST_EFFORT;
             return isRescued
                     ? null
-                    : excessAtOnce(booking(before), after, !before.stage().occupiesHosts());
+                    : excessAtOnce(
+                            booking(before),
+                            after,
+                            after.type() == LeaseType.BEST_EFFORT
+                                    && !before.stage().occupiesHosts());
         }
         Reason excess = excessOfRequest(had, after);
         boolean isLarger = had == null || after.request().nodes().exceed(had.nodes());
-        return excess != null ? excess : excessAtOnce(isLarger ? null : booking(before), after, true);
+        Interval kept = isLarger ? null : booking(before);
+        excess = excess != null ? excess : excessAtOnce(kept, after, false);
+        return excess != null ? excess : delayToAWaiter(kept, after);
+    }
+
+    /** What a request or a change adds comes after every lease that waits already, whatever its type or place. */
+    private @Nullable Reason delayToAWaiter(@Nullable Interval kept, Lease after) {
+        List<Turn> turns = turnsOutsideDraft(after);
+        if (turns.isEmpty()) {
+            return null;
+        }
+        hold(turns, 1);
+        Reason excess = excessAtOnce(kept, after, false);
+        hold(turns, -1);
+        return excess == null
+                ? null
+                : excess.code().because(excess.text() + ", and a queued lease waits for that room");
+    }
+
+    /** As offers see them. A turn must not come sooner because the request itself preempts a lease of the account. */
+    private List<Turn> turnsOutsideDraft(Lease lease) {
+        if (accountsOf(lease).stream().allMatch(ledger -> ledger.waiters.isEmpty())) {
+            return List.of();
+        }
+        List<Runnable> undos = new ArrayList<>();
+        outsideDraft.forEach((id, was) -> {
+            Lease drafted = swap(accountsOf(was), id, was.stage() == Stage.SUBMITTED ? null : was);
+            undos.add(() -> swap(accountsOf(was), id, drafted));
+        });
+        List<Turn> turns = turnsAheadOf(lease, Long.MAX_VALUE);
+        undos.forEach(Runnable::run);
+        return turns;
+    }
+
+    private void hold(List<Turn> turns, int sign) {
+        turns.forEach(turn -> turn.ledger.book(turn.nodes, turn.time, sign, table.now()));
     }
 
     private @Nullable Reason excessOfRequest(@Nullable LeaseRequest had, Lease lease) {
@@ -215,10 +269,13 @@ public final class Quotas implements Constraint {
 
     /** For how long from then the limits have room for a new lease, or never. */
     public long secondsOfRoom(Lease lease, long from) {
-        long end = bindingAccountsOf(lease).stream()
-                .mapToLong(ledger -> ledger.roomUntil(lease.request().nodes(), from))
-                .min()
-                .orElse(NEVER);
+        long end = requireNonNull(besideOthers(
+                lease,
+                true,
+                () -> bindingAccountsOf(lease).stream()
+                        .mapToLong(ledger -> ledger.roomUntil(lease.request().nodes(), from))
+                        .min()
+                        .orElse(NEVER)));
         return end == NEVER ? NEVER : end - from;
     }
 
@@ -250,20 +307,24 @@ public final class Quotas implements Constraint {
         Lease own = swap(accounts, lease.id(), null);
         List<Turn> turns = List.of();
         try {
-            turns = waitsItsTurn && lease.type() == LeaseType.BEST_EFFORT ? turnsAheadOf(lease) : turns;
-            turns.forEach(turn -> turn.ledger.book(turn.nodes, turn.time, 1, table.now()));
+            if (waitsItsTurn) {
+                turns = lease.type() == LeaseType.BEST_EFFORT
+                        ? turnsAheadOf(lease, order.rank(lease))
+                        : turnsOutsideDraft(lease);
+            }
+            hold(turns, 1);
             return question.get();
         } finally {
-            turns.forEach(turn -> turn.ledger.book(turn.nodes, turn.time, -1, table.now()));
+            hold(turns, -1);
             swap(accounts, lease.id(), own);
         }
     }
 
-    private List<Turn> turnsAheadOf(Lease lease) {
+    private List<Turn> turnsAheadOf(Lease lease, long rank) {
         List<Turn> turns = new ArrayList<>(2);
         for (AccountLedger ledger : accountsOf(lease)) {
             Map.Entry<Long, Lease> first = ledger.waiters.firstEntry();
-            if (first != null && first.getValue().id() != lease.id() && first.getKey() < order.rank(lease)) {
+            if (first != null && first.getValue().id() != lease.id() && first.getKey() < rank) {
                 Lease waiter = first.getValue();
                 long seconds = overheads.secondsToFinish(waiter);
                 long start = firstRoom(waiter, table.now(), seconds);

@@ -261,4 +261,23 @@ class LimitsTest {
 
         assertThat(lab.at(100).state(3)).isEqualTo(LeaseState.ACTIVE);
     }
+
+    @Test
+    void neitherAChangeNorAPromiseTakesAWaitersTurn() {
+        lab.hosts = Nodes.of(8, Lab.VM);
+        lab.limits = user -> Lab.allowance("all", 4, NEVER);
+        lab.bestEffort(1, 1000);
+        lab.bestEffort(4, 10);
+
+        assertThat(lab.change(1, Lab.lasting(5000)))
+                .hasValue("all may have 4 VMs at once, and a queued lease waits for that room");
+        assertThat(lab.change(1, Lab.sized(2))).isEmpty();
+        assertThat(codeOf(Timing.immediate(0, 1001), Nodes.of(1, Lab.VM))).isEqualTo(ReasonCode.LIMIT_VMS);
+        assertThat(codeOf(Timing.byDeadline(0, 0, 10, 2000), Nodes.of(1, Lab.VM)))
+                .isEqualTo(ReasonCode.LIMIT_VMS);
+        assertThat(codeOf(Timing.immediate(0, 1000), Nodes.of(1, Lab.VM))).isEqualTo(ReasonCode.NONE);
+        assertThat(codeOf(Timing.reservation(0, 1010, 100), Nodes.of(4, Lab.VM)))
+                .isEqualTo(ReasonCode.NONE);
+        assertThat(lab.starts()).startsWith(0L, 1000L);
+    }
 }

@@ -134,4 +134,15 @@ class PricingTest {
         lab.change(3, request -> request.with(Timing.reservation(0, 2000, 1800), request.nodes()));
         assertThat(lab.leases.get(3).price()).isEqualTo(price("9", "5.14", "0.64"));
     }
+
+    @Test
+    void theTimeAlreadyRunIsPaidForByTheVmsThatRanIt() {
+        lab.pricing = PricingPolicy.constant(3600);
+        lab.reserve(4, 0, 100);
+        lab.at(60).change(1, Lab.sized(1));
+        assertThat(lab.leases.get(1).price()).isEqualTo(price("3600", "280", "0"));
+        lab.at(80).change(1, Lab.sized(3));
+        lab.change(1, Lab.lasting(200));
+        assertThat(lab.leases.get(1).price()).isEqualTo(price("3600", "620", "0"));
+    }
 }

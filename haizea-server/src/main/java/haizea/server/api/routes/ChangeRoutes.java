@@ -71,7 +71,8 @@ public final class ChangeRoutes implements Api.Routes {
 
     private CompletableFuture<Integer> change(ApiRequest request) {
         JsonFields fields = request.fields();
-        boolean amends = Stream.of(DURATION, START, DEADLINE, newVms).anyMatch(fields::has);
+        boolean amends = Stream.of(DURATION, START, DEADLINE, newVms).anyMatch(fields::has)
+                || fields.isSet(SubmissionRoutes.OVERRIDE_LIMITS);
         if (amends == fields.isSet(END)) {
             throw new InputException("give a new duration, start, deadline or number of VMs; or else end it");
         }
