@@ -75,8 +75,8 @@ public final class Pricer {
         BigDecimal earlier = had.total()
                 .subtract(
                         Price.of(before.request(), had.rate(), had.surcharge()).total());
-        long dropped =
-                before.request().nodes().count() - changed.request().nodes().count();
+        long dropped = (long) before.request().nodes().count()
+                - changed.request().nodes().count();
         return Price.cost(BigDecimal.valueOf(dropped * changed.progress().ranSeconds()), rate)
                 .add(
                         had.rate().signum() == 0
