@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class VmsAccountedFor extends Checker {
     private final World world;
 
-    /** VMs of leases that a restore has made the server forget, or has taken back to before their disks went. */
+    /** VMs that a restored backup never saw run. If the server dies before it stores their adoption, they are strays. */
     private final Set<String> forgotten = new HashSet<>();
 
     public VmsAccountedFor(World world) {
@@ -30,6 +30,7 @@ public final class VmsAccountedFor extends Checker {
     private boolean isIn(StoreCopy backup, String vm) {
         Lease lease = backup.leases().get(FakeHypervisor.leaseOf(vm));
         return lease != null
+                && (lease.stage().occupiesHosts() || lease.progress().hasRun())
                 && IntStream.range(0, lease.request().nodes().count())
                         .anyMatch(number ->
                                 world.hosts.nameOf(lease.request(), number).equals(vm));
