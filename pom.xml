@@ -32,6 +32,8 @@
   </modules>
 
   <properties>
+    <!-- For Surefire and Failsafe. Many tests spend their time waiting for real clocks and processes. -->
+    <forkCount>2</forkCount>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jackson.version>2.23.0</jackson.version>

@@ -1,7 +1,9 @@
 package haizea.it.site;
 
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** The disk of a small Linux guest. It is made once, and again when its scripts change. */
@@ -14,8 +16,13 @@ final class GuestImage {
         int version = List.of(Files.readString(maker), Files.readString(init)).hashCode();
         Path image = Path.of("target", "guest-" + Integer.toHexString(version) + ".qcow2")
                 .toAbsolutePath();
-        if (!Files.exists(image)) {
-            Shell.run("sh", maker, init, image);
+        // Two test classes may ask at once, each from its own process.
+        try (FileChannel lock =
+                FileChannel.open(Path.of(image + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            lock.lock();
+            if (!Files.exists(image)) {
+                Shell.run("sh", maker, init, image);
+            }
         }
         return image;
     }
