@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class VmsAccountedFor extends Checker {
     private final World world;
 
-    /** VMs that a restored backup never saw run. If the server dies before it stores their adoption, they are strays. */
+    /** VMs that a restored backup never saw run. They are strays if the server dies before it adopts them. */
     private final Set<String> forgotten = new HashSet<>();
 
     public VmsAccountedFor(World world) {
